@@ -1,0 +1,82 @@
+"""Every error that JevPlayer raises on purpose.
+
+JevPlayerError
+├── InputError              the user can mend it; the command exits with status 2
+│   ├── SettingsError
+│   ├── ChartError
+│   └── RecordError
+├── EventRefused            the charts do not allow this now
+├── MatchError              a pass, a reflection or the configuration did not finish
+├── WorldError              the game cannot be reached or played
+│   └── WorldForbidden      the settings forbid it; the player is left DISABLED
+├── SkillFailed             a skill gave up
+└── ProviderError
+    ├── ProviderUnavailable worth trying again after a cool-down
+    ├── ProviderRefused     a bad key or no credit: no more calls in this match
+    └── SpendCapReached
+"""
+
+
+class JevPlayerError(Exception):
+    """The base of the tree. Its message is written for the user."""
+
+
+class InputError(JevPlayerError):
+    """A file, flag or request is at fault."""
+
+
+class SettingsError(InputError):
+    """A setting is unknown, or its value is bad."""
+
+
+class ChartError(InputError):
+    """A statechart file is malformed, or breaks a promise."""
+
+
+class RecordError(InputError):
+    """A run folder cannot be made or read."""
+
+
+class EventRefused(JevPlayerError):
+    """No chart has a line for the event in the present states."""
+
+
+class MatchError(JevPlayerError):
+    """Something that was begun for a caller failed or was cut short."""
+
+
+class WorldError(JevPlayerError):
+    """The game cannot be reached or played. The message says what to do."""
+
+
+class WorldForbidden(WorldError):
+    """The settings forbid playing here."""
+
+
+class SkillFailed(JevPlayerError):
+    """Raised by a skill that gives up. The message is a short reason, shown to the model."""
+
+
+class ProviderError(JevPlayerError):
+    """A provider gave no usable answer."""
+
+
+class ProviderUnavailable(ProviderError):
+    """A passing fault. `retry_after` is the wait in seconds that the server asked for."""
+
+    def __init__(self, message: str, *, retry_after: float = 0.0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class ProviderRefused(ProviderError):
+    """Calling again cannot help."""
+
+
+class SpendCapReached(ProviderError):
+    """The next call could overrun the spend cap."""
+
+
+def explain(error: BaseException) -> str:
+    """One line for the user. An error that we did not foresee also gives its type."""
+    return str(error) if isinstance(error, JevPlayerError) else f"{type(error).__name__}: {error}"
