@@ -1,0 +1,78 @@
+"""The real Crafter. This is the only module that touches it, and `look` is all that it tells."""
+
+import copy
+import io
+from typing import Any
+
+import crafter
+import numpy as np
+from PIL import Image
+
+from jevplayer_fsm.worlds.crafter.rules import VIEW_HEIGHT, VIEW_WIDTH
+from jevplayer_fsm.worlds.crafter.sight import Figure, Sight
+
+_ACROSS, _DOWN = VIEW_WIDTH // 2, VIEW_HEIGHT // 2
+_PICTURE_SIZE = (288, 288)
+
+
+class RepeatableEnv(crafter.Env):  # type: ignore[misc]
+    """Crafter with its rules unchanged, in which a seed and the same keys give the same game."""
+
+    def _obs(self) -> None:
+        """Draw nothing: a night frame would use up the game's random numbers."""
+
+    def _balance_chunk(self, chunk: object, objs: set[Any]) -> None:
+        # Crafter picks the creature to remove from a set, whose order depends on memory addresses.
+        super()._balance_chunk(chunk, sorted(objs, key=lambda creature: creature.pos.tolist()))
+
+
+class Game:
+    def __init__(self, seed: int) -> None:
+        """Generates the world, which takes about a second."""
+        self.env = RepeatableEnv(seed=seed)
+        self.env.reset()
+        self.over = False
+        self._keys = {name: number for number, name in enumerate(self.env.action_names)}
+
+    def step(self, key: str) -> None:
+        self.over = self.env.step(self._keys[key])[2]
+
+    def look(self) -> Sight:
+        world, player = self.env._world, self.env._player
+        x, y = player.pos.tolist()
+        figures = []
+        occupants = _window(world._obj_map, x, y).ravel()
+        for place in occupants.nonzero()[0].tolist():
+            occupant = world._objects[occupants[place]]
+            if occupant is not player:
+                column, row = divmod(place, VIEW_HEIGHT)
+                figures.append(Figure(occupant.texture, column - _ACROSS, row - _DOWN))
+        return Sight(
+            tiles=_window(world._mat_map, x, y).tobytes(),
+            figures=figures,
+            inventory=player.inventory.copy(),
+            facing=player.facing,
+            asleep=player.sleeping,
+            daylight=float(world.daylight),
+            achievements=player.achievements.copy(),
+        )
+
+    def picture(self) -> bytes:
+        # The painter gets the same world with other dice, for the noise of the night.
+        scene = copy.copy(self.env._world)
+        scene.random = np.random.default_rng(self.env._step)
+        self.env._local_view._world = scene
+        png = io.BytesIO()
+        Image.fromarray(self.env.render(_PICTURE_SIZE)).save(png, "PNG", compress_level=1)
+        return png.getvalue()
+
+
+def _window(layer: Any, x: int, y: int) -> Any:
+    """The 9x7 cells around (x, y), with zeros beyond the edge of the map."""
+    left, top = x - _ACROSS, y - _DOWN
+    part = layer[max(left, 0) : left + VIEW_WIDTH, max(top, 0) : top + VIEW_HEIGHT]
+    if part.size == VIEW_WIDTH * VIEW_HEIGHT:
+        return part
+    window = np.zeros((VIEW_WIDTH, VIEW_HEIGHT), layer.dtype)
+    window[max(-left, 0) :, max(-top, 0) :][: part.shape[0], : part.shape[1]] = part
+    return window

@@ -1,0 +1,141 @@
+"""What the bot has seen: the map so far, its own place on it, and the creatures it has met."""
+
+from collections import deque
+
+from jevplayer_fsm.worlds.crafter import grid
+from jevplayer_fsm.worlds.crafter.grid import DOWN, RIGHT, Cell, Cells, Direction, without
+from jevplayer_fsm.worlds.crafter.rules import (
+    ACTIVE_RANGE,
+    DAY_STEPS,
+    MAP_SIZE,
+    MATERIALS,
+    RIPENING_STEPS,
+    VIEW_HEIGHT,
+    VIEW_WIDTH,
+    WALKABLE,
+)
+from jevplayer_fsm.worlds.crafter.sight import Sight
+
+MOVES = {direction: f"move_{name}" for direction, name in grid.DIRECTIONS.items()}
+_HEADINGS = {key: direction for direction, key in MOVES.items()}
+_ARROWS = {f"arrow-{name}": direction for direction, name in grid.DIRECTIONS.items()}
+_DAYS_RECALLED = 4
+
+
+class Memory:
+    def __init__(self, sight: Sight) -> None:
+        self.steps = 0
+        self.cell = grid.cell_at(MAP_SIZE // 2, MAP_SIZE // 2)
+        self.cells: dict[str, Cells] = dict.fromkeys(MATERIALS, 0)
+        """Where each material was last seen."""
+        self.cells["unseen"] = grid.MAP
+        self.cells["edge"] = without((1 << grid.CELL_COUNT) - 1, grid.MAP)
+        self._tiles = bytearray(grid.CELL_COUNT)
+        for x in range(MAP_SIZE):
+            top = grid.cell_at(x, 0)
+            self._tiles[top : top + MAP_SIZE] = [MATERIALS.index("unseen")] * MAP_SIZE
+        self.sightings: dict[str, Cells] = {"cow": 0, "skeleton": 0, "zombie": 0}
+        """Where creatures were last seen. Zombies count only while they are in view."""
+        self.plants: dict[Cell, int] = {}
+        """For each of the bot's plants, the steps that it still has to grow."""
+        self.viewed: deque[Cells] = deque([0], maxlen=_DAYS_RECALLED)
+        """What was in view on each of the last few days, today first."""
+        self.achieved: frozenset[str] = frozenset()
+        self.sight = sight
+        self._take_in(sight)
+
+    def update(self, key: str, sight: Sight) -> None:
+        """Take in what one step has brought."""
+        self.steps += 1
+        if self.steps % DAY_STEPS == 0:
+            self.viewed.appendleft(0)
+        # The game never says where the bot is. It moves first, so it can count its own steps.
+        heading = _HEADINGS.get(key)
+        if heading and (not self.sight.asleep or self.deeds("wake_up") < _wakings(sight)):
+            target = self.cell + heading
+            if self.is_free(target) or (self.material(target) == "lava" and self.is_empty(target)):
+                self.cell = target
+        for plant, steps in self.plants.items():
+            if steps > 1 and grid.distance(plant, self.cell) <= ACTIVE_RANGE:
+                self.plants[plant] = steps - 1
+        self._take_in(sight)
+
+    def _take_in(self, sight: Sight) -> None:
+        if sight.achievements != self.sight.achievements:
+            self.achieved = frozenset(name for name, times in sight.achievements.items() if times)
+        self.sight = sight
+        self.inventory = sight.inventory
+        self.facing: Direction = sight.facing[0] * RIGHT + sight.facing[1] * DOWN
+        self.view = grid.view_from(self.cell)
+        self.viewed[0] |= self.view
+        self._note_tiles(sight.tiles)
+        self._note_figures(sight)
+
+    def _note_tiles(self, tiles: bytes) -> None:
+        known, top = self._tiles, self.cell + grid.VIEW_CORNER
+        for start in range(0, VIEW_WIDTH * VIEW_HEIGHT, VIEW_HEIGHT):
+            column = tiles[start : start + VIEW_HEIGHT]
+            if not known.startswith(column, top):
+                for cell, tile in enumerate(column, top):
+                    if known[cell] != tile:
+                        bit = 1 << cell
+                        self.cells[MATERIALS[known[cell]]] ^= bit
+                        self.cells[MATERIALS[tile]] |= bit
+                        known[cell] = tile
+            top += RIGHT
+
+    def _note_figures(self, sight: Sight) -> None:
+        sightings = self.sightings
+        sightings["cow"] = without(sightings["cow"], self.view)
+        sightings["skeleton"] = without(sightings["skeleton"], self.view)
+        sightings["zombie"] = 0
+        self.figures: dict[Cell, str] = {}
+        """Everything in view that stands on a cell."""
+        self.arrows: dict[Cell, Direction] = {}
+        for look, right, down in sight.figures:
+            cell = self.cell + right * RIGHT + down * DOWN
+            self.figures[cell] = look
+            if look in sightings:
+                sightings[look] |= 1 << cell
+            elif look in _ARROWS:
+                self.arrows[cell] = _ARROWS[look]
+            elif look == "plant-ripe":
+                self.plants[cell] = 0
+            elif not self.plants.get(cell):
+                self.plants[cell] = RIPENING_STEPS
+        for plant in list(self.plants):
+            if not self.figures.get(plant, "").startswith("plant") and grid.has(self.view, plant):
+                del self.plants[plant]
+
+    def material(self, cell: Cell) -> str:
+        return MATERIALS[self._tiles[cell]]
+
+    def is_empty(self, cell: Cell) -> bool:
+        return cell not in self.figures
+
+    def is_free(self, cell: Cell) -> bool:
+        return cell not in self.figures and MATERIALS[self._tiles[cell]] in WALKABLE
+
+    def deeds(self, achievement: str) -> int:
+        """How many times the bot has done this."""
+        return self.sight.achievements[achievement]
+
+    def in_view(self, creature: str) -> Cells:
+        return self.sightings[creature] & self.view
+
+    @property
+    def ground(self) -> Cells:
+        return self.cells["grass"] | self.cells["path"] | self.cells["sand"]
+
+    @property
+    def garden(self) -> Cells:
+        return sum(1 << plant for plant in self.plants)
+
+    @property
+    def hour(self) -> int:
+        """Steps since this day began."""
+        return self.steps % DAY_STEPS
+
+
+def _wakings(sight: Sight) -> int:
+    return sight.achievements["wake_up"]

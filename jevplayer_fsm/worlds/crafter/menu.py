@@ -1,0 +1,52 @@
+"""The menu: all that the bot can do now, in a model's words and with the heuristic's ratings."""
+
+from collections.abc import Callable
+from functools import partial
+
+from jevplayer_fsm.protocols.world import Need, Option, Skill
+from jevplayer_fsm.worlds.crafter import progress, shelter, skills, upkeep
+from jevplayer_fsm.worlds.crafter.moves import Keys
+from jevplayer_fsm.worlds.crafter.offer import Offer
+from jevplayer_fsm.worlds.crafter.routes import Bot
+from jevplayer_fsm.worlds.crafter.rules import STEPS_PER_SECOND
+
+_WAIT_STEPS = 40
+_NEED_WORTH = 1000
+"""More than any trip is long, so that a more pressing need always rates higher."""
+_LOYALTY = 5
+"""What the running skill gains, so that the bot does not pace between two."""
+
+
+def menu(
+    bot: Bot, running: str | None, perform: Callable[[Callable[[], Keys]], Skill]
+) -> list[Option]:
+    return [
+        Option(
+            name=offer.name,
+            need=offer.need,
+            gain=offer.gain,
+            cost=_cost(offer),
+            rating=_rating(offer) + _LOYALTY * (offer.name == running),
+            limit_seconds=(2 * offer.steps + 200) / STEPS_PER_SECOND,
+            skill=partial(perform, offer.keys),
+        )
+        for offer in _offers(bot, running)
+    ]
+
+
+def _offers(bot: Bot, running: str | None) -> list[Offer]:
+    if bot.sight.asleep:
+        keys = partial(shelter.sleep, bot)
+        return [Offer(running or "sleep_on", Need.SHELTER, 0, 100, "fills energy", keys)]
+    keys = partial(skills.wait, _WAIT_STEPS)
+    wait = Offer("wait", Need.SPARE, _WAIT_STEPS - 5, _WAIT_STEPS, "nothing", keys)
+    return [*upkeep.offers(bot), *progress.offers(bot), wait]
+
+
+def _rating(offer: Offer) -> float:
+    return (Need.SPARE - offer.need) * _NEED_WORTH + offer.worth - offer.steps
+
+
+def _cost(offer: Offer) -> str:
+    time = f"about {max(1, round(offer.steps / STEPS_PER_SECOND))} s"
+    return f"{time}; {offer.risk}" if offer.risk else time

@@ -1,0 +1,56 @@
+"""What cannot wait for a decision."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from jevplayer_fsm.worlds.crafter import grid
+from jevplayer_fsm.worlds.crafter.grid import Direction
+from jevplayer_fsm.worlds.crafter.memory import MOVES
+from jevplayer_fsm.worlds.crafter.moves import Keys, neighbour, under_fire, use
+from jevplayer_fsm.worlds.crafter.routes import Bot
+
+
+def _strike_back(bot: Bot) -> str | None:
+    """A zombie keeps pace with whoever runs, but needs six steps between blows."""
+    target = neighbour(bot, bot.sightings["zombie"])
+    return use(bot, target) if target else None
+
+
+def _dodge_arrow(bot: Bot) -> str | None:
+    heading = under_fire(bot, bot.cell, 2)
+    if not heading:
+        return None
+    if bot.facing == -heading and bot.inventory["stone"] and bot.is_free(bot.cell - heading):
+        return "place_stone"
+    side = grid.across(heading)
+    for way in (side, -side):
+        if _is_safe_step(bot, way):
+            return MOVES[way]
+    return None
+
+
+def _is_safe_step(bot: Bot, way: Direction) -> bool:
+    return bot.is_free(bot.cell + way) and not under_fire(bot, bot.cell + way, 2)
+
+
+class Instinct(NamedTuple):
+    name: str
+    urgency: int
+    key: Callable[[Bot], str | None]
+    """What to press now, for as long as the danger lasts."""
+
+    def keys(self, bot: Bot) -> Keys:
+        while key := self.key(bot):
+            yield key
+
+
+INSTINCTS = (
+    Instinct("strike_back", 2, _strike_back),
+    Instinct("dodge_arrow", 1, _dodge_arrow),
+)
+
+
+def due(bot: Bot) -> list[Instinct]:
+    if bot.sight.asleep or not (bot.arrows or bot.sightings["zombie"]):
+        return []
+    return [instinct for instinct in INSTINCTS if instinct.key(bot)]

@@ -1,0 +1,158 @@
+"""Gathering, crafting, hunting, gardening and exploring."""
+
+from collections.abc import Callable
+
+from jevplayer_fsm.errors import SkillFailed
+from jevplayer_fsm.worlds.crafter import grid
+from jevplayer_fsm.worlds.crafter.grid import Cells, around, beside, without
+from jevplayer_fsm.worlds.crafter.moves import (
+    Keys,
+    confirmed,
+    line_up,
+    neighbour,
+    place,
+    push,
+    travel,
+    use,
+    work,
+)
+from jevplayer_fsm.worlds.crafter.routes import Bot
+from jevplayer_fsm.worlds.crafter.rules import FULL, MAP_SIZE
+
+_CLOSE_BY = 6
+_OUTING_STEPS = 80
+_KILLS = {"cow": "eat_cow", "zombie": "defeat_zombie", "skeleton": "defeat_skeleton"}
+
+# On the map's top row and left column, Crafter overlooks a table that is right beside the player.
+_WORKABLE = grid.MAP & grid.MAP << grid.RIGHT & grid.MAP << grid.DOWN
+
+
+def collect(bot: Bot, item: str, enough: int) -> Keys:
+    """Fetch one of an item, then more while they are close by."""
+    while True:
+        yield from work(bot, lambda: bot.sources(item), f"collect_{item}")
+        if bot.inventory[item] >= enough or bot.steps_to(bot.sources(item), _CLOSE_BY) is None:
+            return
+
+
+def drink(bot: Bot) -> Keys:
+    while True:
+        yield from work(bot, lambda: bot.cells["water"], "collect_drink")
+        if bot.inventory["drink"] == FULL:
+            return
+
+
+def hunt(bot: Bot, creature: str) -> Keys:
+    """Kill one. One that was seen earlier may have wandered off: then look where it stood."""
+    start = bot.steps
+    try:
+        yield from work(bot, lambda: bot.sightings[creature], _KILLS[creature])
+    except SkillFailed:
+        if bot.steps == start or bot.sightings[creature]:
+            raise
+
+
+def workplaces(bot: Bot, stations: tuple[str, ...]) -> Cells:
+    """The cells from which all these stations can be used."""
+    cells = _WORKABLE
+    for station in stations:
+        cells &= around(bot.cells[station])
+    return cells
+
+
+def make(bot: Bot, tool: str, standing: tuple[str, ...], missing: tuple[str, ...]) -> Keys:
+    """Make a tool at the stations that are `standing`, after adding those that are `missing`."""
+    for station in missing:
+        yield from place(bot, station, stands=workplaces(bot, standing))
+        standing += (station,)
+    yield from travel(bot, lambda: workplaces(bot, standing))
+    yield from confirmed(bot, f"make_{tool}")
+
+
+def collect_sapling(bot: Bot) -> Keys:
+    before = bot.deeds("collect_sapling")
+    while bot.deeds("collect_sapling") == before:
+        yield from line_up(bot, bot.cells["grass"])
+        yield "do"
+
+
+def beds(bot: Bot) -> Cells:
+    """Grass with room around it to wall a plant in."""
+    grass = bot.cells["grass"]
+    cramped = without(grid.MAP, bot.ground | bot.cells["tree"]) | bot.cells["edge"] | bot.garden
+    return without(grass, around(around(cramped)))
+
+
+def gaps(bot: Bot) -> Cells:
+    """Open ground beside a plant. Any creature that steps there destroys it."""
+    return beside(bot.garden) & bot.ground
+
+
+def plant(bot: Bot) -> Keys:
+    yield from place(bot, "plant", beds(bot))
+    yield from fence(bot)
+
+
+def fence(bot: Bot) -> Keys:
+    while bot.inventory["stone"] and (open_sides := gaps(bot) & around(bot.view)):
+        yield from place(bot, "stone", open_sides)
+
+
+def ripe_plants(bot: Bot) -> Cells:
+    return sum(1 << plant for plant, steps in bot.plants.items() if steps <= 1)
+
+
+def eat_plant(bot: Bot) -> Keys:
+    """Open a ripe plant's wall, eat, and close the wall again."""
+    before = bot.deeds("eat_plant")
+    while bot.deeds("eat_plant") == before:
+        ripe = ripe_plants(bot)
+        if target := neighbour(bot, ripe):
+            yield use(bot, target)
+        elif (wall := neighbour(bot, _gates(bot))) and bot.is_empty(wall):
+            yield push(bot, wall - bot.cell)
+        elif wall:
+            yield "noop"
+        else:
+            yield from travel(bot, lambda: beside(_gates(bot)))
+    yield from fence(bot)
+
+
+def _gates(bot: Bot) -> Cells:
+    return beside(ripe_plants(bot)) & (bot.ground | bot.cells["stone"] | bot.cells["tree"])
+
+
+def explore(bot: Bot, unknown: Callable[[], Cells], found: Callable[[], object]) -> Keys:
+    """Bring more and more of the `unknown` into view, until something is `found`."""
+    start = bot.steps
+    while (cells := unknown()) and bot.nearest(lookouts := lookouts_for(bot, cells)):
+        for key in travel(bot, lambda: lookouts):
+            yield key
+            if found():
+                return
+        if bot.steps - start >= _OUTING_STEPS:
+            return
+
+
+def lookouts_for(bot: Bot, unknown: Cells) -> Cells:
+    """Where to stand so as to see a good piece of the unknown, or failing that, any of it."""
+    familiar = without(grid.MAP, unknown | bot.cells["unseen"])
+    broad = without(beside(unknown) & (unknown | bot.cells["unseen"]), around(familiar))
+    here = 1 << bot.cell
+    wide = without(grid.overlooking(broad), here)
+    return wide if bot.nearest(wide, MAP_SIZE // 2) else without(grid.overlooking(unknown), here)
+
+
+def step_aside(bot: Bot) -> Keys:
+    far = without(grid.MAP, grid.within(1 << bot.cell, 3))
+    yield from travel(bot, lambda: far)
+
+
+def wait(steps: int) -> Keys:
+    for _ in range(steps):
+        yield "noop"
+
+
+def stay_near(bot: Bot, place: Cells) -> Keys:
+    yield from travel(bot, lambda: place)
+    yield from wait(40)

@@ -1,0 +1,130 @@
+"""Crafter as a `World`."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
+from functools import partial
+from typing import TYPE_CHECKING
+
+from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.protocols.world import (
+    WAITING,
+    Condition,
+    Option,
+    Reflex,
+    Skill,
+    Snapshot,
+    Traits,
+    View,
+    World,
+    WorldContext,
+)
+from jevplayer_fsm.worlds.crafter import grid, looks, reflexes, situation, skills
+from jevplayer_fsm.worlds.crafter.menu import menu
+from jevplayer_fsm.worlds.crafter.moves import Keys
+from jevplayer_fsm.worlds.crafter.routes import Bot
+from jevplayer_fsm.worlds.crafter.rules import ACHIEVEMENTS, STEPS_PER_SECOND, VITALS
+
+if TYPE_CHECKING:
+    from jevplayer_fsm.worlds.crafter.game import Game
+
+_TRAITS = Traits(
+    ticks_per_second=STEPS_PER_SECOND,
+    turn_based=True,
+    respawns=False,
+    milestones=ACHIEVEMENTS,
+    legend=looks.LEGEND,
+)
+_REFLEX_SECONDS = 10
+
+
+def _generate(seed: int) -> "Game":
+    # Crafter and numpy are slow to load and large, and an idle service needs neither.
+    from jevplayer_fsm.worlds.crafter.game import Game
+
+    return Game(seed)
+
+
+class CrafterWorld(World):
+    def __init__(self, context: WorldContext) -> None:
+        if context.until is not None and context.until not in ACHIEVEMENTS:
+            nearest = get_close_matches(context.until, ACHIEVEMENTS, n=1, cutoff=0)[0]
+            raise InputError(
+                f"Crafter has no milestone {context.until!r}. The nearest is {nearest!r}."
+            )
+        self._context = context
+        self._alarms = situation.Alarms()
+        self._key = "noop"
+        self._pressed: str | None = None
+        """The key of a step whose outcome has not been looked at yet."""
+
+    @property
+    def traits(self) -> Traits:
+        return _TRAITS
+
+    async def open(self) -> None:
+        self._game = await asyncio.to_thread(_generate, self._context.seed)
+        self._bot = Bot(self._game.look(), self._context.meter.search)
+        self._snapshot = self._take_snapshot("")
+
+    def sense(self) -> Snapshot:
+        if self._pressed is not None:
+            bot, earlier = self._bot, self._bot.sight
+            bot.update(self._pressed, self._game.look())
+            self._pressed = None
+            self._alarms.update(bot)
+            cause = "" if bot.inventory["health"] else situation.cause_of_death(bot, earlier)
+            self._snapshot = self._take_snapshot(cause)
+        return self._snapshot
+
+    def _take_snapshot(self, cause_of_death: str) -> Snapshot:
+        bot = self._bot
+        condition = Condition.OVER if self._game.over else Condition.ALIVE
+        return Snapshot(
+            position=grid.position(bot.cell),
+            inventory={item: n for item, n in bot.inventory.items() if n and item not in VITALS},
+            milestones=bot.achieved,
+            milestone=next((name for name in ACHIEVEMENTS if name not in bot.achieved), "survive"),
+            situation=self._alarms.latest,
+            condition=Condition.DEAD if cause_of_death else condition,
+            cause=cause_of_death,
+        )
+
+    def reflexes(self) -> Sequence[Reflex]:
+        return [
+            Reflex(
+                name=instinct.name,
+                urgency=instinct.urgency,
+                limit_seconds=_REFLEX_SECONDS,
+                skill=partial(self._perform, partial(instinct.keys, self._bot)),
+            )
+            for instinct in reflexes.due(self._bot)
+        ]
+
+    def advance(self) -> None:
+        self._game.step(self._key)
+        self._pressed, self._key = self._key, "noop"
+
+    def menu(self, running: str | None) -> Sequence[Option]:
+        self.sense()
+        return menu(self._bot, running, self._perform)
+
+    def describe(self) -> Mapping[str, object]:
+        self.sense()
+        return situation.describe(self._bot)
+
+    def unstick(self) -> Skill:
+        return self._perform(partial(skills.step_aside, self._bot))
+
+    def release(self) -> None:
+        self._key = "noop"
+
+    def view(self) -> View:
+        return looks.view(self._bot)
+
+    def picture(self) -> bytes:
+        return self._game.picture()
+
+    def _perform(self, routine: Callable[[], Keys]) -> Skill:
+        for self._key in routine():
+            yield WAITING if self._key == "noop" else None
