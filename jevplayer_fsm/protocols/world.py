@@ -152,7 +152,7 @@ class World(Protocol):
     async def open(self) -> None:
         """Start or join the game, or raise `WorldError`. `sense` works from then on.
 
-        After `WorldForbidden`, the player is `DISABLED` and calls nothing but `release` and `close`.
+        After `WorldForbidden`, the player is `DISABLED` and calls only `release` and `close`.
         """
 
     async def close(self) -> None:
