@@ -34,10 +34,10 @@ states:
     on_enter: [reflect]
   - name: stopping
     description: The pass is cancelled and the controls are released.
-    on_enter: [halt_match]
+    on_enter: [halt_play, await_halt]
   - name: uploading
     description: Writing the footer and any exports.
-    on_enter: [upload_record]
+    on_enter: [halt_play, upload_record]
   - name: cleanup
     description: Closing the game and the model.
     on_enter: [close_match]
@@ -85,7 +85,8 @@ transitions:
   - {trigger: game_over, source: waiting_for_turn, dest: reflecting, conditions: [is_autonomous], after: [request_stop]}
 
   # Reflection. An autonomous player never waits for a turn, so its pass gives way.
-  - {trigger: reflection, source: waiting_for_turn, dest: reflecting}
+  - {trigger: reflection, source: waiting_for_turn, dest: reflecting, unless: [in_DISABLED]}
+  - {trigger: reflection, source: waiting_for_turn, dest: reflecting, unless: [reflects_with_model]}
   - {trigger: reflection, source: *passing, dest: reflecting, conditions: [is_autonomous]}
   - {trigger: stop, source: reflecting, dest: null, before: [keep_stop_request], after: [halt_play]}
   - {trigger: reflected, source: reflecting, dest: uploading, conditions: [stop_requested]}
@@ -107,8 +108,15 @@ transitions:
   - {trigger: uploaded, source: uploading, dest: cleanup}
   - {trigger: upload_failed, source: uploading, dest: cleanup, before: [note_crash]}
 
+  # Messages wait for the next pass. Between matches they are dropped.
+  - {trigger: message, source: *playing, dest: null, after: [keep_message]}
+  - {trigger: message, source: reflecting, dest: null, after: [keep_message]}
+  - {trigger: send_feedback, source: *playing, dest: null, after: [keep_feedback]}
+  - {trigger: send_feedback, source: reflecting, dest: null, after: [keep_feedback]}
+  - {trigger: send_feedback, source: [idle, stopping, uploading, cleanup], dest: null}
+
   # Reset gives up a match without a footer. The player fires it itself to leave cleanup.
-  - {trigger: reset, source: *playing, dest: cleanup}
-  - {trigger: reset, source: reflecting, dest: cleanup}
+  - {trigger: reset, source: *playing, dest: cleanup, before: [halt_play]}
+  - {trigger: reset, source: reflecting, dest: cleanup, before: [halt_play]}
   - {trigger: reset, source: cleanup, dest: idle, conditions: [match_closed]}
   - {trigger: reset, source: [idle, stopping, uploading, cleanup], dest: null}

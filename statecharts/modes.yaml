@@ -33,11 +33,11 @@ transitions:
   # The loop breaker counts how skills end.
   - {trigger: skill_succeeded, source: *planned, dest: null, after: [count_success]}
   - {trigger: skill_failed, source: *planned, dest: null, after: [count_failure]}
-  - {trigger: loop_detected, source: *enabled, dest: null, after: [blacklist_action]}
+  - {trigger: loop_detected, source: *enabled, dest: null, after: [blacklist_action, note_stall]}
 
   # Reflexes. A more urgent danger takes over from a lesser one.
   - {trigger: danger, source: *enabled, dest: reflex}
-  - {trigger: stuck, source: *planned, dest: reflex, before: [count_failure]}
+  - {trigger: stuck, source: *planned, dest: reflex, before: [count_failure, note_stall]}
   - {trigger: danger_passed, source: reflex, dest: goal, conditions: [model_available]}
   - {trigger: danger_passed, source: reflex, dest: fallback}
 
@@ -48,5 +48,7 @@ transitions:
   - {trigger: body_returned, source: "*", dest: null, after: [replan]}
 
   # The next match starts afresh, unless the player was killed.
+  - {trigger: game_over, source: reflex, dest: goal, before: [release_controls]}
+  - {trigger: game_over, source: [goal, fallback, DISABLED], dest: null, before: [release_controls]}
   - {trigger: match_ended, source: *enabled, dest: goal}
   - {trigger: match_ended, source: DISABLED, dest: null}

@@ -1,0 +1,1 @@
+"""Statecharts: load, check, run, export and replay. The only importer of `transitions`."""

@@ -1,0 +1,98 @@
+"""The one way in for chart files. A mistake fails here, naming the file and the entry."""
+
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+from jevplayer_fsm.charts.schema import IN_STATE, Chart, Charts, State, Transition, Vocabulary
+from jevplayer_fsm.documents import convert, read_yaml
+from jevplayer_fsm.errors import ChartError, InputError
+from jevplayer_fsm.text import unknown
+
+_PACKAGE = Path(__file__).parent.parent
+# Inside the package in a wheel, and beside it in a checkout.
+SHIPPED = next(p for p in (_PACKAGE / "statecharts", _PACKAGE.parent / "statecharts") if p.is_dir())
+
+_KEYS = frozenset(key for kind in (Chart, State, Transition) for key in kind.__struct_fields__)
+
+
+def load_charts(vocabulary: Vocabulary, custom: Path | None = None) -> Charts:
+    """Load the shipped charts, replacing either with one in `custom`, a file or a folder."""
+    loaded: dict[str, tuple[Path, Chart]] = {}
+    for path in _custom_files(custom):
+        chart = read_chart(path)
+        if chart.name not in Charts._fields:
+            raise ChartError(f"{path}: name: {unknown('chart', chart.name, Charts._fields)}")
+        loaded[chart.name] = path, chart
+    for name in Charts._fields:
+        if name not in loaded:
+            path = SHIPPED / f"{name}.yaml"
+            loaded[name] = path, read_chart(path)
+
+    every_state = [state for _, chart in loaded.values() for state in chart.state_names]
+    for path, chart in loaded.values():
+        for mistake in _mistakes(chart, vocabulary, every_state):
+            raise ChartError(f"{path}: {mistake}")
+    return Charts(**{name: chart for name, (_, chart) in loaded.items()})
+
+
+def read_chart(path: Path) -> Chart:
+    """Parse one file, checking its shape but not its names."""
+    try:
+        document = read_yaml(path)
+    except InputError as error:
+        raise ChartError(str(error)) from None
+    try:
+        return convert(document, Chart, keys=_KEYS)
+    except InputError as error:
+        raise ChartError(f"{path}: {error}") from None
+
+
+def _custom_files(custom: Path | None) -> list[Path]:
+    if custom is None or not custom.is_dir():
+        return [custom] if custom else []
+    files = [path for name in Charts._fields for path in custom.glob(f"{name}.y*ml")]
+    if not files:
+        raise ChartError(f"{custom}: this folder holds neither lifecycle.yaml nor modes.yaml.")
+    return files
+
+
+def _mistakes(chart: Chart, vocabulary: Vocabulary, every_state: list[str]) -> Iterator[str]:
+    states = chart.state_names
+    guards = vocabulary.guards | {IN_STATE + state for state in every_state}
+    if chart.format_version != 1:
+        yield f"format_version {chart.format_version} needs a newer JevPlayer."
+    yield from _unknown("initial", "state", [chart.initial], states)
+    for state in chart.states:
+        entry = f"state '{state.name}'"
+        if not (state.name.isascii() and state.name.isidentifier()):
+            yield f"{entry}: a name is made of letters, digits and underscores."
+        if every_state.count(state.name) > 1:
+            yield f"{entry} is defined twice."
+        yield from _unknown(entry, "action", state.on_enter + state.on_exit, vocabulary.actions)
+    for index, line in enumerate(chart.transitions):
+        entry = f"transitions[{index}] ({line.trigger})"
+        yield from _unknown(entry, "event", [line.trigger], vocabulary.events)
+        yield from _unknown(entry, "source state", chart.sources(line), states)
+        yield from _unknown(entry, "dest state", [] if line.dest is None else [line.dest], states)
+        yield from _unknown(entry, "guard", line.conditions + line.unless, guards)
+        yield from _unknown(entry, "action", line.before + line.after, vocabulary.actions)
+    yield from _islands(chart)
+
+
+def _unknown(entry: str, kind: str, names: Iterable[str], known: Collection[str]) -> Iterator[str]:
+    return (f"{entry}: {unknown(kind, name, known)}" for name in names if name not in known)
+
+
+def _islands(chart: Chart) -> Iterator[str]:
+    exits: dict[str, set[str]] = {state: set() for state in chart.state_names}
+    for line in chart.transitions:
+        for source in chart.sources(line):
+            exits[source] |= {line.dest or source} - {source}
+    reached = [chart.initial]
+    for state in reached:
+        reached += exits[state].difference(reached)
+    for state, neighbours in exits.items():
+        if state not in reached:
+            yield f"state '{state}' is unreachable from '{chart.initial}'."
+        if not neighbours:
+            yield f"state '{state}' is a dead end: no transition leaves it."
