@@ -1,0 +1,1 @@
+"""The run folder: its formats, its writer and its reader."""

@@ -1,0 +1,69 @@
+"""Reads a run folder, finished or not."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from jevplayer_fsm.errors import RecordError
+from jevplayer_fsm.records.formats import (
+    EVENTS_FILE,
+    FOOTER_FILE,
+    FORMAT_VERSION,
+    STEPS_FILE,
+    Entry,
+    Footer,
+    Step,
+)
+
+_Stored = TypeVar("_Stored", Entry, Step, Footer)
+
+
+class Run:
+    """A run folder. A last line that a crash cut short is left out."""
+
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder)
+        if not (self.folder / EVENTS_FILE).is_file():
+            raise RecordError(f"{folder} is not a run folder: it has no {EVENTS_FILE}.")
+
+    def events(self) -> Iterator[Entry]:
+        return _lines(self.folder / EVENTS_FILE, Entry)
+
+    def steps(self) -> Iterator[Step]:
+        return _lines(self.folder / STEPS_FILE, Step)
+
+    def footer(self) -> Footer | None:
+        path = self.folder / FOOTER_FILE
+        return _decode(path.read_bytes(), Footer, str(path)) if path.exists() else None
+
+    def is_valid(self) -> bool:
+        """True if the run was stopped in good order and its decision log is whole."""
+        footer = self.footer()
+        if footer is None or footer.is_hard_crash:
+            return False
+        return footer.recorded_steps == sum(1 for _ in self.steps())
+
+
+def _lines(path: Path, kind: type[_Stored]) -> Iterator[_Stored]:
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            try:
+                if not line.isspace():
+                    yield _decode(line, kind, f"{path}, line {number}")
+            except RecordError:
+                if line.endswith(b"\n"):
+                    raise
+
+
+def _decode(data: bytes, kind: type[_Stored], place: str) -> _Stored:
+    try:
+        stored = msgspec.json.decode(data.decode("utf-8-sig"), type=kind)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise RecordError(f"{place}: {error}.") from None
+    if stored.format_version > FORMAT_VERSION:
+        raise RecordError(f"{place}: format {stored.format_version} needs a newer JevPlayer.")
+    return stored

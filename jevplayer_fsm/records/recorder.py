@@ -1,0 +1,126 @@
+"""Writes a run folder. Callers only queue lines; a thread of its own puts them on disk."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+from loguru import logger
+
+from jevplayer_fsm.errors import RecordError
+from jevplayer_fsm.records.formats import EVENTS_FILE, FOOTER_FILE, STEPS_FILE, Entry, Footer, Step
+
+FLUSH_SECONDS = 0.25
+
+_encode = msgspec.json.Encoder(enc_hook=str).encode
+
+
+class Recorder:
+    def __init__(
+        self, folder: Path, *, redact: Callable[[str], str], steps_copy: Path | None = None
+    ) -> None:
+        """`steps_copy` is a further file to which the decision log is appended."""
+        self.folder = folder
+        self.fault: str | None = None
+        """Why the record is not whole."""
+        self._redact = redact
+        self._steps_copy = steps_copy
+        self._events: deque[bytes] = deque()
+        self._steps: deque[bytes] = deque()
+        self._logs: list[tuple[deque[bytes], list[BinaryIO]]] = []
+        self._files = ExitStack()
+        self._writing = threading.Lock()
+        self._closed = threading.Event()
+
+    def add_entry(self, entry: Entry) -> None:
+        self._events.append(_line(entry))
+
+    def add_step(self, step: Step) -> None:
+        self._steps.append(_line(step))
+
+    def open(self) -> None:
+        """Make the folder, and begin to write what has been queued."""
+        if any((self.folder / name).exists() for name in (EVENTS_FILE, STEPS_FILE, FOOTER_FILE)):
+            raise RecordError(f"{self.folder} already holds a run. Name another folder.")
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            copies = [self._open(self._steps_copy, "ab")] if self._steps_copy else []
+            self._logs = [
+                (self._events, [self._open(self.folder / EVENTS_FILE, "xb")]),
+                (self._steps, [self._open(self.folder / STEPS_FILE, "xb"), *copies]),
+            ]
+        except OSError as error:
+            raise RecordError(f"Cannot write to {error.filename}: {error.strerror}.") from None
+        self.flush()
+        threading.Thread(target=self._keep_flushing, name="recorder", daemon=True).start()
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._logs)
+
+    def flush(self) -> None:
+        """Blocks on the disk. After a fault, play goes on and lines are dropped."""
+        with self._writing:
+            for lines, files in self._logs:
+                batch = b"".join([lines.popleft() for _ in range(len(lines))])
+                if batch and not self.fault:
+                    self._write(self._redacted(batch), files)
+
+    def write_footer(self, footer: Footer) -> None:
+        """Blocks on the disk. A footer vouches for the logs, so a broken record gets none."""
+        self.flush()
+        if self.fault:
+            raise RecordError(self.fault)
+        draft = self.folder / f"{FOOTER_FILE}.tmp"
+        try:
+            for _, (log, *_) in self._logs:
+                os.fsync(log.fileno())
+            with draft.open("wb") as file:
+                file.write(self._redacted(msgspec.json.format(_line(footer)) + b"\n"))
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self.folder / FOOTER_FILE)
+        except OSError as error:
+            raise RecordError(f"Cannot write {draft}: {error.strerror}.") from None
+
+    def close(self) -> None:
+        """Blocks on the disk."""
+        self._closed.set()
+        self.flush()
+        with self._writing:
+            self._logs = []
+            try:
+                self._files.close()
+            except OSError as error:
+                self._give_up(error)
+
+    def _open(self, path: Path, mode: str) -> BinaryIO:
+        return self._files.enter_context(path.open(mode))  # type: ignore[return-value]
+
+    def _write(self, batch: bytes, files: list[BinaryIO]) -> None:
+        try:
+            for file in files:
+                file.write(batch)
+                file.flush()
+        except OSError as error:
+            self._give_up(error)
+
+    def _give_up(self, error: OSError) -> None:
+        if not self.fault:
+            self.fault = f"Cannot write to {self.folder}: {error.strerror}."
+            logger.error("{} Play goes on, but the record is invalid.", self.fault)
+
+    def _redacted(self, data: bytes) -> bytes:
+        return self._redact(data.decode()).encode()
+
+    def _keep_flushing(self) -> None:
+        while not self._closed.wait(FLUSH_SECONDS):
+            self.flush()
+
+
+def _line(record: msgspec.Struct) -> bytes:
+    return _encode(record) + b"\n"
