@@ -1,0 +1,43 @@
+"""The fixed table of names from which charts are written, so that a chart cannot import code."""
+
+from functools import cache
+from pathlib import Path
+
+from jevplayer_fsm.charts.loader import load_charts
+from jevplayer_fsm.charts.schema import Charts, Vocabulary
+from jevplayer_fsm.player.actions import ACTIONS
+from jevplayer_fsm.player.guards import GUARDS
+
+COMMANDS = (
+    *("configure_for_experiment", "forward_pass", "send_feedback", "message", "reflection"),
+    *("stop", "reset", "kill", "resume"),
+)
+RESULTS = (
+    *("configured", "configuration_failed", "observed", "messages_pulled", "input_prepared"),
+    *("action_chosen", "answer_dropped", "action_performed", "pass_failed", "reflected"),
+    *("reflection_failed", "halted", "uploaded", "upload_failed", "match_ended", "crashed"),
+)
+VERDICTS = (
+    *("model_chose", "low_confidence", "fallback_chose"),
+    *("provider_failed", "provider_refused", "spend_cap_reached"),
+)
+SIGHTINGS = (
+    *("skill_succeeded", "skill_failed", "situation_changed", "danger", "danger_passed"),
+    *("stuck", "loop_detected", "death", "body_lost", "body_returned", "game_over"),
+)
+
+VOCABULARY = Vocabulary(
+    events=frozenset(COMMANDS + RESULTS + VERDICTS + SIGHTINGS),
+    guards=frozenset(GUARDS),
+    actions=frozenset(ACTIONS),
+)
+
+
+@cache
+def shipped_charts() -> Charts:
+    return load_charts(VOCABULARY)
+
+
+def player_charts(custom: Path | None) -> Charts:
+    """The charts that a player runs, given the `statecharts` setting."""
+    return load_charts(VOCABULARY, custom) if custom else shipped_charts()
