@@ -1,0 +1,137 @@
+"""TypeSafe's Jev, or any server that speaks System One."""
+
+from collections.abc import Sequence
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import msgspec
+from msgspec import Meta, Struct
+
+from jevplayer_fsm.errors import ProviderRefused, ProviderUnavailable, SettingsError
+from jevplayer_fsm.protocols.provider import Answer, Provider, ProviderContext, Question
+from jevplayer_fsm.providers.endpoint import Endpoint, NotServed
+from jevplayer_fsm.settings import Settings
+from jevplayer_fsm.spend import Bill
+from jevplayer_fsm.text import printable
+
+USD_PER_TOKEN = 0.042 / 1_000_000
+CHARS_PER_TOKEN = 4
+FIXED_TOKENS = 400
+"""More than the charge of about 260 that a request carries beside its text."""
+
+_HOSTS_WITH_KEYS = {
+    "api.typesafe.ai": "TYPESAFE_AI_API_KEY",
+    "openrouter.ai": "OPENROUTER_API_KEY",
+}
+
+
+class _Choice(Struct):
+    probabilities: dict[str, float]
+    choice: str | None = None
+
+
+class _Noul(Struct):
+    noul: float | None = None
+
+
+class _Answers(Struct):
+    action: _Choice
+    menu_fits: _Noul | None = None
+
+
+class _Usage(Struct):
+    input_tokens: Annotated[int, Meta(ge=0, le=10**12)] | None = None
+
+
+class _Receipt(Struct):
+    usage: _Usage | None = None
+
+
+class _Reply(Struct):
+    answers: _Answers
+    model: str | None = None
+
+
+def build_request(question: Question, model: str) -> dict[str, object]:
+    """Facts go in the state and the judgement in the question, so others' text stays data."""
+    instructions = "Which action best keeps the player alive and brings the goal closer right now?"
+    if "advice" in question.state:
+        instructions += " `advice` holds hints from the player's coach."
+    criteria = {
+        option.name: f"Gains: {option.gain.rstrip('.')}. Costs: {option.cost.rstrip('.')}."
+        for option in question.options
+    }
+    return {
+        "model": model,
+        "state": question.state,
+        "questions": {
+            "action": {"type": "choice", "instructions": instructions, "criteria": criteria},
+            # A choice always picks something. This shows when a skill is missing.
+            "menu_fits": {
+                "type": "noul",
+                "instructions": f"Does one of these suit the situation: {', '.join(criteria)}?",
+                "criteria": {"true": "One of them helps", "false": "Another action is needed"},
+            },
+        },
+    }
+
+
+class JevProvider(Provider):
+    def __init__(self, context: ProviderContext) -> None:
+        settings = context.settings
+        for problem in self.diagnose(settings):
+            raise SettingsError(problem)
+        self._model = settings.model
+        self._spend = context.spend
+        self._largest_bill = 0
+        self._endpoint = Endpoint(
+            settings.endpoint,
+            settings.api_key,
+            timeout_ms=settings.request_timeout_ms,
+            settings=settings,
+        )
+
+    async def choose(self, question: Question) -> Answer:
+        body = msgspec.json.encode(build_request(question, self._model), enc_hook=str)
+        # No tokenizer makes more than one token of a byte.
+        at_most = max(FIXED_TOKENS + len(body), self._largest_bill)
+        with self._spend.reserve(at_most * USD_PER_TOKEN) as bill:
+            # A call that times out or is cancelled may be charged all the same.
+            self._charge(bill, -(-len(body.decode()) // CHARS_PER_TOKEN))
+            try:
+                reply = self._decode(await self._endpoint.post(body), bill)
+            except (NotServed, ProviderRefused):
+                self._charge(bill, 0)
+                raise
+        answers = reply.answers
+        return Answer(
+            probabilities=answers.action.probabilities,
+            choice=answers.action.choice,
+            menu_fits=answers.menu_fits.noul if answers.menu_fits else None,
+            input_tokens=bill.input_tokens,
+            model=reply.model and printable(reply.model, 100),
+        )
+
+    async def close(self) -> None:
+        await self._endpoint.close()
+
+    @staticmethod
+    def diagnose(settings: Settings) -> Sequence[str]:
+        variable = _HOSTS_WITH_KEYS.get(urlsplit(settings.endpoint).hostname or "")
+        if variable and not settings.api_key:
+            return [f"Jev needs an API key. Set {variable}, or apiKey in jevplayer.json."]
+        return []
+
+    def _decode(self, body: bytes, bill: Bill) -> _Reply:
+        try:
+            # The usage comes first, since an unusable answer is charged too.
+            usage = msgspec.json.decode(body, type=_Receipt).usage
+            if usage and usage.input_tokens is not None:
+                self._charge(bill, usage.input_tokens)
+            return msgspec.json.decode(body, type=_Reply)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise ProviderUnavailable(f"The reply is no System One answer: {error}.") from None
+
+    def _charge(self, bill: Bill, tokens: int) -> None:
+        bill.input_tokens, bill.usd = tokens, tokens * USD_PER_TOKEN
+        self._largest_bill = max(self._largest_bill, tokens)
