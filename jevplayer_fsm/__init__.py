@@ -1,1 +1,58 @@
-"""JevPlayer."""
+"""JevPlayer's public names. Whatever is not listed here, or in docs/, may change."""
+
+from jevplayer_fsm.config import load_settings
+from jevplayer_fsm.errors import (
+    InputError,
+    JevPlayerError,
+    ProviderError,
+    ProviderRefused,
+    ProviderUnavailable,
+    SkillFailed,
+    WorldError,
+)
+from jevplayer_fsm.protocols.provider import Answer, Provider, ProviderContext, Question
+from jevplayer_fsm.protocols.world import (
+    WAITING,
+    Condition,
+    Need,
+    Option,
+    Reflex,
+    Skill,
+    Snapshot,
+    Tile,
+    Traits,
+    View,
+    World,
+    WorldContext,
+)
+from jevplayer_fsm.records.reader import Run
+from jevplayer_fsm.settings import Settings
+
+__all__ = [
+    "WAITING",
+    "Answer",
+    "Condition",
+    "InputError",
+    "JevPlayerError",
+    "Need",
+    "Option",
+    "Provider",
+    "ProviderContext",
+    "ProviderError",
+    "ProviderRefused",
+    "ProviderUnavailable",
+    "Question",
+    "Reflex",
+    "Run",
+    "Settings",
+    "Skill",
+    "SkillFailed",
+    "Snapshot",
+    "Tile",
+    "Traits",
+    "View",
+    "World",
+    "WorldContext",
+    "WorldError",
+    "load_settings",
+]

@@ -1,0 +1,3 @@
+from jevplayer_fsm.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,100 @@
+"""What the commands share: options, settings, the log and signals."""
+
+import argparse
+import asyncio
+import math
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+import msgspec
+from loguru import logger
+
+from jevplayer_fsm.config import load_settings
+from jevplayer_fsm.settings import Settings
+from jevplayer_fsm.text import printable
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Number = TypeVar("Number", int, float)
+
+RUNS = Path("runs")
+
+
+def add_command(
+    commands: Commands, name: str, run: Callable[[argparse.Namespace], int], summary: str
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_config_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--config", type=Path, metavar="FILE", help="settings (default: jevplayer.json, if there)"
+    )
+
+
+def between(kind: type[Number], low: float, high: float = math.inf) -> Callable[[str], Number]:
+    """An option's type: a finite number within bounds."""
+
+    def number(text: str) -> Number:
+        value = kind(text)
+        if not (low <= value <= high and value != math.inf):
+            bounds = f"at least {low}" if high == math.inf else f"from {low} to {high}"
+            raise argparse.ArgumentTypeError(f"must be {bounds}")
+        return value
+
+    return number
+
+
+def read_settings(options: argparse.Namespace, **flags: object) -> Settings:
+    """`flags` has the keys of `jevplayer.json`. From here on, the log hides the API keys."""
+    settings = load_settings(options.config, flags=flags)
+    configure_log(settings)
+    return settings
+
+
+def configure_log(settings: Settings) -> None:
+    def write(message: str) -> None:
+        lines = settings.redact(message).splitlines()
+        # sys.stderr is looked up each time, since the HUD redirects it while it is shown.
+        sys.stderr.write("".join(f"{printable(line, 2000)}\n" for line in lines))
+
+    logger.remove()
+    logger.add(
+        write,
+        level=settings.log_level,
+        format="{time:HH:mm:ss} {level:<7} {message}",
+        diagnose=False,  # it would print variables, keys among them
+        backtrace=False,
+    )
+
+
+def print_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value, enc_hook=str) + b"\n")
+    sys.stdout.flush()
+
+
+@contextmanager
+def on_signals(finish: Callable[[str], None]) -> Iterator[None]:
+    """Call `finish` on the event loop at Ctrl-C, SIGTERM or SIGHUP, with the signal's name."""
+    loop = asyncio.get_running_loop()
+
+    def handle(number: int, _: object) -> None:
+        loop.call_soon_threadsafe(finish, signal.Signals(number).name)
+
+    wanted = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    # Under nohup, a closed terminal is no reason to stop.
+    earlier = {
+        number: signal.signal(number, handle)
+        for number in wanted
+        if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN
+    }
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

@@ -1,0 +1,105 @@
+"""`jevplayer play`: one autonomous survival match."""
+
+import argparse
+import asyncio
+import sys
+from collections.abc import Mapping
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from loguru import logger
+
+from jevplayer_fsm import assembly
+from jevplayer_fsm.cli.common import (
+    RUNS,
+    Commands,
+    add_command,
+    add_config_option,
+    between,
+    on_signals,
+    print_json,
+    read_settings,
+)
+from jevplayer_fsm.player.match import StopRequest
+from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.player.survival import Plan, SurvivalMatch
+from jevplayer_fsm.settings import Settings
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "play", run, "play one game")
+    add = parser.add_argument
+    add("--world", default="crafter", help="crafter (the default) or minecraft")
+    add("--seed", type=between(int, 0, assembly.MAX_SEED), metavar="N", help="default: a new one")
+    add("--provider", help="auto (the default: jev if a key is set), jev, heuristic or random")
+    add_config_option(parser)
+    add("--out", type=Path, metavar="DIR", help="the run folder (default: a new one in runs/)")
+    add("--max-steps", type=between(int, 1), metavar="N", help="stop after N game steps")
+    add("--minutes", type=between(float, 0), metavar="M", help="of game time; 0 for no limit")
+    add("--until", metavar="MILESTONE", help="stop when this is reached")
+    add("--server", metavar="HOST:PORT", help="the Minecraft server")
+    add("--realtime", action="store_true", help="let Crafter run on during a decision")
+    add("--speed", type=between(float, 0), metavar="X", help="Crafter's pace; 0 for full speed")
+    add("--headless", action="store_true", help="full speed, and no HUD")
+    add("--json", action="store_true", help="print the summary as one JSON object")
+
+
+def run(options: argparse.Namespace) -> int:
+    settings = read_settings(
+        options, provider=options.provider, server=options.server, episodeMinutes=options.minutes
+    )
+    summary = asyncio.run(_play(options, settings))
+    if options.json:
+        print_json(summary)
+    else:
+        from jevplayer_fsm.hud.summary import print_summary
+
+        print_summary(summary)
+    if summary["error"]:
+        logger.error("{}", summary["error"])
+        return 1
+    return 2 if summary["ended_by"] == "forbidden" else 0
+
+
+async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str, Any]:
+    player = Player(settings)
+    in_terminal = sys.stderr.isatty() and not options.headless
+    match = _match(player, options, watched=in_terminal)
+    _say_who_plays(match)
+    async with AsyncExitStack() as attached:
+        attached.enter_context(on_signals(lambda name: player.stop(StopRequest(reason=name))))
+        if in_terminal:
+            from jevplayer_fsm.hud.terminal import terminal_hud
+
+            await attached.enter_async_context(terminal_hud(player))
+        return await assembly.play_match(match)
+
+
+def _match(player: Player, options: argparse.Namespace, *, watched: bool) -> SurvivalMatch:
+    usual_speed = 1 if options.realtime else assembly.WATCHING_SPEED if watched else 0
+    plan = Plan(
+        seed=assembly.fresh_seed() if options.seed is None else options.seed,
+        max_steps=options.max_steps,
+        minutes=player.settings.episode_minutes,
+        until=options.until,
+        realtime=options.realtime,
+        speed=usual_speed if options.speed is None else options.speed,
+    )
+    session_id = str(uuid4())
+    folder = options.out or assembly.run_folder(RUNS, session_id)
+    return assembly.survival_match(
+        player, plan, world=options.world, folder=folder, session_id=session_id
+    )
+
+
+def _say_who_plays(match: SurvivalMatch) -> None:
+    settings, who = match.settings, match.assignment.provider
+    if who == "jev":
+        who = f"jev ({settings.endpoint}, key {repr(settings.api_key) or 'not set'})"
+    elif settings.provider == "auto":
+        who += f", as no API key is set for {settings.endpoint}"
+    logger.info(
+        "Playing {} with seed {}. Provider: {}", match.assignment.world, match.plan.seed, who
+    )

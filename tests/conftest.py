@@ -1,0 +1,33 @@
+import os
+
+import pytest
+from loguru import logger
+
+from jevplayer_fsm import Settings
+from jevplayer_fsm.player.player import Player
+
+
+@pytest.fixture(autouse=True)
+def no_keys_of_the_developer(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(("TYPESAFE_", "JEVPLAYER_", "OPENROUTER_")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def log():
+    """The messages logged during the test."""
+    messages = []
+    sink = logger.add(lambda line: messages.append(line.record["message"]), diagnose=False)
+    yield messages
+    logger.remove(sink)
+
+
+@pytest.fixture
+def player():
+    return Player(Settings())
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "run"
