@@ -1,0 +1,218 @@
+"""The bot as its skills know it: what it senses, carries and remembers, and how it acts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from loguru import logger
+
+from jevplayer_fsm.errors import SkillFailed
+from jevplayer_fsm.protocols.world import WAITING, Skill, Waiting
+from jevplayer_fsm.worlds.minecraft import lore
+from jevplayer_fsm.worlds.minecraft.knowledge import Knowledge, Names
+from jevplayer_fsm.worlds.minecraft.memory import Memory, effort
+from jevplayer_fsm.worlds.minecraft.messages import Carried, Cell, Cube, Entity, Map, Result, Senses
+from jevplayer_fsm.worlds.minecraft.terrain import Terrain, cell_of
+
+TICKS_PER_SECOND = 20
+
+Attempt: TypeAlias = Generator[Waiting | None, None, str | None]
+"""A skill that returns why it failed, or None, in place of raising."""
+
+_WORN_OUT_USES = 12
+_GRACE_TICKS = 40  # past its deadline, for the sidecar's answer to arrive
+
+
+class Bot:
+    def __init__(
+        self, knowledge: Knowledge, send: Callable[[Mapping[str, object]], None], *, sprint: bool
+    ) -> None:
+        self.knowledge = knowledge
+        self.send = send
+        self.tick = 0
+        self.senses = Senses()
+        self.carried = Carried()
+        self.inventory: Mapping[str, int] = {}
+        self.terrain = Terrain(Cube())
+        self.map = Map()
+        self.threats: Sequence[Entity] = ()
+        """Monsters in view that attack unprovoked, the nearest first."""
+        self.deeds: set[str] = set()
+        """Milestones that are met by doing, not by having."""
+        self._memories: dict[str, Memory] = defaultdict(Memory)
+        self._watched: Names = frozenset()
+        self._may_sprint = sprint
+        self._request = 0
+        self._result: Result | None = Result(0, None)
+
+    # Sensing
+
+    def perceive(self, senses: Senses) -> None:
+        self.tick += 1
+        self.senses = senses
+        self.threats = [m for m in senses.monsters if m.visible and m.name not in lore.NEUTRAL]
+        if senses.seen or senses.gone:
+            self.memory.note(senses.seen, senses.gone)
+        if senses.animals and self.tick % 10 == 0:
+            self.memory.note_animals(senses.animals, self.tick)
+        if senses.terrain:
+            self.terrain = Terrain(senses.terrain)
+        if senses.map:
+            self.map = senses.map
+        if senses.inventory:
+            self.carried = senses.inventory
+            self.inventory = self._tally(0)
+
+    def watch(self, blocks: Names = frozenset()) -> None:
+        """Have the sidecar report these blocks too. With none, repeat the list for a new one."""
+        if not blocks or not blocks <= self._watched:
+            self._watched |= blocks
+            self.send({"op": "watch", "blocks": sorted(self._watched)})
+
+    @property
+    def memory(self) -> Memory:
+        return self._memories[self.senses.dimension]
+
+    @property
+    def feet(self) -> Cell:
+        return self.senses.feet
+
+    @property
+    def is_night(self) -> bool:
+        return self.senses.dimension == "overworld" and lore.DUSK <= self.senses.time < lore.DAWN
+
+    @property
+    def is_underground(self) -> bool:
+        return self.senses.cover > 0
+
+    def threat_within(self, blocks: float) -> Entity | None:
+        return self.threats[0] if self.threats and self.threats[0].distance <= blocks else None
+
+    def nearest(self, blocks: Iterable[str], within: float) -> tuple[str, Cell] | None:
+        """The remembered block that is the least effort to get at."""
+        x, y, z = self.feet
+        chest = (x, y + 0.6, z)
+        known = self.memory.blocks(blocks, self.tick)
+        best = min(known, key=lambda block: effort(chest, block[1]), default=None)
+        return best if best and effort(chest, best[1]) <= within else None
+
+    # The inventory
+
+    def count(self, items: Iterable[str]) -> int:
+        return sum(self.inventory.get(item, 0) for item in items)
+
+    def stock(self) -> Counter[str]:
+        """What a plan can count on: armour being worn, but no tool that is about to break."""
+        return self._tally(_WORN_OUT_USES)
+
+    def _tally(self, fewest_uses: int) -> Counter[str]:
+        tally = Counter(self.carried.worn)
+        for stack in self.carried.stacks:
+            if stack.uses is None or stack.uses >= fewest_uses:
+                tally[stack.name] += stack.count
+        return tally
+
+    def can_harvest(self, blocks: Names) -> bool:
+        tools = self.knowledge.blocks[min(blocks)].tools
+        return not tools or self.count(tools) > 0
+
+    def food_points(self) -> float:
+        foods = self.knowledge.foods
+        return sum(foods[item] * self.inventory[item] for item in self.meals())
+
+    def meals(self) -> Names:
+        return self.knowledge.meals.intersection(self.inventory)
+
+    def weapon(self) -> str | None:
+        return next((weapon for weapon in lore.WEAPONS if weapon in self.inventory), None)
+
+    def building_blocks(self) -> list[str]:
+        return [block for block in lore.BUILDING_BLOCKS if block in self.inventory]
+
+    def sprints(self, *, urgent: bool) -> bool:
+        """Sprinting is paid for in food, and the game allows none at 6 or less."""
+        food = self.senses.food
+        return self._may_sprint and food > 6 and (urgent or food + self.food_points() > 18)
+
+    # Acting
+
+    def attempt(
+        self,
+        primitive: str,
+        seconds: float,
+        *,
+        until: Callable[[], object] | None = None,
+        waiting: bool = False,
+        **arguments: object,
+    ) -> Attempt:
+        """Run one of the sidecar's primitives. It also succeeds as soon as `until` holds."""
+        self._request += 1
+        self._result = None
+        request = {"op": "run", "id": self._request, "primitive": primitive, "seconds": seconds}
+        self.send(request | arguments)
+        started, failure = self.tick, "the body did not answer"
+        for _ in range(int(seconds * TICKS_PER_SECOND) + _GRACE_TICKS):
+            yield WAITING if waiting else None
+            if result := self._answer():
+                failure = result.failure or ""
+                # The snapshot that shows the outcome may come after the answer.
+                if primitive != "walk":
+                    yield None
+                break
+            if until and until():
+                failure = ""
+                break
+        self.release()
+        logger.trace(
+            "{} {}: {} after {} ticks, at {}",
+            *(primitive, arguments, failure or "done", self.tick - started, self.feet),
+        )
+        return failure or None
+
+    def do(self, primitive: str, seconds: float, **arguments: object) -> Skill:
+        yield from must(self.attempt(primitive, seconds, until=None, waiting=False, **arguments))
+
+    def walk(
+        self,
+        kind: str,
+        cell: Cell | None = None,
+        within: float = 0,
+        *,
+        seconds: float,
+        until: Callable[[], object] | None = None,
+        away_from: Sequence[Cell] = (),
+    ) -> Attempt:
+        """Follow a route to one of the kinds of goal in sidecar/goals.js."""
+        return self.attempt(
+            "walk",
+            seconds,
+            until=until,
+            goal={"kind": kind, "cell": cell, "range": within, "from": away_from},
+            scaffold=self.building_blocks(),
+            avoid=[cell_of(threat.position) for threat in self.threats],
+            sprint=self.sprints(urgent=bool(away_from)),
+        )
+
+    def answered(self, result: Result) -> None:
+        if result.id == self._request:
+            self._result = result
+
+    def _answer(self) -> Result | None:
+        return self._result
+
+    def release(self) -> None:
+        if self._result is None:
+            self._result = Result(self._request, "cancelled")
+            self.send({"op": "cancel"})
+
+
+def must(attempt: Attempt) -> Skill:
+    if failure := (yield from attempt):
+        raise SkillFailed(failure)
+
+
+def pause(ticks: int, until: Callable[[], object] = bool) -> Skill:
+    for _ in range(ticks):
+        if until():
+            return
+        yield WAITING

@@ -1,0 +1,73 @@
+"""What the bot remembers of one dimension: blocks seen, places visited, targets that failed."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from jevplayer_fsm.worlds.minecraft.messages import Cell, Entity, Point, Sighting
+
+_MOST_PER_BLOCK = 160
+_CLIMB_WEIGHT = 3  # a block up or down takes about as long as three along
+_REST_TICKS = 3600
+_ANIMAL_TICKS = 2400
+
+
+def effort(start: Cell | Point, end: Cell | Point) -> float:
+    """The distance in blocks of level walking."""
+    return math.hypot(start[0] - end[0], start[2] - end[2]) + _CLIMB_WEIGHT * abs(start[1] - end[1])
+
+
+class Memory:
+    def __init__(self) -> None:
+        self._blocks: dict[str, dict[Cell, None]] = defaultdict(dict)  # the latest sighting last
+        self._animals: dict[int, tuple[int, Entity]] = {}
+        self._resting: dict[Cell | int, int] = {}
+        self.visits: Counter[tuple[int, int]] = Counter()
+        """How often exploring has led to each chunk."""
+        self.stations: dict[Cell, str] = {}
+        """Tables and furnaces that the bot put down and has not picked up."""
+        self.torches: list[Cell] = []
+        self.heading = 0.0
+        """In radians from east towards south."""
+
+    def note(self, seen: Iterable[Sighting], gone: Iterable[Sighting]) -> None:
+        for name, x, y, z in gone:
+            self.forget(name, (x, y, z))
+        for name, x, y, z in seen:
+            cells = self._blocks[name]
+            cells.pop((x, y, z), None)
+            cells[x, y, z] = None
+            if len(cells) > _MOST_PER_BLOCK:
+                del cells[next(iter(cells))]
+
+    def forget(self, name: str, cell: Cell) -> None:
+        self._blocks[name].pop(cell, None)
+        if self.stations.get(cell) == name:
+            del self.stations[cell]
+
+    def blocks(self, names: Iterable[str], now: int) -> list[tuple[str, Cell]]:
+        """Where they were seen, leaving out targets that failed lately."""
+        resting = self._resting
+        return [
+            (name, cell)
+            for name in names
+            for cell in self._blocks.get(name, ())
+            if resting.get(cell, 0) <= now
+        ]
+
+    def note_animals(self, animals: Iterable[Entity], now: int) -> None:
+        self._animals = {
+            key: last for key, last in self._animals.items() if now - last[0] < _ANIMAL_TICKS
+        } | {animal.id: (now, animal) for animal in animals}
+
+    def animals(self, now: int) -> list[Entity]:
+        """Each as it was last seen."""
+        return [last for key, (_, last) in self._animals.items() if not self.is_resting(key, now)]
+
+    def rest(self, target: Cell | int, now: int, ticks: int = _REST_TICKS) -> None:
+        """Leave a block or an entity alone for a while."""
+        self._resting = {key: until for key, until in self._resting.items() if until > now}
+        self._resting[target] = now + ticks
+
+    def is_resting(self, target: Cell | int, now: int) -> bool:
+        return self._resting.get(target, 0) > now

@@ -1,0 +1,53 @@
+"""The options that can be carried out now, each with its gain, its cost and the heuristic's rating.
+
+Ratings: 80 and up saves the bot's life, 60 to 79 is upkeep that should not wait, 50 is the next
+step of the plan, 51 to 59 a chance worth a short detour, and under 40 is there for a model to pick.
+"""
+
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from jevplayer_fsm.protocols.world import Need, Option, Skill
+
+Offers = Iterator[Option]
+
+_RATED_AFRESH = frozenset({"flee", "hold", "explore", "branch_mine"})
+
+
+def option(
+    name: str,
+    need: Need,
+    rating: float,
+    gain: str,
+    seconds: float,
+    skill: Callable[[], Skill],
+    *,
+    limit: float = 120,
+    risk: str = "",
+) -> Option:
+    cost = f"about {max(1, round(seconds))} s" + (f", {risk}" if risk else "")
+    return Option(
+        name=name, need=need, rating=rating, gain=gain, cost=cost, limit_seconds=limit, skill=skill
+    )
+
+
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+class Menu:
+    def __init__(self, *sources: Callable[[], Offers]) -> None:
+        self._sources = sources
+        self._last: dict[str, Option] = {}
+
+    def options(self, running: str | None) -> list[Option]:
+        """The best offer under each name."""
+        offers = sorted((o for source in self._sources for o in source()), key=lambda o: o.rating)
+        best = {offer.name: offer for offer in offers}
+        # Work in hand stays on offer: with its iron in the furnace, the bot has none to smelt.
+        if running in self._last and running not in _RATED_AFRESH:
+            begun = self._last[running]
+            best[begun.name] = replace(best.get(begun.name, begun), rating=begun.rating)
+        self._last = best
+        return list(best.values())

@@ -1,0 +1,153 @@
+"""The ladder of milestones, and the agenda that climbs it."""
+
+import difflib
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.worlds.minecraft import lore
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
+from jevplayer_fsm.worlds.minecraft.knowledge import Knowledge, Mine
+from jevplayer_fsm.worlds.minecraft.planner import FURNACE, TABLE, Step, Want, plan, want
+from jevplayer_fsm.worlds.minecraft.skills.making import stations
+
+NAMES = (
+    *("wood", "crafting_table", "wooden_tools", "stone_tools", "furnace_food", "coal_torches"),
+    *("shelter_bed", "iron", "iron_tools", "iron_sword", "iron_armour", "diamond_pickaxe"),
+    *("nether", "nether_return"),
+)
+PORTAL_TRIP = NAMES[-2:]
+FREE_PLAY = "free_play"
+
+_SWORD = Want(lore.tools("sword", "stone"))
+
+
+class Milestone(NamedTuple):
+    name: str
+    wants: tuple[Want, ...]
+    """Met once all of these are carried."""
+    patience_seconds: float = math.inf
+    """After this long it is put off, since nothing later depends on it."""
+
+
+def ladder(knowledge: Knowledge) -> list[Milestone]:
+    return [
+        Milestone("wood", (Want(knowledge.logs, 4),)),
+        Milestone("crafting_table", (Want(TABLE),)),
+        Milestone("wooden_tools", (Want(lore.tools("pickaxe")),)),
+        Milestone("stone_tools", (Want(lore.tools("pickaxe", "stone")),)),
+        Milestone("furnace_food", (Want(FURNACE), Want(knowledge.meals, 3)), 150),
+        Milestone("coal_torches", (want("torch", 4),), 180),
+        Milestone("shelter_bed", (Want(knowledge.beds),), 60),  # or by building a shelter
+        Milestone("iron", (Want(lore.RAW_IRON | {"iron_ingot"}, 3),)),
+        Milestone("iron_tools", (Want(lore.tools("pickaxe", "iron")),)),
+        Milestone("iron_sword", (Want(lore.tools("sword", "iron")),)),
+        Milestone("iron_armour", tuple(Want(lore.armour(p, "iron")) for p in lore.ARMOUR_PARTS)),
+        Milestone("diamond_pickaxe", (Want(lore.tools("pickaxe", "diamond")),)),
+    ]
+
+
+class Agenda:
+    """Knows which milestones are met, which is next, and the plan for it."""
+
+    def __init__(self, bot: Bot, until: str | None) -> None:
+        self._bot = bot
+        self._until = until
+        self._ladder = self._route = ladder(bot.knowledge)
+        if until and until not in NAMES:
+            _check_item(bot.knowledge, until)
+            self._route = [Milestone(until, (want(until),))]
+            self._ladder = [*self._ladder, *self._route]
+        self.met: frozenset[str] = frozenset()
+        self.current = self._route[0]
+        self._passed: set[str] = set()  # in this life
+        self._ticks: Counter[str] = Counter()
+        self._judged: object = None
+
+    def update(self) -> None:
+        bot = self._bot
+        self._ticks[self.current.name] += 1
+        if bot.senses.dimension == "the_nether":
+            bot.deeds.add("nether")
+        elif "nether" in bot.deeds and bot.senses.dimension == "overworld":
+            bot.deeds.add("nether_return")
+        if bot.inventory is not self._judged or bot.tick % TICKS_PER_SECOND == 0:
+            self._judge()
+
+    def restart(self) -> None:
+        """Begin again from wood. What the inventory still satisfies is passed at once."""
+        self._passed.clear()
+        self._ticks.clear()
+        if "nether_return" not in self.met:
+            self._bot.deeds.clear()  # dying is no way back from the Nether
+        self._judge()
+
+    def _judge(self) -> None:
+        bot = self._bot
+        self._judged = inventory = bot.inventory
+        self._passed |= bot.deeds
+        for name, wants, _ in self._ladder:
+            if name not in self._passed and all(
+                bot.count(items.intersection(inventory)) >= amount for items, amount in wants
+            ):
+                self._passed.add(name)
+        if not self._passed <= self.met:
+            self.met |= self._passed
+        self.current = next(filter(self._is_due, self._route), None) or self._beyond()
+
+    def _is_due(self, milestone: Milestone) -> bool:
+        name, _, patience = milestone
+        if self._until in self.met or name in self._passed:
+            return False
+        return name == self._until or self._ticks[name] < patience * TICKS_PER_SECOND
+
+    def _beyond(self) -> Milestone:
+        """After the ladder: diamond gear piece by piece, and then more diamonds."""
+        gear = (f"diamond_{piece}" for piece in ("sword", *lore.ARMOUR_PARTS))
+        missing = next((item for item in gear if item not in self._bot.inventory), None)
+        goal = want(missing) if missing else want("diamond", self._bot.count(["diamond"]) + 1)
+        return Milestone(FREE_PLAY, (goal,))
+
+    @property
+    def seeks_portal(self) -> bool:
+        """Whether crossing a portal is the thing to do, if one is known."""
+        if self._bot.senses.dimension == "the_nether":
+            return True
+        is_time = self._until in PORTAL_TRIP or self.current.name == FREE_PLAY
+        return is_time and "nether" not in self._bot.deeds
+
+    def steps(self) -> list[Step]:
+        """The plan for the current milestone, after the kit that it calls for."""
+        bot, wants = self._bot, list(self.current.wants)
+        stock = bot.stock() + Counter(stations(bot).values())
+        if self.current.name == "shelter_bed":
+            wants = [Want(frozenset(lore.BUILDING_BLOCKS), 10)]
+        elif self.current.name == "iron_armour":  # one piece at a time, to be worn meanwhile
+            wants = [each for each in wants if not any(stock[item] for item in each.items)][:1]
+        elif self.current.name == "stone_tools":
+            wants += [_SWORD, Want(FURNACE), want("stone_pickaxe")]
+        steps = plan(bot.knowledge, stock, wants)
+        if any(map(self._is_mining_trip, steps)):
+            spares = 1 if bot.count(lore.tools("pickaxe", "iron")) else 2
+            kit = [want("stone_pickaxe", spares), _SWORD, Want(TABLE)]
+            steps = plan(bot.knowledge, stock, kit + [each for each in wants if each not in kit])
+        elif self.current.name == "furnace_food":
+            steps = plan(bot.knowledge, stock, [_SWORD, *wants])
+        return steps
+
+    @staticmethod
+    def _is_mining_trip(step: Step) -> bool:
+        return isinstance(step.way, Mine) and min(step.way.blocks).endswith("_ore")
+
+
+def _check_item(knowledge: Knowledge, item: str) -> None:
+    if item not in knowledge.items:
+        close = difflib.get_close_matches(item, [*NAMES, *sorted(knowledge.items)], n=1)
+        raise InputError(
+            f"{item!r} is neither a milestone nor an item of Minecraft {knowledge.version}. "
+            + (f"Did you mean {close[0]}? " if close else "")
+            + f"The milestones are {', '.join(NAMES)}."
+        )
+    if knowledge.seconds(frozenset({item})) == math.inf:
+        raise InputError(f"Mining, hunting, crafting and smelting cannot yield {item}.")

@@ -1,0 +1,124 @@
+"""Emergencies. `due` runs on every tick, so it only compares what the snapshot already holds."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from jevplayer_fsm.errors import SkillFailed
+from jevplayer_fsm.protocols.world import Reflex, Skill
+from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
+from jevplayer_fsm.worlds.minecraft.messages import Cell
+from jevplayer_fsm.worlds.minecraft.skills import survival
+from jevplayer_fsm.worlds.minecraft.skills.gathering import strike
+from jevplayer_fsm.worlds.minecraft.terrain import (
+    DIGGABLE,
+    FLOOR,
+    HAZARD,
+    LAVA,
+    OPEN,
+    WATER,
+    beside,
+    cell_of,
+    shift,
+)
+
+LOW_AIR = 4
+STARVING = 2
+
+
+def _is_burning(bot: Bot) -> bool:
+    """On fire, with something to be done about it: flames to leave, or water to reach."""
+    senses = bot.senses
+    if not senses.burning or WATER in senses.touching:
+        return False
+    return HAZARD in senses.touching or any(map(bot.terrain.has, (WATER, LAVA, HAZARD)))
+
+
+def _is_starving(bot: Bot) -> bool:
+    return bot.senses.food <= STARVING and survival.best_food(bot) is not None
+
+
+def _refuge(bot: Bot, *, wet: bool) -> Cell | None:
+    """The nearest safe cell that a straight run can reach: water if `wet`, else dry ground."""
+    terrain, (x, y, z) = bot.terrain, bot.senses.position
+
+    def is_in_line(cell: Cell) -> bool:
+        top = max(cell[1], bot.feet[1]) + 1
+        points = (
+            cell_of((x + (cell[0] + 0.5 - x) * part, top, z + (cell[2] + 0.5 - z) * part))
+            for part in (0.25, 0.5, 0.75, 1)
+        )
+        return all(terrain[point] not in FLOOR for point in points)
+
+    def cost(cell: Cell) -> float:
+        around = (*beside(cell), *beside(shift(cell, 0, -1, 0)))
+        hot = sum(terrain[near] in (LAVA, HAZARD) for near in around)
+        return math.dist((cell[0] + 0.5, cell[1], cell[2] + 0.5), (x, y, z)) + 1.5 * bool(hot)
+
+    cells = terrain.find(WATER) if wet else filter(terrain.can_stand, terrain.find(OPEN))
+    reachable = (cell for cell in cells if -3 <= cell[1] - y <= 1.5 and is_in_line(cell))
+    return min(reachable, key=cost, default=None)
+
+
+def _escape(bot: Bot) -> Skill:
+    """Out of lava or fire by the shortest way, and up if there is none."""
+    refuge = _refuge(bot, wet=False) or _refuge(bot, wet=True) or shift(bot.feet, 0, 2, 0)
+    yield from bot.do("dash", 4, cell=refuge)
+
+
+def _put_out(bot: Bot) -> Skill:
+    if HAZARD in bot.senses.touching:
+        yield from _escape(bot)
+    if bot.terrain.has(WATER) and (water := _refuge(bot, wet=True)):
+        yield from bot.walk("near", water, seconds=4, until=lambda: not bot.senses.burning)
+    else:
+        flames = list(bot.terrain.find(LAVA + HAZARD))[:40]
+        yield from bot.walk("away", None, 3, seconds=3, away_from=flames or [bot.feet])
+    yield from pause(60, lambda: not bot.senses.burning or bot.threat_within(survival.REACH))
+
+
+def _surface(bot: Bot) -> Skill:
+    yield from must(bot.walk("air", seconds=12))
+    yield from pause(60, lambda: bot.senses.air > 15)
+
+
+def _dig_free(bot: Bot) -> Skill:
+    """Sand or gravel fell on the bot, or it sank into powder snow or a cobweb."""
+    x, y, z = bot.senses.position
+    for cell in (cell_of((x, y + 1.62, z)), cell_of((x, y + 0.1, z))):
+        if bot.terrain[cell] in DIGGABLE + HAZARD:
+            yield from bot.do("dig", 9, cell=cell, reckless=True)
+    if HAZARD in bot.senses.touching or bot.senses.head in FLOOR:
+        yield from _escape(bot)
+    yield None
+
+
+def _defend(bot: Bot) -> Skill:
+    while threat := bot.threat_within(survival.REACH + 1):
+        failure = yield from strike(bot, threat, chase=True, seconds=6)
+        if failure == "it stays out of reach":
+            raise SkillFailed(failure)
+
+
+_Trigger = Callable[[Bot], object]
+_REFLEXES: list[tuple[str, _Trigger, Callable[[Bot], Skill], float]] = [  # the most urgent first
+    ("lava", lambda bot: LAVA in bot.senses.touching, _escape, 6),
+    ("drowning", lambda bot: bot.senses.air < LOW_AIR and bot.senses.head == WATER, _surface, 16),
+    ("buried", lambda bot: bot.senses.head in DIGGABLE, _dig_free, 15),
+    ("hostile", lambda bot: bot.threat_within(survival.REACH), _defend, 30),
+    ("burning", _is_burning, _put_out, 12),
+    ("snared", lambda bot: HAZARD in bot.senses.touching, _dig_free, 15),
+    ("starving", _is_starving, survival.eat, 20),
+]
+
+
+class Reflexes:
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        self._all = [
+            (trigger, Reflex(name=name, urgency=rank, limit_seconds=limit, skill=partial(act, bot)))
+            for rank, (name, trigger, act, limit) in enumerate(reversed(_REFLEXES), start=1)
+        ][::-1]
+
+    def due(self) -> list[Reflex]:
+        return [reflex for trigger, reflex in self._all if trigger(self._bot)]

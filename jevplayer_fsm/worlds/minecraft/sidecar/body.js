@@ -1,0 +1,129 @@
+// The bot and what all primitives share. It runs one primitive at a time: a new one ends the last.
+
+const { Names } = require('./names')
+const { Failure, Task } = require('./task')
+const { Kind, Terrain } = require('./terrain')
+
+const TURN_RADIANS_PER_SECOND = 14
+
+/** @typedef {{fair: boolean, smooth: boolean}} Options */
+/** @typedef {import('prismarine-item').Item} Item */
+/** @typedef {import('prismarine-entity').Entity} Entity */
+/** @typedef {(body: Body, task: Task, request: any) => Promise<void>} Primitive */
+
+class Body {
+  /** @param {import('mineflayer').Bot} bot @param {Options} options */
+  constructor (bot, options) {
+    this.bot = bot
+    this.options = options
+    this.names = new Names(bot.registry)
+    this.terrain = new Terrain(bot, this.names)
+    /** @type {Task | null} */
+    this.task = null
+    /** @type {WeakSet<Entity>} */
+    this.dead = new WeakSet()
+    this.lastSwing = 0
+    this.treadsWater = true
+    const turn = options.smooth ? TURN_RADIANS_PER_SECOND : 1000
+    Object.assign(bot.physics, { yawSpeed: turn, pitchSpeed: turn })
+    bot.on('entityDead', (entity) => { this.dead.add(entity) })
+    bot.on('death', () => this.cancel('died'))
+    bot.on('respawn', () => this.cancel('left the world'))
+    bot.on('physicsTick', () => {
+      if (!this.task && this.treadsWater) bot.setControlState('jump', this.isSwimming())
+    })
+  }
+
+  /** Resolves to why the primitive failed, or null. @param {Primitive} primitive @param {{seconds: number}} request */
+  async run (primitive, request) {
+    this.cancel('replaced')
+    this.treadsWater = true
+    const task = this.task = new Task(this.bot, request.seconds)
+    try {
+      await primitive(this, task, request)
+      return null
+    } catch (error) {
+      if (!(error instanceof Failure)) console.error(error)
+      return error instanceof Error ? error.message : String(error)
+    } finally {
+      if (this.task === task) this.cancel('done')
+    }
+  }
+
+  /** Ends the running primitive, and lets go of every key, tool and window. @param {string} reason */
+  cancel (reason) {
+    const { bot, task } = this
+    this.task = null
+    task?.end(reason)
+    bot.clearControlStates()
+    if (!task) return
+    bot.stopDigging()
+    if (bot.usingHeldItem) bot.deactivateItem()
+    if (bot.isSleeping) bot.wake().catch(console.error)
+    const isCrafting = bot.inventory.selectedItem || bot.inventory.slots.slice(1, 5).some(Boolean)
+    if (bot.currentWindow || isCrafting) bot.closeWindow(bot.currentWindow ?? bot.inventory)
+    bot.inventory.selectedItem = null
+  }
+
+  /** Like cancel, but the bot does not even keep afloat until its next primitive. @param {string} reason */
+  halt (reason) {
+    this.treadsWater = false
+    this.cancel(reason)
+  }
+
+  eye () {
+    return this.bot.entity.position.offset(0, 1.62, 0)
+  }
+
+  isSwimming () {
+    const kind = this.terrain.kind(...this.bot.entity.position.offset(0, 0.3, 0).floored().toArray())
+    return kind === Kind.WATER || kind === Kind.LAVA
+  }
+
+  /** @param {Entity} entity */
+  sees (entity) {
+    return [0.85, 0.3].some((part) => this.terrain.inView(this.eye(), entity.position.offset(0, (entity.height || 0.3) * part, 0)))
+  }
+
+  /** @param {Task} task @param {import('vec3').Vec3} point */
+  async face (task, point) {
+    // mineflayer never finishes a turn that the server interrupts.
+    let turned = false
+    this.bot.lookAt(point, !this.options.smooth).then(() => { turned = true })
+    await task.wait(Promise.resolve())
+    await task.until(() => turned, 6)
+  }
+
+  /** The carried stacks of that name, in whichever window is open. @param {string} name */
+  stacks (name) {
+    return (this.bot.currentWindow ?? this.bot.inventory).items().filter((item) => this.names.stack(item) === name)
+  }
+
+  /** @param {string} name */
+  count (name) {
+    return this.stacks(name).reduce((sum, item) => sum + item.count, 0)
+  }
+
+  /** The most worn stack of that name, so that old tools are used up first. @param {string} name */
+  find (name) {
+    const [item] = this.stacks(name).sort((a, b) => (this.usesLeft(a) ?? 0) - (this.usesLeft(b) ?? 0))
+    if (!item) throw new Failure(`no ${name} carried`)
+    return item
+  }
+
+  /** @param {Item} item @returns {number | null} */
+  usesLeft (item) {
+    const most = this.bot.registry.items[item.type]?.maxDurability
+    return most ? most - (item.durabilityUsed ?? 0) : null
+  }
+
+  /** @param {Task} task @param {Item} item */
+  async hold (task, item) {
+    if (item === this.bot.heldItem) return
+    const needsClicks = item.slot < this.bot.inventory.hotbarStart
+    await task.wait(this.bot.equip(item, 'hand'))
+    if (needsClicks) await task.ticks(3) // the server's echoes of the clicks pass through the hand
+  }
+}
+
+module.exports = { Body }

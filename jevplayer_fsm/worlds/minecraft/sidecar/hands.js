@@ -1,0 +1,117 @@
+// Primitives for the hands: dig, place, use, eat, wear, sleep.
+
+const { Vec3 } = require('vec3')
+const { Failure } = require('./task')
+const { Kind, centreOf, isFloor } = require('./terrain')
+
+const REACH = 4.5
+const FACES = [[0, 1, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [0, -1, 0]]
+const OPENS_WHEN_CLICKED = /crafting_table|furnace|chest|barrel|door|gate|anvil|hopper|dispenser|dropper/
+const PRECIOUS_TOOL = /^(iron|diamond|netherite)_/
+
+/** @typedef {import('./body').Body} Body */
+/** @typedef {import('./task').Task} Task */
+/** @typedef {import('./terrain').Cell} Cell */
+
+/**
+ * The tool to dig with (null for none), and the seconds that it takes. Precious tools are kept for
+ * blocks that need them, and swords for fights.
+ * @param {Body} body @param {any} block
+ */
+function toolFor (body, block) {
+  const tools = body.bot.inventory.items().filter((item) => /_(pickaxe|axe|shovel)$/.test(item.name))
+  const choices = [null, ...tools].map((tool) => {
+    const seconds = block.digTime(tool?.type ?? null, false, false, false) / 1000
+    const wear = tool ? (PRECIOUS_TOOL.test(tool.name) ? 0.6 : 0.01) + (body.usesLeft(tool) ?? 0) / 1e6 : 0
+    return { tool, seconds, cost: seconds + wear + (block.canHarvest(tool?.type ?? null) ? 0 : 100) }
+  })
+  return choices.reduce((best, choice) => choice.cost < best.cost ? choice : best)
+}
+
+/** @param {Body} body @param {Cell} cell */
+function blockAt (body, cell) {
+  const block = body.bot.blockAt(new Vec3(...cell))
+  if (!block) throw new Failure('that place is not loaded')
+  if (body.eye().distanceTo(centreOf(cell)) > REACH + 1) throw new Failure('out of reach')
+  return block
+}
+
+/** @param {Body} body @param {Task} task @param {Cell} cell */
+async function breakBlock (body, task, cell) {
+  const { bot, terrain } = body
+  const { tool } = toolFor(body, blockAt(body, cell))
+  if (tool) await body.hold(task, tool)
+  else if (bot.heldItem && body.usesLeft(bot.heldItem)) spareHeldTool(body)
+  bot.setControlState('jump', terrain.kind(...body.eye().floored().toArray()) === Kind.WATER || (body.isSwimming() && !bot.entity.onGround))
+  await body.face(task, terrain.handle(body.eye(), cell, REACH) ?? centreOf(cell))
+  await task.until(() => bot.entity.onGround || body.isSwimming(), 12) // digging in mid-air is five times slower
+  if (terrain.kind(...cell) !== Kind.AIR) await task.wait(bot.dig(blockAt(body, cell), 'ignore'))
+}
+
+/** @param {Body} body */
+function spareHeldTool (body) {
+  const { slots, hotbarStart } = body.bot.inventory
+  const slot = slots.slice(hotbarStart, hotbarStart + 9).findIndex((item) => !item || !body.usesLeft(item))
+  if (slot >= 0) body.bot.setQuickBarSlot(slot)
+}
+
+/** Digs a block unless that lets in a liquid or drops the bot. @param {Body} body @param {Task} task @param {{cell: Cell, name?: string, reckless?: boolean}} request */
+async function dig (body, task, { cell, name, reckless }) {
+  const { terrain } = body
+  const [x, y, z] = cell
+  const [atX, atY, atZ] = terrain.feet()
+  if (name && terrain.at(x, y, z).name !== name) throw new Failure(`the ${name} is gone`)
+  if (!reckless) {
+    if (terrain.holdsBack(x, y, z, Kind.LAVA) || terrain.kind(x, y - 1, z) === Kind.LAVA) throw new Failure('lava lies behind it')
+    if (terrain.holdsBack(x, y, z, Kind.WATER)) throw new Failure('water lies behind it')
+    if (x === atX && z === atZ && y < atY && terrain.landing(x, y - 1, z, 1) === null) throw new Failure('a drop lies under it')
+    if (x === atX && z === atZ && y > atY && terrain.kind(x, y + 1, z) === Kind.LOOSE) throw new Failure('loose blocks lie on it')
+  }
+  await breakBlock(body, task, cell)
+}
+
+/** Puts what is in the hand into a cell, against any solid neighbour. @param {Body} body @param {Task} task @param {Cell} cell */
+async function placeHeld (body, task, cell) {
+  const { bot, terrain } = body
+  const supports = FACES.map(([dx, dy, dz]) => ({ face: new Vec3(dx, dy, dz), at: /** @type {Cell} */ ([cell[0] - dx, cell[1] - dy, cell[2] - dz]) }))
+  const support = supports.find(({ at }) => isFloor(terrain.kind(...at)) && !OPENS_WHEN_CLICKED.test(terrain.at(...at).name))
+  if (!support) throw new Failure('nothing to place it against')
+  const before = terrain.state(...cell)
+  await body.face(task, centreOf(support.at).plus(support.face.scaled(0.5)))
+  // placeBlock gives up at the first update of the cell, which on some servers is a stale one.
+  await task.wait(/** @type {any} */ (bot)._genericPlace(blockAt(body, support.at), support.face, { forceLook: 'ignore', swingArm: 'right' }))
+  await task.expect(() => terrain.state(...cell) !== before, 20, 'the server refused the block')
+}
+
+/** @param {Body} body @param {Task} task @param {{cell: Cell, item: string}} request */
+async function place (body, task, { cell, item }) {
+  if (body.terrain.kind(...cell) === Kind.PLANT) await breakBlock(body, task, cell)
+  await body.hold(task, body.find(item))
+  await placeHeld(body, task, cell)
+}
+
+/** @param {Body} body @param {Task} task @param {{item: string}} request */
+async function eat (body, task, { item }) {
+  const { bot } = body
+  const [food, count] = [bot.food, body.count(item)]
+  bot.setControlState('jump', body.isSwimming())
+  await body.hold(task, body.find(item))
+  bot.activateItem()
+  await task.expect(() => bot.food > food || body.count(item) < count, 60, `the ${item} was not eaten`)
+}
+
+/** @param {Body} body @param {Task} task @param {{item: string, part: import('mineflayer').EquipmentDestination}} request */
+async function wear (body, task, { item, part }) {
+  await task.wait(body.bot.equip(body.find(item), part))
+  await task.ticks(4)
+}
+
+/** Lies down, and ends on waking. @param {Body} body @param {Task} task @param {{cell: Cell}} request */
+async function sleep (body, task, { cell }) {
+  const { bot } = body
+  await task.wait(bot.activateBlock(blockAt(body, cell)))
+  await task.expect(() => bot.isSleeping, 40, 'the bed cannot be slept in now')
+  await task.until(() => !bot.isSleeping, Infinity)
+}
+
+module.exports = { REACH, blockAt, breakBlock, placeHeld, toolFor, primitives: { dig, place, eat, wear, sleep } }

@@ -1,0 +1,212 @@
+// Primitives for the legs: walk a searched route, dash in a straight line, close in and strike.
+
+const { setImmediate: breathe } = require('node:timers/promises')
+const { Vec3 } = require('vec3')
+const { makeGoal } = require('./goals')
+const { breakBlock, placeHeld } = require('./hands')
+const { Moves } = require('./moves')
+const { Failure } = require('./task')
+const { Kind, isFloor, isOpen } = require('./terrain')
+
+const SEARCH_SLICE_MS = 6
+const SEARCH_NODES = [1500, 12000] // first a quick search; a long one only when that leads nowhere
+const FRUITLESS_LEGS = 4
+const STEP_TICKS = 50
+const MELEE_REACH = 3
+
+/** @typedef {import('./body').Body} Body */
+/** @typedef {import('./task').Task} Task */
+/** @typedef {import('./terrain').Cell} Cell */
+/** @typedef {import('./moves').Move} Move */
+/** @typedef {import('./moves').Rules & {goal: import('./goals').GoalRequest, sprint: boolean}} Walk */
+
+/** The route to the goal, or to the best place found on the way. @param {Body} body @param {Task} task @param {Moves} moves @param {import('./goals').Goal} goal @param {number} nodes @returns {Promise<Move[]>} */
+async function search (body, task, moves, goal, nodes) {
+  const options = { startMove: moves.start(body.terrain.feet()), optimizePath: false, tickTimeout: SEARCH_SLICE_MS, timeout: 4000 }
+  for (const { result } of /** @type {any} */ (body.bot.pathfinder).getPathFromTo(moves, null, goal, options)) {
+    if (result.status !== 'partial' || result.visitedNodes > nodes) return result.path
+    body.bot.setControlState('jump', body.isSwimming())
+    await task.wait(breathe())
+  }
+  return []
+}
+
+/** @param {Body} body @param {Task} task @param {Walk} request */
+async function walk (body, task, request) {
+  const { bot, terrain } = body
+  const goal = makeGoal(terrain, request.goal)
+  /** @type {Set<string>} */
+  const failed = new Set()
+  let best = Infinity
+  for (let fruitless = 0; fruitless < FRUITLESS_LEGS; fruitless++) {
+    await task.until(() => bot.entity.onGround || body.isSwimming(), 8)
+    const [x, y, z] = terrain.feet()
+    if (goal.isEnd({ x, y, z })) return
+    if (goal.heuristic({ x, y, z }) < best) [best, fruitless] = [goal.heuristic({ x, y, z }), 0]
+    const route = await search(body, task, new Moves(body, request, failed), goal, SEARCH_NODES[Math.min(fruitless, 1)])
+    if (!route.length && fruitless > 0) break
+    for (const [index, move] of route.entries()) {
+      if (await follow(body, task, move, route[index + 1], request)) continue
+      failed.add(move.hash)
+      break
+    }
+    bot.clearControlStates()
+  }
+  const [x, y, z] = terrain.feet()
+  if (!goal.isEnd({ x, y, z })) throw new Failure('no route')
+}
+
+/** Makes one move, and says whether it worked. @param {Body} body @param {Task} task @param {Move} move @param {Move | undefined} next @param {Walk} request */
+async function follow (body, task, move, next, request) {
+  const { bot, terrain } = body
+  const [x, y, z] = terrain.feet()
+  const isVertical = move.x === x && move.z === z
+  try {
+    if (move.toBreak.length || move.toPlace.length) bot.clearControlStates()
+    if (isVertical && !await approach(body, task, x, z, 0.18)) return false
+    for (const cell of move.toBreak) await clear(body, task, cell)
+    for (const cell of move.toPlace) await build(body, task, cell, request.scaffold, cell[1] === y)
+  } catch (error) {
+    if (task.ended) throw error
+    return false
+  }
+  const isPlain = next && !next.toBreak.length && !next.toPlace.length
+  const isStraight = Boolean(isPlain && move.y === y && next.y === y && next.x - move.x === move.x - x && next.z - move.z === move.z - z)
+  for (let tick = 0; tick < STEP_TICKS; tick++) {
+    const { position, onGround } = bot.entity
+    const gap = Math.hypot(move.x + 0.5 - position.x, move.z + 0.5 - position.z)
+    const rise = move.y - position.y
+    const isSwimming = body.isSwimming()
+    const isLevel = isSwimming ? rise < 0.4 && rise > -1.3 : rise < 0.6 && rise > -0.6 && (onGround || isStraight)
+    if (gap < (isStraight ? 0.6 : 0.35) && isLevel) return true
+    if (gap > 2.5 || (rise > 1.6 && onGround) || !isSafe(body, move)) return false
+    if (gap > 0.15) head(body, move.x + 0.5, move.z + 0.5)
+    bot.setControlState('forward', gap > (rise < -0.6 ? 0.3 : 0.15))
+    bot.setControlState('sprint', request.sprint && isStraight && !isSwimming)
+    bot.setControlState('jump', isSwimming || (gap < 1.3 && rise > 0.6) || (tick > 10 && rise > -0.3 && /** @type {any} */ (bot.entity).isCollidedHorizontally))
+    await task.ticks()
+  }
+  return false
+}
+
+/** The world may have changed since the search. @param {Body} body @param {Move} move */
+function isSafe ({ terrain }, { x, y, z }) {
+  const kinds = [terrain.kind(x, y, z), terrain.kind(x, y + 1, z)]
+  const isHeld = kinds[0] === Kind.WATER || isFloor(terrain.kind(x, y - 1, z))
+  return isHeld && kinds.every((kind) => isOpen(kind) || kind === Kind.WATER || kind === Kind.PORTAL)
+}
+
+/** Digs until the cell stays empty, as sand and gravel keep falling into it. @param {Body} body @param {Task} task @param {Cell} cell */
+async function clear (body, task, [x, y, z]) {
+  const { terrain } = body
+  for (let dug = 0; dug < 12; dug++) {
+    const kind = terrain.kind(x, y, z)
+    if (isOpen(kind) || kind === Kind.WATER) return
+    if (kind === Kind.LAVA || terrain.holdsBack(x, y, z, Kind.LAVA)) break
+    const willRefill = terrain.kind(x, y + 1, z) === Kind.LOOSE
+    await breakBlock(body, task, [x, y, z])
+    if (willRefill) await task.until(() => !isOpen(terrain.kind(x, y, z)), 20)
+  }
+  throw new Failure('the way cannot be cleared')
+}
+
+/** @param {Body} body @param {Task} task @param {Cell} cell @param {string[]} scaffold @param {boolean} isUnderfoot */
+async function build (body, task, cell, scaffold, isUnderfoot) {
+  const { bot, terrain } = body
+  if (isFloor(terrain.kind(...cell))) return
+  if (terrain.kind(...cell) === Kind.PLANT) await breakBlock(body, task, cell)
+  await body.hold(task, body.find(scaffold.find((name) => body.count(name)) ?? 'building block'))
+  if (isUnderfoot) {
+    await body.face(task, new Vec3(cell[0] + 0.5, cell[1], cell[2] + 0.5))
+    bot.setControlState('jump', true)
+    await task.expect(() => bot.entity.position.y > cell[1] + 1.05, 15, 'no room to jump')
+    bot.setControlState('jump', false)
+  }
+  await placeHeld(body, task, cell)
+}
+
+/** @param {Body} body @param {number} x @param {number} z */
+function head ({ bot, options }, x, z) {
+  const { position } = bot.entity
+  bot.look(Math.atan2(position.x - x, position.z - z), -0.2, !options.smooth)
+}
+
+/** Shuffles to the middle of a column. @param {Body} body @param {Task} task @param {number} x @param {number} z @param {number} within */
+async function approach (body, task, x, z, within) {
+  const { bot } = body
+  const gap = () => Math.hypot(x + 0.5 - bot.entity.position.x, z + 0.5 - bot.entity.position.z)
+  const drift = () => Math.hypot(bot.entity.velocity.x, bot.entity.velocity.z)
+  bot.setControlState('sprint', false)
+  for (let tick = 0; tick < 30 && (gap() > within || (drift() > 0.03 && bot.entity.onGround)); tick++) {
+    if (gap() > within) head(body, x + 0.5, z + 0.5)
+    bot.setControlState('forward', gap() > within + drift() * 2)
+    bot.setControlState('jump', body.isSwimming())
+    await task.ticks()
+  }
+  bot.setControlState('forward', false)
+  return gap() <= within + 0.1
+}
+
+/** Stands in the middle of the present cell, clear of its neighbours. @param {Body} body @param {Task} task */
+async function centre (body, task) {
+  const [x, , z] = body.terrain.feet()
+  if (!await approach(body, task, x, z, 0.18)) throw new Failure('pushed off the spot')
+}
+
+/** Runs and jumps straight at a cell, with no search first. @param {Body} body @param {Task} task @param {{cell: Cell}} request */
+async function dash (body, task, { cell: [x, y, z] }) {
+  const { bot } = body
+  for (;;) {
+    const { position } = bot.entity
+    const gap = Math.hypot(x + 0.5 - position.x, z + 0.5 - position.z)
+    if (gap < 0.25 && position.y > y - 0.2) return
+    head(body, x + 0.5, z + 0.5)
+    bot.setControlState('forward', gap >= 0.25)
+    bot.setControlState('jump', body.isSwimming() || position.y < y - 0.2 || /** @type {any} */ (bot.entity).isCollidedHorizontally)
+    await task.ticks()
+  }
+}
+
+/** Whether a step that way ends on safe ground. @param {Body} body @param {Vec3} way a level unit vector */
+function canStep ({ bot, terrain }, way) {
+  return [0.6, 1.2].every((ahead) => {
+    const [x, y, z] = bot.entity.position.plus(way.scaled(ahead)).offset(0, 0.1, 0).floored().toArray()
+    return terrain.landing(x, y, z, 2) !== null
+  })
+}
+
+/**
+ * Hits a creature each time the weapon is ready, until it dies. Between blows the bot keeps `spacing` blocks away.
+ * @param {Body} body @param {Task} task
+ * @param {{entity: number, weapon: string | null, swing_ticks: number, spacing: number, chase: boolean, sprint: boolean}} request
+ */
+async function strike (body, task, { entity: id, weapon, swing_ticks: swingTicks, spacing, chase, sprint }) {
+  const { bot } = body
+  const target = bot.entities[id]
+  if (!target) throw new Failure('it is gone')
+  if (weapon) await body.hold(task, body.find(weapon))
+  for (let idle = 0; !body.dead.has(target); idle++) {
+    if (!target.isValid) throw new Failure('it is gone')
+    if (idle > 80) throw new Failure('it stays out of reach')
+    const { position } = bot.entity
+    const chest = target.position.offset(0, Math.min(Math.max(body.eye().y - target.position.y, 0), target.height * 0.9), 0)
+    const gap = body.eye().distanceTo(chest) - target.width / 2
+    const way = new Vec3(chest.x - position.x, 0, chest.z - position.z).normalize()
+    const isReady = performance.now() - body.lastSwing >= swingTicks * 50
+    bot.lookAt(chest, !body.options.smooth || gap <= MELEE_REACH)
+    if (isReady && gap <= MELEE_REACH && body.sees(target)) {
+      bot.attack(target)
+      body.lastSwing = performance.now()
+      idle = 0
+    }
+    const advance = chase && gap > (isReady ? MELEE_REACH - 0.6 : spacing + 0.3) && canStep(body, way)
+    const retreat = !advance && gap < spacing && canStep(body, way.scaled(-1))
+    bot.setControlState('forward', advance)
+    bot.setControlState('sprint', advance && sprint)
+    bot.setControlState('back', retreat)
+    bot.setControlState('jump', body.isSwimming() || ((advance || retreat) && /** @type {any} */ (bot.entity).isCollidedHorizontally))
+    await task.ticks()
+  }
+}
+
+module.exports = { primitives: { walk, centre, dash, strike } }

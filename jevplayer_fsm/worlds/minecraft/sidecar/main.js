@@ -1,0 +1,118 @@
+// JevPlayer's Minecraft body. It senses and carries out primitives; Python does the deciding.
+//
+// One JSON object a line, each way. In: `join` first, then `run`, `cancel`, `watch`, `tell`
+// and `ping`. Out: `joined`, a `snapshot` each tick, `result`, `chat`, `notice`, and `left` last.
+// The process serves one connection and exits with it; to reconnect, Python starts another.
+
+const readline = require('node:readline')
+const mineflayer = require('mineflayer')
+const { pathfinder } = require('mineflayer-pathfinder')
+const { Body } = require('./body')
+const { catalogue, repairDigTimes } = require('./catalogue')
+const { Senses } = require('./senses')
+
+const TICK_MS = 50
+const SILENCE_MS = 3000
+const FROZEN_MS = 20000
+const OLDEST_VERSION = '1.12.2'
+
+/** @type {Record<string, import('./body').Primitive>} */
+const PRIMITIVES = { ...require('./hands').primitives, ...require('./legs').primitives, ...require('./windows').primitives }
+
+console.log = console.info = console.error // standard output belongs to the protocol
+
+/** @param {object} message */
+const send = (message) => { process.stdout.write(JSON.stringify(message) + '\n') }
+
+/** @type {{body: Body, senses: Senses} | null} */
+let session = null
+let lastHeard = performance.now()
+let isLeaving = false
+
+/** @param {'refused' | 'version' | 'kicked' | 'lost'} cause @param {string} detail */
+function leave (cause, detail) {
+  if (isLeaving) return
+  isLeaving = true
+  process.stdout.write(JSON.stringify({ type: 'left', cause, detail: detail.slice(0, 300) }) + '\n', () => process.exit(0))
+}
+
+/** @param {any} error */
+function fail (error) {
+  const detail = String(error?.message || error?.code || error)
+  if (/ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH/.test(error?.code)) leave('refused', detail)
+  else leave(!session && /version/i.test(detail) ? 'version' : 'lost', detail)
+}
+
+/** @param {{host: string, port: number, username: string, auth: 'offline' | 'microsoft', version: string | null, profiles: string} & import('./body').Options} request */
+function join ({ host, port, username, auth, version, profiles, fair, smooth }) {
+  const bot = mineflayer.createBot({
+    host,
+    port,
+    username,
+    auth,
+    version: version ?? undefined,
+    profilesFolder: profiles,
+    viewDistance: 'short',
+    logErrors: false,
+    hideErrors: true,
+    onMsaCode: (code) => send({ type: 'notice', text: `To log in, open ${code.verification_uri} and enter the code ${code.user_code}.` })
+  })
+  bot.loadPlugin(pathfinder)
+  bot.on('error', fail)
+  bot.on('end', (reason) => leave('lost', reason))
+  bot.on('kicked', (reason) => leave('kicked', chatText(bot, reason)))
+  bot.on('messagestr', (text) => send({ type: 'chat', text: text.slice(0, 400) }))
+  bot.on('death', () => send({ type: 'died' }))
+  bot.once('spawn', () => {
+    if (bot.registry.isOlderThan(OLDEST_VERSION)) return leave('version', `the server runs ${bot.version}`)
+    repairDigTimes(bot.registry)
+    send({ type: 'joined', username: bot.username, catalogue: catalogue(bot.registry) })
+    const body = new Body(bot, { fair, smooth })
+    session = { body, senses: new Senses(body) }
+    sense(session)
+  })
+}
+
+/** @param {mineflayer.Bot} bot @param {any} reason */
+function chatText (bot, reason) {
+  return /** @type {any} */ (require('prismarine-chat'))(bot.registry).fromNotch(reason).toString()
+}
+
+/** Sends snapshots by its own clock, since physics stops while the bot is dead or its chunk is missing. @param {{body: Body, senses: Senses}} session */
+function sense ({ body, senses }) {
+  let due = performance.now()
+  let lastPhysics = due
+  body.bot.on('physicsTick', () => { lastPhysics = performance.now() })
+  const tick = () => {
+    const now = performance.now()
+    if (!body.bot.entity.position.toArray().every(Number.isFinite)) return leave('lost', 'the position is not a number')
+    if (now - lastPhysics > FROZEN_MS) return leave('lost', 'the world stopped moving')
+    if (now - lastHeard > SILENCE_MS) body.halt('the player fell silent')
+    else send(senses.snapshot())
+    due = Math.max(due + TICK_MS, now - 4 * TICK_MS)
+    setTimeout(tick, due - now)
+  }
+  body.bot.once('physicsTick', tick)
+  setTimeout(() => senses.ticks || leave('lost', 'the server sent no terrain'), FROZEN_MS)
+}
+
+/** @param {any} request */
+async function obey (request) {
+  lastHeard = performance.now()
+  if (request.op === 'join') return join(request)
+  if (!session) return
+  const { body, senses } = session
+  switch (request.op) {
+    case 'run': return send({ type: 'result', id: request.id, failure: await body.run(PRIMITIVES[request.primitive], request) })
+    case 'cancel': return body.cancel('cancelled')
+    case 'watch': senses.sight.watched = new Set(request.blocks); return
+    case 'tell': return body.bot.whisper(request.player, request.text)
+  }
+}
+
+process.on('uncaughtException', (error) => { console.error(error); fail(error) })
+process.on('unhandledRejection', console.error) // mineflayer rejects the waits of cancelled primitives
+process.stdout.on('error', () => process.exit(0))
+readline.createInterface({ input: process.stdin })
+  .on('line', (line) => obey(JSON.parse(line)).catch(fail))
+  .on('close', () => process.exit(0))

@@ -1,0 +1,128 @@
+// The moves that the pathfinder may join into a route, and their costs in blocks walked.
+// They replace its stock moves, which cut corners over lava, cannot swim up or climb out of deep
+// water, and cost too much time per node to search underground.
+
+const { toolFor } = require('./hands')
+const { Kind, isFloor, isOpen } = require('./terrain')
+
+const SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1]]
+const CORNERS = [[1, 1], [1, -1], [-1, 1], [-1, -1]]
+const BLOCKS_PER_SECOND = 4
+const SAFE_DROP = 3
+const COST = { jump: 1, place: 5, swim: 2, dive: 15, flood: 80, looseRoof: 20, besideDanger: 25, portal: 40, hazard: 30, failedBefore: 40, threat: 4 }
+
+/** @typedef {import('./terrain').Cell} Cell */
+/** @typedef {{x: number, y: number, z: number, hash: string, cost: number, remainingBlocks: number, toBreak: Cell[], toPlace: Cell[]}} Move */
+/** @typedef {{scaffold: string[], avoid: Cell[]}} Rules */
+
+class Moves {
+  /** @param {import('./body').Body} body @param {Rules} rules @param {Set<string>} failed hashes of the moves that did not work */
+  constructor (body, rules, failed) {
+    this.body = body
+    this.terrain = body.terrain
+    this.rules = rules
+    this.failed = failed
+    /** @type {Map<object, number>} */
+    this.digSeconds = new Map()
+  }
+
+  /** @param {Cell} cell @returns {Move} */
+  start ([x, y, z]) {
+    const remainingBlocks = this.rules.scaffold.reduce((sum, name) => sum + this.body.count(name), 0)
+    return { x, y, z, hash: `${x},${y},${z}`, cost: 0, remainingBlocks, toBreak: [], toPlace: [] }
+  }
+
+  /** Called by the pathfinder. @param {Move} from */
+  getNeighbors (from) {
+    const { terrain } = this
+    const { x, y, z } = from
+    const isWet = terrain.kind(x, y, z) === Kind.WATER
+    const isUnder = terrain.kind(x, y + 1, z) === Kind.WATER
+    const canBuild = from.remainingBlocks > 0 && !isWet
+    /** @type {Move[]} */
+    const moves = []
+    /** @param {Cell} to @param {number} cost @param {Cell[]} through cells that must be passable @param {Cell[]} toPlace */
+    const offer = (to, cost, through, toPlace = []) => {
+      const toBreak = []
+      for (const cell of through) {
+        const kind = terrain.kind(...cell)
+        if (kind === Kind.PORTAL) cost += COST.portal
+        if (isOpen(kind) || kind === Kind.WATER || kind === Kind.PORTAL) continue
+        cost += this.digCost(cell, from, through) * (isWet ? 5 : 1)
+        toBreak.push(cell)
+      }
+      if (cost === Infinity) return
+      const hash = `${to[0]},${to[1]},${to[2]}`
+      cost += this.riskAt(to) + toPlace.length * COST.place + (this.failed.has(hash) ? COST.failedBefore : 0)
+      moves.push({ x: to[0], y: to[1], z: to[2], hash, cost, remainingBlocks: from.remainingBlocks - toPlace.length, toBreak, toPlace })
+    }
+
+    for (const [dx, dz] of SIDES) {
+      const toX = x + dx; const toZ = z + dz
+      const ahead = terrain.kind(toX, y, toZ)
+      const floor = terrain.kind(toX, y - 1, toZ)
+      /** @type {Cell[]} */
+      const body = [[toX, y + 1, toZ], [toX, y, toZ]]
+      if (isFloor(floor) || ahead === Kind.WATER) {
+        offer([toX, y, toZ], 1, body)
+      } else if (isOpen(floor) || floor === Kind.WATER) {
+        const level = terrain.landing(toX, y - 1, toZ, SAFE_DROP - 1)
+        if (level !== null) offer([toX, level, toZ], 1 + (y - level) / 2, body)
+        if (canBuild) offer([toX, y, toZ], 1, body, [[toX, y - 1, toZ]])
+      }
+      if (isFloor(ahead) && !isUnder) offer([toX, y + 1, toZ], 1 + COST.jump, [[x, y + 2, z], [toX, y + 2, toZ], [toX, y + 1, toZ]])
+      if (isFloor(floor) && isFloor(terrain.kind(toX, y - 2, toZ)) && !isWet) offer([toX, y - 1, toZ], 1.5, [...body, [toX, y - 1, toZ]])
+    }
+    for (const [dx, dz] of CORNERS) {
+      if (this.isClear(x + dx, y, z + dz, true) && this.isClear(x + dx, y, z, false) && this.isClear(x, y, z + dz, false)) {
+        offer([x + dx, y, z + dz], Math.SQRT2, [])
+      }
+    }
+    if (isUnder) offer([x, y + 1, z], 1, [[x, y + 2, z]])
+    if (canBuild) offer([x, y + 1, z], 1, [[x, y + 2, z]], [[x, y, z]])
+    if (!isWet && isFloor(terrain.kind(x, y - 1, z))) {
+      const level = terrain.landing(x, y - 2, z, SAFE_DROP - 2)
+      if (level !== null && terrain.kind(x, level, z) !== Kind.WATER) offer([x, level, z], 1, [[x, y - 1, z]])
+    }
+    return moves
+  }
+
+  /** Whether a body fits there without digging. @param {number} x @param {number} y @param {number} z @param {boolean} needsFloor */
+  isClear (x, y, z, needsFloor) {
+    const feet = this.terrain.kind(x, y, z)
+    if (!isOpen(this.terrain.kind(x, y + 1, z))) return false
+    if (!isOpen(feet)) return feet === Kind.WATER
+    const floor = this.terrain.kind(x, y - 1, z)
+    return isFloor(floor) || (!needsFloor && isOpen(floor))
+  }
+
+  /** @param {Cell} cell @param {Move} from @param {Cell[]} alsoDug */
+  digCost ([x, y, z], from, alsoDug) {
+    const { terrain } = this
+    const type = terrain.at(x, y, z)
+    const { kind } = type
+    if (kind === Kind.FIXED || kind === Kind.LAVA || kind === Kind.UNLOADED) return Infinity
+    if (terrain.holdsBack(x, y, z, Kind.LAVA)) return Infinity
+    let seconds = this.digSeconds.get(type)
+    if (seconds === undefined) this.digSeconds.set(type, seconds = toolFor(this.body, type.block).seconds)
+    let cost = 1 + seconds * BLOCKS_PER_SECOND + (kind === Kind.HAZARD ? COST.hazard : 0)
+    if (terrain.holdsBack(x, y, z, Kind.WATER)) cost += COST.flood
+    if (y >= from.y && terrain.kind(x, y + 1, z) === Kind.LOOSE && !alsoDug.some((other) => other[0] === x && other[1] === y + 1 && other[2] === z)) {
+      cost += x === from.x && z === from.z ? Infinity : COST.looseRoof
+    }
+    return cost
+  }
+
+  /** @param {Cell} cell */
+  riskAt ([x, y, z]) {
+    const { terrain } = this
+    let risk = 0
+    if (terrain.kind(x, y, z) === Kind.WATER) risk += COST.swim
+    if (terrain.kind(x, y + 1, z) === Kind.WATER) risk += COST.dive
+    if (terrain.touches(x, y - 1, z, Kind.LAVA) || terrain.touches(x, y, z, Kind.LAVA) || terrain.touches(x, y, z, Kind.HAZARD)) risk += COST.besideDanger
+    for (const [atX, atY, atZ] of this.rules.avoid) risk += COST.threat * Math.max(0, 5 - Math.hypot(x - atX, y - atY, z - atZ))
+    return risk
+  }
+}
+
+module.exports = { Moves }

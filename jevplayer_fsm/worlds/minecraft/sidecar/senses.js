@@ -1,0 +1,141 @@
+// The snapshot that Python gets each tick. Its slow-changing parts are sent only when they change.
+
+const { monitorEventLoopDelay } = require('node:perf_hooks')
+const { Sight } = require('./sight')
+const { Kind } = require('./terrain')
+
+const FULL_AIR_TICKS = 300
+const NEARBY = 4 // the radius of the cube of terrain that is sent
+const EARSHOT = 4 // a creature this close is noticed through a wall
+const LOOP_SAMPLE_MS = 10
+const LISTED = 8
+
+/** @typedef {import('prismarine-entity').Entity} Entity */
+
+class Senses {
+  /** @param {import('./body').Body} body */
+  constructor (body) {
+    this.body = body
+    this.sight = new Sight(body)
+    this.ticks = 0
+    this.breath = FULL_AIR_TICKS
+    /** @type {Map<string, string>} */
+    this.sent = new Map()
+    this.loopDelay = monitorEventLoopDelay({ resolution: LOOP_SAMPLE_MS })
+    this.loopDelay.enable()
+  }
+
+  snapshot () {
+    const { bot, terrain } = this.body
+    const { position, onGround, metadata } = bot.entity
+    const feet = terrain.feet()
+    const head = terrain.kind(...this.body.eye().floored().toArray())
+    const isSlowTick = this.ticks++ % 10 === 0
+    this.sight.look()
+    // Counted here, because some servers send no air and mineflayer mixes in other creatures' air.
+    this.breath = head === Kind.WATER ? Math.max(0, this.breath - 1) : Math.min(FULL_AIR_TICKS, this.breath + 4)
+    const serverAir = head === Kind.WATER && typeof metadata[1] === 'number' ? metadata[1] : FULL_AIR_TICKS
+    return {
+      type: 'snapshot',
+      position: position.toArray(),
+      feet,
+      on_ground: onGround,
+      health: bot.health,
+      food: bot.food,
+      air: Math.max(0, Math.min(this.breath, serverAir)) / 15,
+      head,
+      touching: this.touching(),
+      burning: Boolean(Number(metadata[0]) & 1),
+      sleeping: Boolean(bot.isSleeping),
+      time: bot.time.timeOfDay ?? 0,
+      dimension: bot.game.dimension ?? 'overworld',
+      cover: terrain.cover(...feet),
+      light: bot.world.getBlockLight(position.floored()) ?? 0,
+      ...this.entities(),
+      ...this.sight.take(),
+      inventory: this.ifChanged('inventory', this.inventory()),
+      terrain: this.ifChanged('terrain', this.nearby(feet)),
+      map: isSlowTick ? this.ifChanged('map', this.sight.map()) : undefined,
+      load: isSlowTick ? this.load() : undefined
+    }
+  }
+
+  /** @template T @param {string} part @param {T} value */
+  ifChanged (part, value) {
+    const text = JSON.stringify(value)
+    if (this.sent.get(part) === text) return undefined
+    this.sent.set(part, text)
+    return value
+  }
+
+  /** The kinds of the cells that the bot's legs overlap. */
+  touching () {
+    const { x, y, z } = this.body.bot.entity.position
+    const corners = [-0.29, 0.29].flatMap((dx) => [-0.29, 0.29].map((dz) => [x + dx, z + dz]))
+    return corners.map(([atX, atZ]) => this.body.terrain.kind(Math.floor(atX), Math.floor(y + 0.1), Math.floor(atZ))).join('')
+  }
+
+  /** Kinds only, so that no ore shows through a wall. @param {import('./terrain').Cell} centre */
+  nearby (centre) {
+    const [x, y, z] = centre
+    let cells = ''
+    for (let dy = -NEARBY; dy <= NEARBY; dy++) {
+      for (let dz = -NEARBY; dz <= NEARBY; dz++) {
+        for (let dx = -NEARBY; dx <= NEARBY; dx++) cells += this.body.terrain.kind(x + dx, y + dy, z + dz)
+      }
+    }
+    return { centre, radius: NEARBY, cells }
+  }
+
+  inventory () {
+    const { bot, names } = this.body
+    const window = bot.currentWindow ?? bot.inventory
+    return {
+      stacks: window.items().map((item) => ({ name: names.stack(item), count: item.count, uses: this.body.usesLeft(item) })),
+      worn: bot.inventory.slots.slice(5, 9).flatMap((item) => item ? [names.stack(item)] : []),
+      free: window.emptySlotCount()
+    }
+  }
+
+  entities () {
+    const { bot, options, names } = this.body
+    /** @type {Record<'monsters' | 'animals' | 'drops', object[]>} */
+    const lists = { monsters: [], animals: [], drops: [] }
+    const near = Object.values(bot.entities)
+      .map((entity) => ({ entity, distance: entity.position.distanceTo(bot.entity.position) }))
+      .filter(({ entity, distance }) => distance < 48 && entity !== bot.entity && !this.body.dead.has(entity))
+      .sort((a, b) => a.distance - b.distance)
+    for (const { entity, distance } of near) {
+      const list = listFor(entity)
+      if (!list || lists[list].length === LISTED || (list !== 'animals' && distance > 24)) continue
+      const visible = this.body.sees(entity)
+      if (options.fair && !visible && distance > (list === 'drops' ? 2 * EARSHOT : EARSHOT)) continue
+      const stack = list === 'drops' ? droppedStack(entity) : null
+      lists[list].push({ id: entity.id, name: stack ? names.stack(stack) : entity.name, position: entity.position.toArray(), distance, visible })
+    }
+    return lists
+  }
+
+  load () {
+    const stall = (/** @type {number} */ nanoseconds) => Math.max(0, nanoseconds / 1e6 - LOOP_SAMPLE_MS)
+    return { stall_p99_ms: stall(this.loopDelay.percentile(99)), stall_max_ms: stall(this.loopDelay.max), rss_mb: process.memoryUsage.rss() / 2 ** 20 }
+  }
+}
+
+/** @param {Entity} entity */
+function listFor (entity) {
+  if (entity.name?.toLowerCase() === 'item') return 'drops'
+  if (entity.kind === 'Hostile mobs') return 'monsters'
+  return entity.kind === 'Passive mobs' ? 'animals' : null
+}
+
+/** @param {Entity} entity */
+function droppedStack (entity) {
+  try {
+    return entity.getDroppedItem()
+  } catch {
+    return null // the entity comes first, and what it is a moment later
+  }
+}
+
+module.exports = { Senses }

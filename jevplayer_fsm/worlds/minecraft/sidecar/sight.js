@@ -1,0 +1,126 @@
+// What the bot has had in sight. Rays leave its eyes in all directions, a few hundred a tick,
+// so it knows a block only if a player who looked around from there could have seen it.
+
+const { Kind } = require('./terrain')
+
+const RAYS_PER_TICK = 240
+const RANGE = 56
+const CLOSE = 5 // further off, one block stands for all of its name in a 4 x 4 x 4 cube
+const REPORT_AGAIN_TICKS = 600
+const MAX_PER_TICK = 24
+const MAP_RADIUS = 16
+const MAP_COLUMNS = 60000
+
+/** @typedef {[string, number, number, number]} Sighting */
+
+class Sight {
+  /** @param {import('./body').Body} body */
+  constructor (body) {
+    this.body = body
+    /** @type {Set<string>} */
+    this.watched = new Set()
+    /** @type {Set<string>} */
+    this.reported = new Set()
+    /** @type {Map<number, number>} the level and state last seen in each column */
+    this.ground = new Map()
+    /** @type {Sighting[]} */
+    this.seen = []
+    /** @type {Sighting[]} */
+    this.gone = []
+    this.rays = 0
+    this.ticks = 0
+    body.bot.on('blockUpdate', (before, after) => {
+      if (!before || !after) return
+      const { name } = body.terrain.type(before.stateId)
+      if (!this.watched.has(name) || name === body.terrain.type(after.stateId).name) return
+      const { x, y, z } = after.position
+      this.gone.push([name, x, y, z])
+      this.seen = this.seen.filter((block) => block[1] !== x || block[2] !== y || block[3] !== z)
+      this.reported.delete(`${name} ${x} ${y} ${z}`)
+    })
+    body.bot.on('respawn', () => {
+      this.reported.clear()
+      this.ground.clear()
+      this.seen = []
+    })
+  }
+
+  look () {
+    if (++this.ticks % REPORT_AGAIN_TICKS === 0) this.reported.clear()
+    if (this.ground.size > MAP_COLUMNS) this.ground.clear()
+    const { terrain, options } = this.body
+    const eye = this.body.eye()
+    /** @type {Parameters<typeof terrain.cast>[5]} */
+    const visit = (x, y, z, state, distance) => {
+      const { name, kind } = terrain.type(state)
+      if (kind !== Kind.AIR && kind !== Kind.PLANT && kind !== Kind.UNLOADED) this.draw(x, y, z, state, eye.y)
+      this.note(name, x, y, z, distance)
+    }
+    for (let i = 0; i < RAYS_PER_TICK; i++, this.rays++) {
+      // Two irrational strides cover the sphere evenly. Every other ray stays near the horizon, where far things are.
+      const yaw = (this.rays * 0.7548776662 % 1) * 2 * Math.PI
+      const dy = ((this.rays * 0.5698402910 % 1) * 2 - 1) * (i % 2 ? 1 : 0.25)
+      const flat = Math.sqrt(1 - dy * dy)
+      terrain.cast(eye, Math.cos(yaw) * flat, dy, Math.sin(yaw) * flat, RANGE, visit)
+    }
+    if (!options.fair) this.lookThroughRock()
+  }
+
+  /** With fair mode off: one of the 5 x 5 x 5 sections around the bot each tick. */
+  lookThroughRock () {
+    const { terrain } = this.body
+    const [atX, atY, atZ] = terrain.feet()
+    const [left, low, back] = [[atX, 1], [atY, 25], [atZ, 5]].map(([at, stride]) => ((at >> 4) + Math.floor(this.ticks / stride) % 5 - 2) * 16)
+    for (let i = 0; i < 4096; i++) {
+      const x = left + (i & 15); const y = low + (i >> 8); const z = back + (i >> 4 & 15)
+      const { name } = terrain.at(x, y, z)
+      if (name.endsWith('_ore') || name.endsWith('_log')) this.note(name, x, y, z, Math.hypot(x - atX, y - atY, z - atZ))
+    }
+  }
+
+  /** @param {string} name @param {number} x @param {number} y @param {number} z @param {number} distance */
+  note (name, x, y, z, distance) {
+    if (!this.watched.has(name)) return
+    const key = distance <= CLOSE ? `${name} ${x} ${y} ${z}` : `${name}~${x >> 2} ${y >> 2} ${z >> 2}`
+    if (this.reported.has(key)) return
+    this.reported.add(key)
+    // What is close matters now; the rest can queue.
+    if (distance <= CLOSE) this.seen.unshift([name, x, y, z])
+    else this.seen.push([name, x, y, z])
+  }
+
+  /** Keep the highest block seen in a column, leaving out what hangs overhead. @param {number} x @param {number} y @param {number} z @param {number} state @param {number} eyeLevel */
+  draw (x, y, z, state, eyeLevel) {
+    if (y > eyeLevel) return
+    const key = columnKey(x, z)
+    const level = (this.ground.get(key) ?? -Infinity) / 65536 - 512
+    if (y >= Math.floor(level) || level > eyeLevel + 1 || this.body.terrain.state(x, Math.floor(level), z) === 0) {
+      this.ground.set(key, (y + 512) * 65536 + state)
+    }
+  }
+
+  /** Block names by row, north first, centred on the bot; '' where nothing was seen near its level. */
+  map () {
+    const [atX, atY, atZ] = this.body.terrain.feet()
+    const offsets = Array.from({ length: 2 * MAP_RADIUS + 1 }, (_, i) => i - MAP_RADIUS)
+    const palette = ['']
+    const rows = offsets.map((dz) => offsets.map((dx) => {
+      const packed = this.ground.get(columnKey(atX + dx, atZ + dz))
+      const up = packed === undefined ? Infinity : Math.floor(packed / 65536) - 512 - atY
+      const name = up > 8 ? '' : this.body.terrain.type(/** @type {number} */ (packed) % 65536).name
+      if (!palette.includes(name)) palette.push(name)
+      return String.fromCharCode(48 + palette.indexOf(name))
+    }).join(''))
+    return { palette, rows }
+  }
+
+  /** The news since the last call. */
+  take () {
+    return { seen: this.seen.splice(0, MAX_PER_TICK), gone: this.gone.splice(0) }
+  }
+}
+
+/** @param {number} x @param {number} z */
+const columnKey = (x, z) => (x & 0x7fff) << 15 | (z & 0x7fff)
+
+module.exports = { Sight }

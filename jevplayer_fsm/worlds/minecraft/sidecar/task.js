@@ -1,0 +1,53 @@
+// One running primitive. Every wait goes through it, so a deadline or a cancel ends the primitive at once.
+
+/** A primitive could not do what was asked; the message says why. */
+class Failure extends Error {}
+
+class Task {
+  /** @param {import('mineflayer').Bot} bot @param {number} seconds */
+  constructor (bot, seconds) {
+    this.bot = bot
+    /** @type {Failure | null} */
+    this.ended = null
+    /** @type {Set<(failure: Failure) => void>} */
+    this.waiters = new Set()
+    this.timer = setTimeout(() => this.end('ran out of time'), seconds * 1000)
+  }
+
+  /** @param {string} reason */
+  end (reason) {
+    clearTimeout(this.timer)
+    this.ended ??= new Failure(reason)
+    for (const reject of this.waiters) reject(this.ended)
+  }
+
+  /** @template T @param {Promise<T>} promise @returns {Promise<T>} */
+  async wait (promise) {
+    const value = await new Promise((resolve, reject) => {
+      this.waiters.add(reject)
+      promise.then(resolve, reject).finally(() => this.waiters.delete(reject))
+      if (this.ended) reject(this.ended)
+    })
+    if (this.ended) throw this.ended
+    return value
+  }
+
+  async ticks (count = 1) {
+    for (let i = 0; i < count; i++) {
+      await this.wait(new Promise((resolve) => this.bot.once('physicsTick', () => resolve(null))))
+    }
+  }
+
+  /** Whether the condition came true within that many ticks. @param {() => unknown} condition @param {number} ticks */
+  async until (condition, ticks) {
+    for (let i = 0; i < ticks && !condition(); i++) await this.ticks()
+    return Boolean(condition())
+  }
+
+  /** @param {() => unknown} condition @param {number} ticks @param {string} otherwise */
+  async expect (condition, ticks, otherwise) {
+    if (!await this.until(condition, ticks)) throw new Failure(otherwise)
+  }
+}
+
+module.exports = { Failure, Task }

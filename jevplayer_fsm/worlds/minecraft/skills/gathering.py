@@ -1,0 +1,185 @@
+"""Mining, hunting and picking up."""
+
+import math
+
+from jevplayer_fsm.errors import SkillFailed
+from jevplayer_fsm.protocols.world import Skill
+from jevplayer_fsm.worlds.minecraft import lore
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Attempt, Bot, must, pause
+from jevplayer_fsm.worlds.minecraft.knowledge import Names
+from jevplayer_fsm.worlds.minecraft.memory import effort
+from jevplayer_fsm.worlds.minecraft.messages import Cell, Entity
+from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land
+from jevplayer_fsm.worlds.minecraft.terrain import cell_of, shift
+
+SEARCH_RANGE = 90
+
+_SHIFT_TICKS = 45 * TICKS_PER_SECOND  # then the skill ends well, and is weighed up afresh
+_MOST_FAILURES = 4
+_SAME_VEIN = 3
+_DROP_RANGE = 7
+_DROP_TICKS = 8  # for a drop to appear and come to rest
+
+
+def mine(bot: Bot, blocks: Names, items: Names, amount: int, within: float = SEARCH_RANGE) -> Skill:
+    """Mine remembered blocks until `amount` more items are carried. A vein of ore is finished."""
+    before, started, failures = bot.count(items), bot.tick, list[str]()
+    is_ore = min(blocks).endswith("_ore")
+    lying, last = 0, None
+    while len(failures) < _MOST_FAILURES and bot.tick - started < _SHIFT_TICKS:
+        target = bot.nearest(blocks, within) if bot.can_harvest(blocks) else None
+        is_close = bool(target and last and math.dist(target[1], last) <= _SAME_VEIN)
+        lying = min(lying, sum(drop.name in items for drop in bot.senses.drops) + 1)
+        is_enough = bot.count(items) + lying >= before + amount and not (is_ore and is_close)
+        if lying and (is_enough or not is_close):
+            yield from collect(bot, items)
+            lying = 0
+        elif target is None or is_enough:
+            break
+        elif failure := (yield from dig_out(bot, *target)):
+            failures.append(failure)
+        else:
+            lying, last = lying + 1, target[1]
+    if lying:
+        yield from collect(bot, items)
+    if bot.count(items) <= before:
+        raise SkillFailed(failures[-1] if failures else "nothing was picked up")
+
+
+def dig_out(bot: Bot, name: str, cell: Cell) -> Attempt:
+    """Go to a block and dig it. If that fails, it is left alone for a while."""
+    arm = 3.5 if name in bot.knowledge.logs else 2  # what drops in rock must be easy to get at
+    seconds = min(40, 8 + effort(bot.feet, cell) * (1.2 if bot.is_underground else 0.5))
+    before = effort(bot.feet, cell)
+    if failure := (yield from bot.walk("reach", cell, arm, seconds=seconds)):
+        if effort(bot.feet, cell) > before - 8:
+            _rest_around(bot, name, cell)
+        return failure
+    failure = yield from bot.attempt("dig", 20, cell=cell, name=name)
+    if failure and not failure.endswith("is gone"):
+        bot.memory.rest(cell, bot.tick)
+    else:
+        bot.memory.forget(name, cell)
+    return failure
+
+
+def _rest_around(bot: Bot, name: str, cell: Cell) -> None:
+    for _, other in bot.memory.blocks([name], bot.tick):
+        if math.dist(cell, other) <= _SAME_VEIN:
+            bot.memory.rest(other, bot.tick)
+
+
+def quarry(bot: Bot, blocks: Names, items: Names, amount: int) -> Skill:
+    """Mine stone, digging down to it where none shows close by."""
+    goal = bot.count(items) + amount
+    yield from reach_land(bot)
+    if not bot.nearest(blocks, 10):
+        below = shift(bot.feet, 0, -12, 0)
+        yield from must(bot.walk("below", below, seconds=30, until=lambda: bot.nearest(blocks, 3)))
+    yield from mine(bot, blocks, items, goal - bot.count(items), within=14)
+
+
+def collect(bot: Bot, items: Names | None = None) -> Skill:
+    """Pick up the drops nearby: these items, or all."""
+    yield from pause(_DROP_TICKS)
+    for _ in range(8):
+        drops = [
+            drop
+            for drop in bot.senses.drops
+            if (items is None or drop.name in items)
+            and drop.distance <= _DROP_RANGE
+            and drop.position[1] < bot.feet[1] + 3.5
+            and not bot.memory.is_resting(drop.id, bot.tick)
+        ]
+        if not drops or not bot.carried.free:
+            return
+        yield from _fetch(bot, drops[0])
+
+
+def _fetch(bot: Bot, drop: Entity) -> Skill:
+    def is_taken() -> bool:
+        return all(other.id != drop.id for other in bot.senses.drops)
+
+    x, y, z = drop.position
+    yield from bot.walk("near", cell_of((x, y + 0.1, z)), seconds=7, until=is_taken)
+    yield from pause(10, is_taken)
+    still = next((other for other in bot.senses.drops if other.id == drop.id), None)
+    if still and math.dist(still.position, drop.position) < 1:
+        bot.memory.rest(drop.id, bot.tick)
+
+
+def prey(bot: Bot, creatures: Names) -> Entity | None:
+    """The nearest of them that is in view or was seen lately."""
+    now = (*bot.senses.animals, *bot.senses.monsters)
+    known = {each.id: each for each in (*bot.memory.animals(bot.tick), *now)}
+    return min(
+        (
+            each
+            for each in known.values()
+            if each.name in creatures and not bot.memory.is_resting(each.id, bot.tick)
+        ),
+        key=lambda each: effort(bot.feet, each.position),
+        default=None,
+    )
+
+
+def hunt(bot: Bot, creatures: Names, items: Names, amount: int) -> Skill:
+    before, started, failure = bot.count(items), bot.tick, None
+    while bot.count(items) < before + amount and bot.tick - started < _SHIFT_TICKS:
+        if (target := prey(bot, creatures)) is None:
+            break
+        failure = yield from kill(bot, target)
+        bot.memory.rest(target.id, bot.tick)
+        if not failure:
+            yield from collect(bot)
+    if bot.count(items) <= before:
+        raise SkillFailed(failure or "the hunt gave nothing")
+
+
+def in_view(bot: Bot, creature: Entity) -> Entity | None:
+    """The same creature as it is now."""
+    now = (*bot.senses.monsters, *bot.senses.animals)
+    return next((each for each in now if each.id == creature.id), None)
+
+
+def kill(bot: Bot, creature: Entity) -> Attempt:
+    def is_close() -> bool:
+        now = in_view(bot, creature)
+        return now is not None and now.visible and now.distance < 4
+
+    failure: str | None = "it got away"
+    for _ in range(4):
+        creature = in_view(bot, creature) or creature
+        if not is_close() or failure == "it stays out of reach":
+            until = None if is_close() else is_close
+            seconds = min(30, 4 + effort(bot.feet, creature.position) / 2)
+            yield from bot.walk(
+                "near", cell_of(creature.position), 1.5, seconds=seconds, until=until
+            )
+        if in_view(bot, creature) is None:
+            return "it is gone"
+        if is_close() and not (failure := (yield from strike(bot, creature, chase=True))):
+            return None
+    return failure
+
+
+def strike(bot: Bot, creature: Entity, *, chase: bool, seconds: float = 12) -> Attempt:
+    """Trade blows until it dies, or until another monster is the nearer danger."""
+
+    def is_outflanked() -> bool:
+        nearest, now = bot.threat_within(2.5), in_view(bot, creature)
+        return bool(nearest and now and nearest.distance < now.distance - 1)
+
+    weapon = bot.weapon()
+    is_brawler = creature.name not in lore.ARCHERS and creature in bot.senses.monsters
+    return bot.attempt(
+        "strike",
+        seconds,
+        until=is_outflanked,
+        entity=creature.id,
+        weapon=weapon,
+        swing_ticks=lore.WEAPONS[weapon] if weapon else lore.FIST_TICKS,
+        spacing=4.5 if creature.name == "creeper" else 2.8 if is_brawler else 1,
+        chase=chase,
+        sprint=bot.sprints(urgent=creature in bot.senses.monsters),
+    )

@@ -1,0 +1,213 @@
+"""Crafting, smelting and looking after the inventory."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Generator
+
+from jevplayer_fsm.errors import SkillFailed
+from jevplayer_fsm.protocols.world import Skill, Waiting
+from jevplayer_fsm.worlds.minecraft import lore
+from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
+from jevplayer_fsm.worlds.minecraft.knowledge import Craft, Names
+from jevplayer_fsm.worlds.minecraft.memory import effort
+from jevplayer_fsm.worlds.minecraft.messages import Cell
+from jevplayer_fsm.worlds.minecraft.planner import Step
+from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, dig_out
+from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land, step_aside
+from jevplayer_fsm.worlds.minecraft.terrain import OPEN, SIDES, beside, shift
+
+SMELT_BATCH = 8
+
+_STATION_RANGE = 40
+_CRAFT_BATCH = 8
+_STACKS_KEPT = {"cobblestone": 2, "cobbled_deepslate": 2, "coal": 2, "rotten_flesh": 1}
+_VALUABLE = ("iron", "diamond", "gold", "netherite", "emerald", "_pickaxe", "_sword", "_axe")
+
+
+def stations(bot: Bot) -> dict[Cell, str]:
+    """The bot's own tables and furnaces that stand near enough to use."""
+    return {
+        cell: name
+        for cell, name in bot.memory.stations.items()
+        if effort(bot.feet, cell) <= _STATION_RANGE and not bot.memory.is_resting(cell, bot.tick)
+    }
+
+
+def craft(bot: Bot, next_step: Callable[[], Step | None]) -> Skill:
+    """Work through the plan for as long as its next step is a craft, then pack up the table."""
+    table = None
+    while (step := next_step()) and isinstance(step.way, Craft):
+        if step.way.needs_table and table is None:
+            table = yield from _set_up(bot, "crafting_table")
+        times = min(step.amount // step.way.makes, _CRAFT_BATCH)
+        grid, times = _lay_out(bot, step.way, times)
+        before = bot.count(step.items)
+        at = table if step.way.needs_table else None
+        yield from bot.do("craft", 6 + 3 * times, grid=grid, times=times, table=at)
+        yield from pause(10, lambda: bot.count(step.items) > before)  # noqa: B023
+        if bot.count(step.items) <= before:
+            raise SkillFailed(f"no {min(step.items)} came of it")
+    if table:
+        yield from pack_up(bot, table)
+
+
+def _lay_out(bot: Bot, recipe: Craft, times: int) -> tuple[list[list[str | None]], int]:
+    """A carried item for each cell, of one species if possible, and how often that can be laid."""
+    left, needed = Counter(bot.inventory), Counter(recipe.cells)
+    favourites = {cell: max(sorted(cell), key=left.__getitem__) for cell in needed}
+
+    def pick(cell: Names) -> str:
+        item = favourites[cell]
+        if not left[item]:
+            item = max(sorted(cell), key=left.__getitem__)
+        if not left[item]:
+            raise SkillFailed(f"too little {item} carried")
+        left[item] -= 1
+        return item
+
+    grid = [[pick(cell) if cell else None for cell in row] for row in recipe.grid]
+    used = Counter(item for row in grid for item in row if item)
+    return grid, min(times, *(bot.inventory[item] // each for item, each in used.items()))
+
+
+def fuel_for(bot: Bot, source: str, smelts: int) -> tuple[str, int, int] | None:
+    """The fuel to burn, how much of it, and how many of the smelts that is enough for."""
+    wood = bot.knowledge.planks | bot.knowledge.logs - {source}
+    for fuels, each in ((lore.COAL, lore.SMELTS_PER_COAL), (wood, lore.SMELTS_PER_WOOD)):
+        if carried := sorted(fuels.intersection(bot.inventory)):
+            fuel = max(carried, key=lambda name: (name.endswith("_planks"), bot.inventory[name]))
+            amount = min(math.ceil(smelts / each), bot.inventory[fuel])
+            return fuel, amount, min(smelts, int(amount * each))
+    return None
+
+
+def smelt(bot: Bot, source: str, amount: int) -> Skill:
+    product = [lore.SMELTING.get(source, "charcoal")]
+    before = bot.count(product)
+    furnace = yield from _set_up(bot, "furnace")
+    if (fuelling := fuel_for(bot, source, min(amount, SMELT_BATCH))) is None:
+        raise SkillFailed("no fuel")
+    fuel, fuel_count, count = fuelling
+    failure = yield from bot.attempt(
+        "smelt",
+        15 + count * lore.SECONDS_PER_SMELT * 1.2,
+        waiting=True,
+        cell=furnace,
+        item=source,
+        count=count,
+        fuel=fuel,
+        fuel_count=fuel_count,
+    )
+    yield from pack_up(bot, furnace)
+    if bot.count(product) <= before:
+        raise SkillFailed(failure or f"no {product[0]} came of it")
+
+
+def _set_up(bot: Bot, station: str) -> Generator[Waiting | None, None, Cell]:
+    """Stand at such a station: one left nearby, or the carried one, put down."""
+    standing = [cell for cell, name in stations(bot).items() if name == station]
+    if standing and station not in bot.inventory:
+        cell = min(standing, key=lambda cell: effort(bot.feet, cell))
+        if failure := (yield from bot.walk("reach", cell, 2.5, seconds=25)):
+            bot.memory.rest(cell, bot.tick)
+            raise SkillFailed(f"cannot get to the {station}: {failure}")
+        return cell
+    cell = yield from clear_spot(bot)
+    # Noted first, so that a station is not lost track of if a reflex cuts in.
+    bot.memory.stations[cell] = station
+    if failure := (yield from bot.attempt("place", 6, cell=cell, item=station)):
+        bot.memory.stations.pop(cell, None)
+        bot.memory.rest(cell, bot.tick)
+        raise SkillFailed(failure)
+    return cell
+
+
+def clear_spot(bot: Bot) -> Generator[Waiting | None, None, Cell]:
+    """An empty cell with a floor, next to the bot. In a shaft it is dug out of the wall."""
+    yield from reach_land(bot)
+    for _ in range(2):
+        yield from bot.attempt("centre", 2)
+        terrain = bot.terrain
+        spots = [
+            cell
+            for cell in (*beside(bot.feet), *beside(shift(bot.feet, 0, 1, 0)))
+            if terrain.has_floor(cell) and not bot.memory.is_resting(cell, bot.tick)
+        ]
+        for cell in spots:
+            if terrain[cell] in OPEN:
+                return cell
+        for cell in spots:
+            is_free = terrain.is_safe_to_dig(cell) and cell not in bot.memory.stations
+            if is_free and terrain[shift(cell, 0, 1, 0)] != "s":
+                yield from bot.do("dig", 12, cell=cell)
+                return cell
+        yield from step_aside(bot)
+    raise SkillFailed("no room to put it down")
+
+
+def pack_up(bot: Bot, cell: Cell) -> Skill:
+    """Take a station along. A furnace gives up whatever is in it."""
+    name = bot.memory.stations.get(cell)
+    if name and bot.can_harvest(frozenset({name})) and not (yield from dig_out(bot, name, cell)):
+        yield from collect(bot)
+
+
+def retrieve(bot: Bot, cell: Cell) -> Skill:
+    name = bot.memory.stations[cell]
+    before = bot.count([name])
+    yield from pack_up(bot, cell)
+    if bot.count([name]) <= before:
+        bot.memory.rest(cell, bot.tick)
+        raise SkillFailed(f"the {name} was not picked up")
+
+
+def better_armour(bot: Bot) -> list[tuple[str, str]]:
+    """Carried pieces that beat what is worn, each with the part of the body that it goes on."""
+    pieces = []
+    for piece, part in lore.ARMOUR_PARTS.items():
+        owned = (f"{tier}_{piece}" for tier in reversed(lore.ARMOUR_TIERS))
+        best = next((item for item in owned if item in bot.inventory), None)
+        if best and best not in bot.carried.worn:
+            pieces.append((best, part))
+    return pieces
+
+
+def wear_armour(bot: Bot) -> Skill:
+    for item, part in better_armour(bot):
+        yield from bot.do("wear", 4, item=item, part=part)
+        if item not in bot.carried.worn:
+            raise SkillFailed(f"the {item} did not go on")
+
+
+def junk(bot: Bot, needed: Names) -> list[str]:
+    """One name for each stack that can go."""
+    knowledge = bot.knowledge
+    useful = {"stick", "torch", "crafting_table", "furnace", "charcoal", "flint"}.union(
+        needed, knowledge.meals, knowledge.logs, knowledge.planks, knowledge.beds
+    )
+    stacks = Counter(stack.name for stack in bot.carried.stacks)
+    spare: list[str] = []
+    for name, count in stacks.items():
+        is_useful = name in useful or any(word in name for word in _VALUABLE)
+        spare += [name] * (count - _STACKS_KEPT.get(name, 3 if is_useful else 0))
+    return spare
+
+
+def make_room(bot: Bot, needed: Names) -> Skill:
+    """Throw junk along the longest open line, and leave before it can be picked up again."""
+    free, feet = bot.carried.free, bot.feet
+
+    def room(side: tuple[int, int]) -> int:
+        line = (bot.terrain[shift(feet, side[0] * far, 1, side[1] * far)] for far in range(1, 5))
+        return next((far for far, kind in enumerate(line) if kind not in OPEN), 4)
+
+    if max(map(room, SIDES)) < 3:  # in a shaft it would all fall back at the bot's feet
+        yield from must(bot.walk("tunnel", shift(feet, 4, 0, 0), seconds=15))
+        feet = bot.feet
+    dx, dz = max(SIDES, key=room)
+    heap = shift(feet, 4 * dx, 1, 4 * dz)
+    yield from bot.do("toss", 15, items=junk(bot, needed), towards=heap)
+    bot.memory.heading = math.atan2(-dz, -dx)
+    yield from bot.walk("away", None, 6, seconds=8, away_from=[heap])
+    if bot.carried.free <= free:
+        raise SkillFailed("no slot came free")

@@ -1,0 +1,160 @@
+"""Eating, fighting, fleeing, shelter, light and sleep."""
+
+import math
+
+from jevplayer_fsm.errors import SkillFailed
+from jevplayer_fsm.protocols.world import Skill
+from jevplayer_fsm.worlds.minecraft import lore
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, must, pause
+from jevplayer_fsm.worlds.minecraft.messages import Cell, Entity
+from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, in_view, kill
+from jevplayer_fsm.worlds.minecraft.skills.making import clear_spot
+from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land
+from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, OPEN, SIDES, beside, cell_of, shift
+
+FULL = 20
+HEALS_FROM = 18  # the food level at which health comes back
+REACH = 3.2
+
+_PIT_DEPTH = 3
+_FLEE_BLOCKS = 18
+
+
+def best_food(bot: Bot) -> str | None:
+    """The most filling thing carried. Food that may sicken is kept for real need."""
+    foods, senses = bot.knowledge.foods, bot.senses
+    is_needy = senses.food <= 8 or (senses.health <= 10 and senses.food < HEALS_FROM)
+    carried = [
+        item
+        for item in bot.inventory
+        if item in foods and (is_needy or item not in lore.LAST_RESORT_FOOD)
+    ]
+    return max(carried, key=lambda f: (f not in lore.LAST_RESORT_FOOD, foods[f]), default=None)
+
+
+def eat(bot: Bot) -> Skill:
+    before = bot.senses.food
+    while (food := best_food(bot)) and not bot.threat_within(REACH):
+        level = bot.senses.food
+        yield from bot.do("eat", 5, item=food)
+        yield from pause(30, lambda: bot.senses.food > level)  # noqa: B023
+        if bot.senses.food >= HEALS_FROM:
+            break
+    if bot.senses.food <= before:
+        raise SkillFailed("nothing was eaten")
+
+
+def fight(bot: Bot, monster: Entity) -> Skill:
+    if failure := (yield from kill(bot, in_view(bot, monster) or monster)):
+        bot.memory.rest(monster.id, bot.tick, 20 * TICKS_PER_SECOND)
+        raise SkillFailed(failure)
+
+
+def flee(bot: Bot) -> Skill:
+    start = bot.feet
+    for _ in range(3):
+        dangers = [cell_of(threat.position) for threat in bot.threats] or [start]
+        yield from bot.walk("away", None, _FLEE_BLOCKS, seconds=5, away_from=dangers)
+        if not bot.threat_within(12):
+            break
+    if math.dist(start, bot.feet) < 3:
+        raise SkillFailed("cornered")
+
+
+def is_sheltered(bot: Bot) -> bool:
+    return not bot.terrain.gaps(bot.feet)
+
+
+def can_dig_in(bot: Bot) -> bool:
+    """Whether a pit here would have a floor, and walls up to its lid."""
+    terrain = bot.terrain
+    pit = [shift(bot.feet, 0, -depth, 0) for depth in range(1, _PIT_DEPTH + 1)]
+    walls = (wall for cell in pit[1:] for wall in beside(cell))
+    return (
+        all(map(terrain.is_safe_to_dig, pit))
+        and terrain.has_floor(pit[-1])
+        and all(terrain[wall] in FLOOR for wall in walls)
+    )
+
+
+def can_shelter(bot: Bot) -> bool:
+    return can_dig_in(bot) or bot.count(lore.BUILDING_BLOCKS) > len(bot.terrain.gaps(bot.feet))
+
+
+def build_shelter(bot: Bot) -> Skill:
+    """Wall the bot in. In the open it digs a pit, which needs only a lid."""
+    yield from reach_land(bot)
+    yield from bot.do("centre", 2)
+    gaps, blocks = len(bot.terrain.gaps(bot.feet)), bot.count(lore.BUILDING_BLOCKS)
+    if gaps >= blocks and can_dig_in(bot):
+        for _ in range(_PIT_DEPTH):
+            level = bot.feet[1]
+            yield from bot.do("dig", 10, cell=shift(bot.feet, 0, -1, 0))
+            yield from pause(20, lambda: bot.feet[1] < level and bot.senses.on_ground)  # noqa: B023
+        yield from pause(20, bot.building_blocks)
+    feet = bot.feet
+    danger = bot.threats[0].position if bot.threats else feet
+    for gap in sorted(bot.terrain.gaps(feet), key=lambda cell: _build_order(cell, feet, danger)):
+        yield from _fill(bot, gap, feet)
+    if not is_sheltered(bot):
+        raise SkillFailed("the shelter has a gap")
+    bot.deeds.add("shelter_bed")
+
+
+def _build_order(cell: Cell, feet: Cell, danger: tuple[float, ...]) -> tuple[bool, float, int]:
+    """The wall towards the danger first, each wall from the bottom, and the roof last."""
+    is_roof = cell[1] == feet[1] + 2
+    return is_roof, math.hypot(cell[0] + 0.5 - danger[0], cell[2] + 0.5 - danger[2]), cell[1]
+
+
+def _fill(bot: Bot, cell: Cell, feet: Cell) -> Skill:
+    """Place a block, after one to place it against if it would hang in the air."""
+    below = shift(cell, 0, -1, 0)
+    cells = [cell]
+    if not any(bot.terrain[near] in FLOOR for near in (*beside(cell), below, shift(cell, 0, 1, 0))):
+        cells.insert(0, beside(cell)[0] if cell == shift(feet, 0, 2, 0) else below)
+    for each in cells:
+        if not (blocks := bot.building_blocks()):
+            raise SkillFailed("out of blocks")
+        yield from bot.do("place", 4, cell=each, item=blocks[0])
+
+
+def hold(bot: Bot, seconds: float) -> Skill:
+    """Stay put. Ends early once health is back, or has stopped coming back."""
+    was_healing = is_healing(bot)
+    yield None
+    yield from pause(int(seconds * TICKS_PER_SECOND), lambda: was_healing and not is_healing(bot))
+
+
+def is_healing(bot: Bot) -> bool:
+    return bot.senses.health < FULL and bot.senses.food >= HEALS_FROM
+
+
+def place_torch(bot: Bot) -> Skill:
+    bot.memory.torches = [*bot.memory.torches[-50:], bot.feet]
+    cell = yield from clear_spot(bot)
+    yield from bot.do("place", 4, cell=cell, item="torch")
+
+
+def bed_site(bot: Bot) -> Cell | None:
+    """The foot of a bed that would lie straight ahead of the bot."""
+    for dx, dz in SIDES:
+        cells = shift(bot.feet, dx, 0, dz), shift(bot.feet, 2 * dx, 0, 2 * dz)
+        if all(bot.terrain[cell] in OPEN and bot.terrain.has_floor(cell) for cell in cells):
+            return cells[0]
+    return None
+
+
+def sleep(bot: Bot, bed: str) -> Skill:
+    yield from bot.do("centre", 2)
+    if (foot := bed_site(bot)) is None:
+        raise SkillFailed("no room for the bed")
+    head = shift(foot, foot[0] - bot.feet[0], 0, foot[2] - bot.feet[2])
+    yield from bot.do("dig", 3, cell=head)  # grass
+    yield from bot.do("place", 4, cell=foot, item=bed)
+    failure = yield from bot.attempt("sleep", 20, waiting=True, cell=foot)
+    yield from pause(40, lambda: not bot.is_night)
+    yield from must(bot.attempt("dig", 6, cell=foot))
+    yield from collect(bot)
+    if bot.is_night:
+        raise SkillFailed(failure or "the night did not pass")

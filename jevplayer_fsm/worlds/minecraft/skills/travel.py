@@ -1,0 +1,131 @@
+"""Getting about: exploring, tunnelling for ore, climbing out, and portals."""
+
+import math
+from collections.abc import Callable
+
+from jevplayer_fsm.errors import SkillFailed
+from jevplayer_fsm.protocols.world import Skill
+from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
+from jevplayer_fsm.worlds.minecraft.lore import Seam
+from jevplayer_fsm.worlds.minecraft.messages import Cell
+from jevplayer_fsm.worlds.minecraft.terrain import PORTAL, WATER, cell_of, shift
+
+PORTAL_BLOCK = frozenset({"nether_portal"})
+
+_LEG = 32
+_TUNNEL_LEG = 8
+_ROOF = 5  # blocks of rock that make a tunnel a mine
+_QUARTER = math.pi / 2
+
+
+def _ahead(bot: Bot, heading: float, blocks: int) -> Cell:
+    return shift(bot.feet, round(math.cos(heading) * blocks), 0, round(math.sin(heading) * blocks))
+
+
+def _chunk(cell: Cell) -> tuple[int, int]:
+    return cell[0] >> 4, cell[2] >> 4
+
+
+def explore(bot: Bot, found: Callable[[], object]) -> Skill:
+    """Cross the surface towards ground that has not been covered, until something is found."""
+    if bot.senses.dimension == "overworld" and bot.senses.cover > 3:
+        yield from climb_out(bot)
+    memory, start = bot.memory, bot.feet
+
+    def staleness(turn: int) -> float:
+        heading = memory.heading + turn * _QUARTER / 2
+        chunks = (_chunk(_ahead(bot, heading, blocks)) for blocks in (20, _LEG, 48))
+        return sum(memory.visits[chunk] for chunk in chunks) + abs(turn) / 3
+
+    for _ in range(2):
+        memory.visits[_chunk(bot.feet)] += 1
+        memory.heading += min(range(-3, 5), key=staleness) * _QUARTER / 2
+        target = _ahead(bot, memory.heading, _LEG)
+        if (yield from bot.walk("column", target, 6, seconds=20, until=_sampled(bot, found))):
+            memory.visits[_chunk(target)] += 3
+        if found():
+            return
+    if math.dist(start, bot.feet) < 4:
+        raise SkillFailed("no way on from here")
+
+
+def _sampled(bot: Bot, condition: Callable[[], object]) -> Callable[[], object]:
+    """Searching the memory is too dear for every tick."""
+    return lambda: bot.tick % 10 == 0 and condition()
+
+
+def climb_out(bot: Bot) -> Skill:
+    start = bot.feet
+    failure = yield from bot.walk("surface", seconds=75)
+    if failure and bot.feet[1] <= start[1]:
+        yield from step_aside(bot)
+        raise SkillFailed(f"cannot climb out: {failure}")
+
+
+def branch_mine(bot: Bot, seam: Seam, found: Callable[[], object]) -> Skill:
+    """Dig down to the seam, then straight along it, until the walls show something."""
+    memory, start = bot.memory, bot.feet
+    until = _sampled(bot, found)
+    for _ in range(4):
+        x, y, z = bot.feet
+        level = min(seam.best, y - _ROOF) if bot.senses.cover < _ROOF else seam.best
+        if y > max(level, seam.lowest) + 2:
+            level = max(level, y - 12)
+            if (yield from bot.walk("below", (x, level, z), seconds=25, until=until)):
+                yield from bot.walk("column", _ahead(bot, memory.heading, 16), 4, seconds=15)
+        else:
+            memory.heading = round(memory.heading / _QUARTER) * _QUARTER
+            x, _, z = _ahead(bot, memory.heading, _TUNNEL_LEG)
+            target = (x, min(max(y, seam.lowest), y + 3), z)
+            if (yield from bot.walk("tunnel", target, 0, seconds=25, until=until)):
+                memory.heading += _QUARTER
+        if found():
+            return
+    if math.dist(start, bot.feet) < 3:
+        raise SkillFailed("the rock here cannot be tunnelled")
+
+
+def step_aside(bot: Bot) -> Skill:
+    """Leave the spot, by a hop if no route can be found, and take another heading."""
+    bot.memory.heading += _QUARTER
+    if (yield from bot.walk("away", None, 4, seconds=6, away_from=[bot.feet])):
+        spots = [cell for cell in bot.terrain.find(".") if bot.terrain.can_stand(cell)]
+        spots = [cell for cell in spots if 1 <= math.dist(cell, bot.feet) < 2.5]
+        if spots:
+            yield from bot.do("dash", 2, cell=spots[bot.tick % len(spots)])
+
+
+def reach_land(bot: Bot) -> Skill:
+    if WATER in bot.senses.touching:
+        yield from must(bot.walk("land", seconds=20))
+
+
+def cross_portal(bot: Bot, seen: Cell) -> Skill:
+    """Walk into a lit portal, wait to be carried over, and step out on the other side."""
+    origin, memory = bot.senses.dimension, bot.memory
+
+    def is_over() -> bool:
+        return bot.senses.dimension != origin
+
+    failure = yield from bot.walk("near", seen, 3, seconds=60, until=is_over)
+    sills = [cell for cell in bot.terrain.find(PORTAL) if bot.terrain.has_floor(cell)]
+    if not is_over() and sills:
+        sill = min(sills, key=lambda cell: math.dist(cell, bot.feet))
+        if bot.terrain[bot.feet] == PORTAL:  # a portal takes no one who has not first left it
+            yield from _leave_portal(bot)
+        failure = yield from bot.walk("near", sill, 0, seconds=15, until=is_over)
+        yield from pause(200, is_over)
+    if not is_over():
+        memory.rest(seen, bot.tick, 600)
+        raise SkillFailed(failure or "the portal is not lit")
+    yield from pause(20)
+    yield from pause(200, lambda: bot.terrain.has(PORTAL) and bot.senses.on_ground)
+    if bot.terrain.has(PORTAL):
+        bot.memory.note([("nether_portal", *cell) for cell in bot.terrain.find(PORTAL)], ())
+        yield from _leave_portal(bot)
+
+
+def _leave_portal(bot: Bot) -> Skill:
+    cells = [*bot.terrain.find(PORTAL), cell_of(bot.senses.position)]
+    yield from bot.walk("away", None, 2, seconds=10, away_from=cells)
+    yield from pause(20)

@@ -1,0 +1,91 @@
+"""The bot's state for those who watch it: a map for people, and a description for the model."""
+
+import re
+from functools import cache
+
+from jevplayer_fsm.protocols.world import Tile, View
+from jevplayer_fsm.worlds.minecraft import lore
+from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.menu import words
+from jevplayer_fsm.worlds.minecraft.milestones import Agenda
+from jevplayer_fsm.worlds.minecraft.offers_survival import HUNGRY, LOW_HEALTH, NEAR
+from jevplayer_fsm.worlds.minecraft.offers_work import describe_step
+from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
+from jevplayer_fsm.worlds.minecraft.terrain import cell_of
+
+_BLOCKS = {  # the first pattern that is found in a block's name wins
+    " ": ("^$", Tile("unseen", "#101014")),
+    "w": ("water|kelp|seagrass|ice$", Tile("water", "#3b6fd4")),
+    "l": ("lava|fire|magma", Tile("lava", "#f06a12")),
+    "c": ("coal_ore", Tile("coal", "#2e2e30", "::")),
+    "i": ("iron_ore", Tile("iron", "#c9a184", "::")),
+    "d": ("diamond_ore", Tile("diamond", "#5fe0dc", "::")),
+    "o": ("_ore$", Tile("other ore", "#c9b04a", "::")),
+    "t": ("_log$|_wood$", Tile("log", "#6b4a26", "()")),
+    "v": ("leaves|cactus", Tile("leaves", "#2f6b2a")),
+    "g": ("grass|moss", Tile("grass", "#63a544")),
+    "e": ("dirt|podzol|mud|farmland|terracotta", Tile("earth", "#8a623e")),
+    "s": ("sand", Tile("sand", "#dccf9a")),
+    "n": ("snow", Tile("snow", "#eef3f6")),
+    "p": ("portal|obsidian", Tile("portal", "#7a2fc4")),
+    "r": ("nether", Tile("netherrack", "#7a3030")),
+    "b": ("crafting_table|furnace|planks|chest|_bed", Tile("built", "#b98d4e", "[]")),
+    "#": ("", Tile("stone", "#7e7e82")),
+}
+LEGEND = {letter: tile for letter, (_, tile) in _BLOCKS.items()} | {
+    "@": Tile("the bot", "#ffffff", "@@"),
+    "M": Tile("monster", "#d42b2b", "!!"),
+    "A": Tile("animal", "#e8a7b4", "oo"),
+}
+
+_NOTABLE = re.compile(r"_(pickaxe|sword|log|planks|ingot|bed)$|iron|diamond|coal|torch|^furnace")
+
+
+@cache
+def _letter(block: str) -> str:
+    return next(letter for letter, (pattern, _) in _BLOCKS.items() if re.search(pattern, block))
+
+
+def draw(bot: Bot) -> View:
+    senses = bot.senses
+    letters = {48 + index: _letter(block) for index, block in enumerate(bot.map.palette)}
+    rows = [row.translate(letters) for row in bot.map.rows]
+    marks = [("A", cell_of(animal.position)) for animal in senses.animals]
+    marks += [("M", cell_of(monster.position)) for monster in senses.monsters]
+    for letter, (x, _, z) in (*marks, ("@", bot.feet)):
+        column, row = x - bot.feet[0] + len(rows) // 2, z - bot.feet[2] + len(rows) // 2
+        if 0 <= column < len(rows) and 0 <= row < len(rows):
+            rows[row] = rows[row][:column] + letter + rows[row][column + 1 :]
+    gauges = {"health": senses.health, "food": senses.food, "air": senses.air}
+    return View(rows=rows, gauges={name: (round(value), 20) for name, value in gauges.items()})
+
+
+def health_band(bot: Bot) -> str:
+    health = bot.senses.health
+    return "low" if health <= LOW_HEALTH else "hurt" if health < 16 else "good"
+
+
+def hunger_band(bot: Bot) -> str:
+    food = bot.senses.food
+    return "starving" if food <= 6 else "hunger" if food <= HUNGRY else "fed"
+
+
+def describe(bot: Bot, agenda: Agenda) -> dict[str, object]:
+    place = "underground" if bot.is_underground else "in the open"
+    dangers = [
+        f"{words(threat.name)} {'near' if threat.distance <= NEAR else 'far off'}"
+        for threat in bot.threats[:3]
+    ]
+    notable = sorted(item for item in bot.inventory if _NOTABLE.search(item))[:14]
+    return {
+        "goal": words(agenda.current.name),
+        "next_steps": [describe_step(bot, step) for step in agenda.steps()[:3]],
+        "danger": dangers or "none",
+        "health": health_band(bot),
+        "food": hunger_band(bot),
+        "food_carried": "plenty" if bot.food_points() >= 16 else "some" if bot.meals() else "none",
+        "time": "night" if bot.is_night else "day",
+        "place": f"{'in a shelter' if is_sheltered(bot) else place}, {words(bot.senses.dimension)}",
+        "carried": [words(item) for item in notable],
+        "building_blocks": "enough" if bot.count(lore.BUILDING_BLOCKS) >= 10 else "few",
+    }

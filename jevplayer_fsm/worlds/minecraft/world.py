@@ -1,0 +1,203 @@
+"""Joins the parts into the `World` that the player drives."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from loguru import logger
+
+from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.protocols.world import (
+    Condition,
+    Option,
+    Reflex,
+    Skill,
+    Snapshot,
+    Traits,
+    View,
+    World,
+    WorldContext,
+)
+from jevplayer_fsm.settings import Settings
+from jevplayer_fsm.worlds.minecraft import install, lore, milestones, view
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
+from jevplayer_fsm.worlds.minecraft.knowledge import Knowledge
+from jevplayer_fsm.worlds.minecraft.link import Connector, Link, refusal
+from jevplayer_fsm.worlds.minecraft.menu import Menu
+from jevplayer_fsm.worlds.minecraft.messages import Chat, Died, Joined, Message, Result, Senses
+from jevplayer_fsm.worlds.minecraft.offers_survival import NEAR, survival_offers
+from jevplayer_fsm.worlds.minecraft.offers_work import STONE, work_offers
+from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
+from jevplayer_fsm.worlds.minecraft.sidecar_process import SidecarProcess
+from jevplayer_fsm.worlds.minecraft.skills import travel
+from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, LAVA, WATER
+from jevplayer_fsm.worlds.minecraft.whispers import Whispers
+
+_LATE_TICK_SECONDS = 0.25
+_RESPAWN_TICKS = 40  # mineflayer holds the body still for 1.5 s after a death
+_ALERT_TICKS = 80  # a monster that ducks out of view is still a threat
+_FIRST_LOOK_TICKS = 20
+
+
+class MinecraftWorld(World):
+    # These need the version's data, and so exist from the first `Joined` on.
+    _bot: Bot
+    _agenda: milestones.Agenda
+    _menu: Menu
+    _reflexes: Reflexes
+
+    def __init__(self, context: WorldContext, connector: Connector = SidecarProcess.start) -> None:
+        self._context = context
+        self._link = Link(context.settings, connector, self._receive)
+        self._whispers = Whispers(context.settings.owners, context.owner, self._tell)
+        self._ticked = asyncio.Event()
+        self._version: str | None = None
+        self._load: Mapping[str, float] = {}
+        self._death = ""
+        self._dead_until = 0
+        self._alert_until = (0, 0)
+
+    @property
+    def traits(self) -> Traits:
+        until = self._context.until
+        return Traits(
+            ticks_per_second=TICKS_PER_SECOND,
+            turn_based=False,
+            respawns=True,
+            milestones=tuple(dict.fromkeys((*milestones.NAMES, until or milestones.NAMES[0]))),
+            legend=view.LEGEND,
+        )
+
+    async def open(self) -> None:
+        await self._link.open()
+        for _ in range(_FIRST_LOOK_TICKS):  # so that the first menu knows of the trees
+            await self.next_tick()
+
+    async def close(self) -> None:
+        await self._link.close()
+
+    async def next_tick(self) -> None:
+        """The sidecar's snapshots are the clock. Without them, a timer stands in."""
+        self._link.check()
+        patience = 1 / TICKS_PER_SECOND if self._link.absence else _LATE_TICK_SECONDS
+        timer = asyncio.get_running_loop().call_later(patience, self._ticked.set)
+        await self._ticked.wait()
+        self._ticked.clear()
+        timer.cancel()
+
+    def _receive(self, message: Message) -> None:
+        match message:
+            case Senses():
+                with self._context.meter.overhead:
+                    self._bot.perceive(message)
+                self._load = message.load or self._load
+                self._ticked.set()
+            case Result():
+                self._bot.answered(message)
+            case Chat():
+                self._whispers.hear(message.text, self._bot.tick)
+            case Died():
+                self._death = _cause_of_death(self._bot)
+                self._dead_until = self._bot.tick + _RESPAWN_TICKS
+            case Joined():
+                self._join(message)
+
+    def _join(self, joined: Joined) -> None:
+        logger.info("Joined Minecraft {} as {}", joined.catalogue.version, joined.username)
+        if self._version is None:
+            knowledge = Knowledge(joined.catalogue)
+            bot = Bot(knowledge, self._link.send, sprint=self._context.settings.allow_sprint)
+            agenda = milestones.Agenda(bot, self._context.until)
+            self._bot, self._agenda, self._reflexes = bot, agenda, Reflexes(bot)
+            self._menu = Menu(
+                partial(survival_offers, bot, agenda), partial(work_offers, bot, agenda)
+            )
+            self._version = knowledge.version
+            ores = {block for block in knowledge.blocks if block.endswith("_ore")}
+            bot.watch(STONE.union(ores, knowledge.logs, travel.PORTAL_BLOCK, lore.STATIONS))
+        else:
+            self._bot.watch()
+
+    def _tell(self, player: str, text: str) -> None:
+        self._link.send({"op": "tell", "player": player, "text": text})
+
+    def sense(self) -> Snapshot:
+        bot, agenda = self._bot, self._agenda
+        condition, cause = Condition.ALIVE, ""
+        if self._link.absence:
+            condition, cause = Condition.AWAY, self._link.absence
+        elif bot.senses.health <= 0 or bot.tick < self._dead_until:
+            condition, cause = Condition.DEAD, self._death
+        else:
+            agenda.update()
+        return Snapshot(
+            position=bot.senses.position,
+            inventory=bot.inventory,
+            milestones=agenda.met,
+            milestone=agenda.current.name,
+            situation=(view.health_band(bot), view.hunger_band(bot), self._alert(), bot.is_night),
+            condition=condition,
+            cause=cause,
+        )
+
+    def _alert(self) -> int:
+        """2 with a monster near, 1 with one in range, else 0. It rises at once and falls slowly."""
+        bot, (in_range, near) = self._bot, self._alert_until
+        if threat := bot.threat_within(12):
+            in_range = bot.tick + _ALERT_TICKS
+            self._alert_until = in_range, near = (
+                in_range,
+                in_range if threat.distance <= NEAR else near,
+            )
+        return (bot.tick < in_range) + (bot.tick < near)
+
+    def reflexes(self) -> Sequence[Reflex]:
+        return self._reflexes.due()
+
+    def menu(self, running: str | None) -> Sequence[Option]:
+        return self._menu.options(running)
+
+    def describe(self) -> Mapping[str, object]:
+        return view.describe(self._bot, self._agenda)
+
+    def unstick(self) -> Skill:
+        return travel.step_aside(self._bot)
+
+    def release(self) -> None:
+        if self._version:
+            self._bot.release()
+
+    def replan(self) -> None:
+        self._agenda.restart()
+
+    def view(self) -> View:
+        return view.draw(self._bot)
+
+    def measurements(self) -> Mapping[str, float]:
+        figures = {f"sidecar_{name}": round(value, 1) for name, value in self._load.items()}
+        return figures | {"reconnects": self._link.reconnects}
+
+    @staticmethod
+    def diagnose(settings: Settings) -> Sequence[str]:
+        try:
+            forbidden = refusal(settings)
+        except InputError as error:
+            forbidden = str(error)
+        return [problem for problem in (install.node_problem(), forbidden) if problem]
+
+
+def _cause_of_death(bot: Bot) -> str:
+    """A guess from the last snapshot. The server's own message is chat, which anyone can forge."""
+    senses = bot.senses
+    monster = senses.monsters[0] if senses.monsters else None
+    causes = {
+        "lava": LAVA in senses.touching,
+        "drowning": senses.head == WATER and senses.air < 1,
+        "suffocation": senses.head in FLOOR,
+        monster.name if monster else "": monster and monster.distance < 5,
+        "fire": senses.burning,
+        "starvation": senses.food == 0,
+        "arrow": any(each.name in lore.ARCHERS for each in senses.monsters),
+        "fall": not senses.on_ground,
+    }
+    return next((cause for cause, fits in causes.items() if fits), "unknown")
