@@ -5,7 +5,9 @@ with a bit for each, so that a question about the whole map ("which stone has a 
 sides?") takes a few shifts and masks, and about a microsecond.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import or_
 from typing import TypeAlias
 
 from jevplayer_fsm.worlds.crafter.rules import MAP_SIZE, VIEW_HEIGHT, VIEW_WIDTH
@@ -55,6 +57,10 @@ def has(cells: Cells, cell: Cell) -> bool:
 
 def without(cells: Cells, others: Cells) -> Cells:
     return cells ^ (cells & others)  # twice as fast as `& ~others`
+
+
+def union(sets: Iterable[Cells]) -> Cells:
+    return reduce(or_, sets, 0)
 
 
 def each(cells: Cells) -> Iterator[Cell]:

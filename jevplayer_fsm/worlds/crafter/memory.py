@@ -7,8 +7,10 @@ from jevplayer_fsm.worlds.crafter.grid import DOWN, RIGHT, Cell, Cells, Directio
 from jevplayer_fsm.worlds.crafter.rules import (
     ACTIVE_RANGE,
     DAY_STEPS,
+    DAYBREAK,
     MAP_SIZE,
     MATERIALS,
+    NIGHTFALL,
     RIPENING_STEPS,
     VIEW_HEIGHT,
     VIEW_WIDTH,
@@ -19,7 +21,7 @@ from jevplayer_fsm.worlds.crafter.sight import Sight
 MOVES = {direction: f"move_{name}" for direction, name in grid.DIRECTIONS.items()}
 _HEADINGS = {key: direction for direction, key in MOVES.items()}
 _ARROWS = {f"arrow-{name}": direction for direction, name in grid.DIRECTIONS.items()}
-_DAYS_RECALLED = 4
+_SPELL_STEPS, _SPELLS = 75, 8
 
 
 class Memory:
@@ -38,8 +40,8 @@ class Memory:
         """Where creatures were last seen. Zombies count only while they are in view."""
         self.plants: dict[Cell, int] = {}
         """For each of the bot's plants, the steps that it still has to grow."""
-        self.viewed: deque[Cells] = deque([0], maxlen=_DAYS_RECALLED)
-        """What was in view on each of the last few days, today first."""
+        self.viewed: deque[Cells] = deque([0] * _SPELLS, maxlen=_SPELLS)
+        """What was in view in each of the last few spells of time, the present one first."""
         self.achieved: frozenset[str] = frozenset()
         self.sight = sight
         self._take_in(sight)
@@ -47,7 +49,7 @@ class Memory:
     def update(self, key: str, sight: Sight) -> None:
         """Take in what one step has brought."""
         self.steps += 1
-        if self.steps % DAY_STEPS == 0:
+        if self.steps % _SPELL_STEPS == 0:
             self.viewed.appendleft(0)
         # The game never says where the bot is. It moves first, so it can count its own steps.
         heading = _HEADINGS.get(key)
@@ -134,7 +136,11 @@ class Memory:
     @property
     def hour(self) -> int:
         """Steps since this day began."""
-        return self.steps % DAY_STEPS
+        return max(self.steps - DAYBREAK, 0) % DAY_STEPS
+
+    @property
+    def is_night(self) -> bool:
+        return self.hour >= NIGHTFALL
 
 
 def _wakings(sight: Sight) -> int:

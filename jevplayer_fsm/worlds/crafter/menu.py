@@ -8,11 +8,12 @@ from jevplayer_fsm.worlds.crafter import progress, shelter, skills, upkeep
 from jevplayer_fsm.worlds.crafter.moves import Keys
 from jevplayer_fsm.worlds.crafter.offer import Offer
 from jevplayer_fsm.worlds.crafter.routes import Bot
-from jevplayer_fsm.worlds.crafter.rules import STEPS_PER_SECOND
+from jevplayer_fsm.worlds.crafter.rules import STEPS_PER_SECOND, VITALS
 
 _WAIT_STEPS = 40
 _NEED_WORTH = 1000
 """More than any trip is long, so that a more pressing need always rates higher."""
+_QUICK = 12
 _LOYALTY = 5
 """What the running skill gains, so that the bot does not pace between two."""
 
@@ -26,7 +27,7 @@ def menu(
             need=offer.need,
             gain=offer.gain,
             cost=_cost(offer),
-            rating=_rating(offer) + _LOYALTY * (offer.name == running),
+            rating=_rating(bot, offer) + _LOYALTY * (offer.name == running),
             limit_seconds=(2 * offer.steps + 200) / STEPS_PER_SECOND,
             skill=partial(perform, offer.keys),
         )
@@ -43,8 +44,13 @@ def _offers(bot: Bot, running: str | None) -> list[Offer]:
     return [*upkeep.offers(bot), *progress.offers(bot), wait]
 
 
-def _rating(offer: Offer) -> float:
-    return (Need.SPARE - offer.need) * _NEED_WORTH + offer.worth - offer.steps
+def _rating(bot: Bot, offer: Offer) -> float:
+    rank: float = Need.SPARE - offer.need
+    if offer.need is Need.MILESTONE and offer.steps <= _QUICK and offer.worth >= 50:
+        vitals = bot.inventory
+        if not bot.is_night and min(vitals[vital] for vital in VITALS) > 1:
+            rank = Need.SPARE - Need.FOOD + 0.5
+    return rank * _NEED_WORTH + offer.worth - offer.steps
 
 
 def _cost(offer: Offer) -> str:

@@ -4,6 +4,7 @@ A routine yields one key a step, and reads the outcome from the bot's memory whe
 """
 
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from typing import TypeAlias
 
 from jevplayer_fsm.errors import SkillFailed
@@ -59,23 +60,41 @@ def under_fire(bot: Bot, cell: Cell, steps: int) -> Direction | None:
     return None
 
 
-def travel(bot: Bot, goals: Callable[[], Cells]) -> Keys:
+def travel(bot: Bot, goals: Callable[[], Cells], patience: int = _PATIENCE) -> Keys:
     """Go to the nearest goal, and keep to it until it is gone or something is in the way."""
     route: list[Cell] = []
-    waited = 0
+    waited = guessed = 0
     while not has(cells := goals(), bot.cell):
         if route and route[-1] == bot.cell:
             route.pop()
-        if not route or not has(cells, route[0]) or _is_in_doubt(bot, route[-1]):
+        if (
+            not route
+            or not has(cells, route[0])
+            or _is_in_doubt(bot, route[-1])
+            or guessed & bot.view
+        ):
             goal = bot.nearest(cells)
             route = bot.flood.route(goal) if goal else []
+            guessed = _guessed(bot, route)
         if route:
             yield push(bot, route[-1] - bot.cell)
-        elif bot.figures and cells and waited < _PATIENCE:
+        elif bot.figures and cells and waited < patience:
             waited += 1
             yield "noop"
         else:
             raise SkillFailed("there is no way there")
+
+
+def go_to(bot: Bot, cell: Cell) -> Keys:
+    """Head for a cell that the bot has just found a way to, for as long as there is one."""
+    with suppress(SkillFailed):
+        yield from travel(bot, lambda: 1 << cell, patience=0)
+
+
+def _guessed(bot: Bot, route: list[Cell]) -> Cells:
+    """The third cell of the route that has not been seen. Once it has, the route is due a check."""
+    unseen = [cell for cell in reversed(route) if bot.material(cell) == "unseen"]
+    return 1 << unseen[:3][-1] if unseen else 0
 
 
 def _is_in_doubt(bot: Bot, cell: Cell) -> bool:

@@ -1,11 +1,11 @@
 """Offers that lead to achievements: materials, tools, plants, fights and exploring."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from jevplayer_fsm.protocols.world import Need
-from jevplayer_fsm.worlds.crafter import grid, moves, skills
+from jevplayer_fsm.worlds.crafter import exploring, grid, moves, shelter, skills
 from jevplayer_fsm.worlds.crafter.grid import Cells, without
 from jevplayer_fsm.worlds.crafter.offer import Offer, achievement
 from jevplayer_fsm.worlds.crafter.routes import Bot
@@ -16,9 +16,8 @@ from jevplayer_fsm.worlds.crafter.rules import (
     STATIONS,
     TOOLS,
 )
-from jevplayer_fsm.worlds.crafter.upkeep import unseen_land
 
-_WALLS = 4
+_WALLS = 6
 """Stone to keep for bridges, doors and the walls of a plant."""
 _STATION_STEPS = 12
 """A new station is worth about so many steps."""
@@ -90,8 +89,8 @@ def _tools(bot: Bot) -> Iterator[Offer]:
             gain = f"{tool.replace('_', ' ')}{earned}"
             keys = partial(skills.make, bot, tool, standing, missing)
             worth = 62 if tool.endswith("pickaxe") else 60
-            if missing and tool == "wood_pickaxe" and bot.inventory["wood"] < 6:
-                worth = 35
+            if missing and tool.startswith("wood") and bot.inventory["wood"] < 6:
+                worth = 35 if tool.endswith("pickaxe") else 0
             yield Offer(name, Need.MILESTONE, worth, goal.steps + 2 * len(missing) + 1, gain, keys)
 
 
@@ -116,8 +115,8 @@ def _placing(bot: Bot) -> Iterator[Offer]:
 
 
 def _garden(bot: Bot) -> Iterator[Offer]:
-    has_walls = bot.inventory["stone"] >= _WALLS
-    if bot.inventory["stone"] and skills.gaps(bot) & bot.view:
+    has_walls = bot.inventory["stone"] >= 5
+    if bot.inventory["stone"] > 1 and bot.nearest(skills.gaps(bot), 10):
         gain = "walls that keep the plant alive"
         yield Offer("wall_in_plant", Need.MILESTONE, 90, 10, gain, partial(skills.fence, bot))
     needed = not bot.plants and "eat_plant" not in bot.achieved
@@ -133,9 +132,11 @@ def _garden(bot: Bot) -> Iterator[Offer]:
         yield Offer("place_plant", need, worth + 15, steps + 20, gain, partial(skills.plant, bot))
     if bot.plants and "eat_plant" not in bot.achieved and not skills.ripe_plants(bot):
         nearby = grid.within(bot.garden, ACTIVE_RANGE // 2)
+        if grid.distance(bot.cell, next(iter(bot.plants))) <= ACTIVE_RANGE:
+            nearby = 1 << bot.cell
         if goal := bot.nearest(nearby):
             gain = "the plant ripens only while the player is near; leads to achievement eat_plant"
-            keys = partial(skills.stay_near, bot, nearby)
+            keys = partial(shelter.camp, bot, nearby)
             yield Offer("tend_plant", Need.MILESTONE, -100, goal.steps + 40, gain, keys)
 
 
@@ -167,34 +168,28 @@ def _exploring(bot: Bot, wanted: dict[str, int]) -> Iterator[Offer]:
         return any(_known(bot, item) != cells for item, cells in before.items())
 
     def offer(
-        name: str, unknown: Callable[[], Cells], sought: list[str], worth: int
+        name: str, prospect: exploring.Prospect, sought: list[str], worth: int
     ) -> list[Offer]:
-        goal = bot.nearest(grid.overlooking(unknown()))
+        goal = exploring.lookout(bot, prospect)
         if not goal:
             return []
         need = Need.MILESTONE if sought else Need.SPARE
         gain = f"may find {', '.join(sought)}, still needed" if sought else "more of the map"
-        keys = partial(skills.explore, bot, unknown, found)
+        keys = partial(exploring.explore, bot, prospect, found)
         return [Offer(name, need, worth if sought else -10, goal.steps + 30, gain, keys)]
 
     in_rock = [item for item in lacking if item != "wood"]
     if "defeat_skeleton" not in bot.achieved and not bot.sightings["skeleton"]:
         in_rock.append("a skeleton")
-    mountain = offer("explore_mountain", partial(_unseen_rock, bot), in_rock, 30)
+    mountain = offer("explore_mountain", exploring.rock, in_rock, 30)
     yield from mountain
     if "wood" in lacking:
         worth = 90 if bot.inventory["wood"] < 3 else 30
-        yield from offer("explore_land", partial(unseen_land, bot), ["wood"], worth)
+        yield from offer("explore_land", exploring.land, ["wood"], worth)
     else:
-        yield from offer("explore_land", partial(unseen_land, bot), in_rock, -10)
+        yield from offer("explore_land", exploring.land, in_rock, -10)
 
 
 def _known(bot: Bot, item: str) -> Cells:
     cells = bot.cells[SOURCES[item].material]
     return without(cells, grid.beside(bot.garden)) if bot.plants else cells
-
-
-def _unseen_rock(bot: Bot) -> Cells:
-    cells = bot.cells
-    rock = cells["stone"] | cells["path"] | cells["coal"] | cells["iron"] | cells["lava"]
-    return cells["unseen"] & grid.beside(rock)

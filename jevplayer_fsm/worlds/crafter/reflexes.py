@@ -9,6 +9,8 @@ from jevplayer_fsm.worlds.crafter.memory import MOVES
 from jevplayer_fsm.worlds.crafter.moves import Keys, neighbour, under_fire, use
 from jevplayer_fsm.worlds.crafter.routes import Bot
 
+_MARGIN, _NEAR, _LOOKAHEAD = 0, 2, 6
+
 
 def _strike_back(bot: Bot) -> str | None:
     """A zombie keeps pace with whoever runs, but needs six steps between blows."""
@@ -20,13 +22,44 @@ def _dodge_arrow(bot: Bot) -> str | None:
     heading = under_fire(bot, bot.cell, 2)
     if not heading:
         return None
-    if bot.facing == -heading and bot.inventory["stone"] and bot.is_free(bot.cell - heading):
+    if bot.facing == -heading and bot.inventory["stone"] > 2 and bot.is_free(bot.cell - heading):
         return "place_stone"
     side = grid.across(heading)
     for way in (side, -side):
         if _is_safe_step(bot, way):
             return MOVES[way]
     return None
+
+
+def _flee(bot: Bot) -> str | None:
+    """Each zombie that is fought lands one blow, so run from more than the bot can take."""
+    zombies = bot.sightings["zombie"]
+    if 2 * zombies.bit_count() < bot.inventory["health"] - _MARGIN:
+        return None
+    ground = bot.ground
+    near = zombies & grid.within(1 << bot.cell, _NEAR, ground)
+    if (
+        not near
+        or 2 * (zombies & grid.within(1 << bot.cell, 6, ground)).bit_count()
+        < bot.inventory["health"] - _MARGIN
+    ):
+        return None
+    reach = [grid.within(zombies, 2, ground)]
+    for _ in range(_LOOKAHEAD):
+        reach.append(grid.within(reach[-1], 1, ground))
+    ground |= bot.cells["unseen"]
+    best, most = None, 0
+    for way in grid.DIRECTIONS:
+        if _is_safe_step(bot, way):
+            free = 1 << bot.cell + way
+            room = 0
+            for theirs in reach:
+                free = grid.without(free, theirs)
+                room += free.bit_count()
+                free |= grid.beside(free) & ground
+            if room > most:
+                best, most = way, room
+    return MOVES[best] if best else None
 
 
 def _is_safe_step(bot: Bot, way: Direction) -> bool:
@@ -45,7 +78,8 @@ class Instinct(NamedTuple):
 
 
 INSTINCTS = (
-    Instinct("strike_back", 2, _strike_back),
+    Instinct("strike_back", 3, _strike_back),
+    Instinct("flee", 2, _flee),
     Instinct("dodge_arrow", 1, _dodge_arrow),
 )
 

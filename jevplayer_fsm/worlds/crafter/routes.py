@@ -7,12 +7,24 @@ from jevplayer_fsm.meter import Account
 from jevplayer_fsm.worlds.crafter import grid
 from jevplayer_fsm.worlds.crafter.grid import Cell, Cells, beside, has, within, without
 from jevplayer_fsm.worlds.crafter.memory import Memory
-from jevplayer_fsm.worlds.crafter.rules import SOURCES
+from jevplayer_fsm.worlds.crafter.rules import (
+    DAWN,
+    FULL,
+    SLEEP_STEPS_PER_POINT,
+    SOURCES,
+    VIEW_HEIGHT,
+    VIEW_WIDTH,
+)
 from jevplayer_fsm.worlds.crafter.sight import Sight
 
 # What it costs to enter a cell, in steps. A stone laid on water can be mined, which leaves a path.
 _WALK, _DIG, _BRIDGE, _RISK = 1, 3, 5, 8
 _ANY_DISTANCE = 1000
+_ZOMBIE_REACH = 5
+_SHOT = 5
+_FIT = 6
+_SETTING_OUT = 8
+_LOOKOUTS = sum(1 << grid.cell_at(x, y) for x in range(4, 61, 4) for y in (*range(3, 60, 4), 60))
 
 
 class Goal(NamedTuple):
@@ -42,6 +54,25 @@ class Flood:
                 if found := rings[steps] & cells:
                     return Goal(found.bit_length() - 1, steps)
         return None
+
+    def best_view(self, layers: Sequence[Cells]) -> Goal | None:
+        """The lookout that brings the most of these cells into view, for the steps it takes."""
+        with self._clock:
+            lookouts = _LOOKOUTS & grid.overlooking(grid.union(layers))
+            most = VIEW_WIDTH * VIEW_HEIGHT * len(layers)
+            best, best_yield = None, 0.0
+            for steps in range(1, _ANY_DISTANCE):
+                if not lookouts or most <= best_yield * (steps + _SETTING_OUT):
+                    break
+                if steps == len(self._rings) and not self._spread():
+                    break
+                for cell in grid.each(self._rings[steps] & lookouts):
+                    lookouts ^= 1 << cell
+                    view = grid.view_from(cell)
+                    seen = sum((view & layer).bit_count() for layer in layers)
+                    if seen > best_yield * (steps + _SETTING_OUT):
+                        best, best_yield = Goal(cell, steps), seen / (steps + _SETTING_OUT)
+            return best
 
     def _spread(self) -> bool:
         borders = self._borders
@@ -100,9 +131,32 @@ class Bot(Memory):
     def _terrain(self) -> list[tuple[int, Cells]]:
         taken = sum(1 << cell for cell in self.figures) | self.garden
         walk, dig, bridge = without(self.ground, taken), self.diggable, self.bridgeable
+        dig |= self.cells["unseen"]  # a guess, put right when it comes into view
+        if self.keeps_indoors:
+            outdoors = self.outdoors
+            walk, dig, bridge = (without(cells, outdoors) for cells in (walk, dig, 0))
         risky = self.risky & (walk | dig | bridge)
         safe = [(_WALK, walk), (_DIG, dig), (_BRIDGE, bridge)]
         return [(cost, without(cells, risky)) for cost, cells in safe] + [(_RISK, risky)]
+
+    @property
+    def outdoors(self) -> Cells:
+        """Where zombies spawn or soon get to, and the walls that keep them there."""
+        return beside(
+            within(self.cells["grass"] | self.sightings["zombie"], _ZOMBIE_REACH, self.ground)
+        )
+
+    @property
+    def keeps_indoors(self) -> bool:
+        """At night, no route leads out of the rock, unless the bot must eat or drink."""
+        if not self.is_night:
+            return False
+        vitals = self.inventory
+        bedtime = DAWN - (FULL - vitals["energy"]) * SLEEP_STEPS_PER_POINT
+        if self.hour >= bedtime or not 1 < vitals["energy"] < FULL - 1 or vitals["health"] < _FIT:
+            return False
+        in_the_open = has(self.outdoors | beside(self.cells["water"]), self.cell)
+        return bool(vitals["food"] and vitals["drink"]) and not in_the_open
 
     def sources(self, item: str) -> Cells:
         """Where the bot knows of this item and can take it. The walls of plants are left alone."""
@@ -110,6 +164,8 @@ class Bot(Memory):
         if tool and not self.inventory[tool]:
             return 0
         cells = self.cells[material]
+        if self.keeps_indoors:
+            cells = without(cells, self.outdoors)
         return without(cells, beside(self.garden)) if self.plants else cells
 
     @property
@@ -119,6 +175,10 @@ class Bot(Memory):
             if not tool or self.inventory[tool]:
                 cells |= self.cells[material]
         return without(cells, beside(self.garden))
+
+    @property
+    def passable(self) -> Cells:
+        return self.ground | self.diggable | self.bridgeable
 
     @property
     def bridgeable(self) -> Cells:
@@ -133,5 +193,12 @@ class Bot(Memory):
         if zombies := self.sightings["zombie"]:
             cells |= beside(within(zombies, 1, self.ground))
         if skeletons := self.sightings["skeleton"]:
-            cells |= beside(within(skeletons, 3, self.ground | self.cells["water"]))
+            clear = self.ground | self.cells["water"] | self.cells["lava"]
+            for way in grid.DIRECTIONS:
+                flight = skeletons
+                for _ in range(_SHOT):
+                    flight = grid.before(flight, way)
+                    cells |= flight
+                    flight &= clear
+            cells |= beside(within(skeletons, 1, clear))
         return cells

@@ -21,6 +21,9 @@ STEPS_PER_POINT = {"food": 26, "drink": 21, "energy": 31}
 SLEEP_STEPS_PER_POINT = 11
 
 DAY_STEPS = 300
+DAYBREAK = 10
+DUSK, NIGHTFALL, DAWN = 85, 150, 299
+"""Steps into the day. Zombies gather on grass from dusk, and thin out after dawn."""
 RIPENING_STEPS = 301
 ACTIVE_RANGE = 17
 """Farther than this from the player, nothing moves or grows."""

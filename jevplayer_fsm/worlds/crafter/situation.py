@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from jevplayer_fsm.worlds.crafter import grid
 from jevplayer_fsm.worlds.crafter.routes import Bot
-from jevplayer_fsm.worlds.crafter.rules import FULL, MATERIALS, VITALS
-from jevplayer_fsm.worlds.crafter.shelter import DUSK, is_night, is_sheltered
+from jevplayer_fsm.worlds.crafter.rules import DUSK, FULL, MATERIALS, VITALS
+from jevplayer_fsm.worlds.crafter.shelter import is_sheltered
 from jevplayer_fsm.worlds.crafter.sight import Sight
 
 LOW = {"health": 4, "food": 4, "drink": 3, "energy": 2}
@@ -51,8 +51,8 @@ def _concerns(bot: Bot) -> Iterator[str]:
             yield vital
             if not vitals[vital]:
                 yield f"no {vital}"
-    if is_night(bot):
-        yield "night"
+    if bot.is_night:
+        yield "night" if bot.keeps_indoors else "bedtime"
         return
     if bot.hour == DUSK:
         yield "dusk"
@@ -81,7 +81,7 @@ def describe(bot: Bot) -> dict[str, object]:
 
 
 def _time(bot: Bot) -> str:
-    if is_night(bot):
+    if bot.is_night:
         return "night, many zombies roam"
     return "dusk, night is near" if DUSK <= bot.hour < DUSK * 2 else "day"
 

@@ -1,7 +1,5 @@
 """Gathering, crafting, hunting, gardening and exploring."""
 
-from collections.abc import Callable
-
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.worlds.crafter import grid
 from jevplayer_fsm.worlds.crafter.grid import Cells, around, beside, without
@@ -17,10 +15,9 @@ from jevplayer_fsm.worlds.crafter.moves import (
     work,
 )
 from jevplayer_fsm.worlds.crafter.routes import Bot
-from jevplayer_fsm.worlds.crafter.rules import FULL, MAP_SIZE
+from jevplayer_fsm.worlds.crafter.rules import FULL
 
 _CLOSE_BY = 6
-_OUTING_STEPS = 80
 _KILLS = {"cow": "eat_cow", "zombie": "defeat_zombie", "skeleton": "defeat_skeleton"}
 
 # On the map's top row and left column, Crafter overlooks a table that is right beside the player.
@@ -60,10 +57,15 @@ def workplaces(bot: Bot, stations: tuple[str, ...]) -> Cells:
     return cells
 
 
+def dry_land(bot: Bot) -> Cells:
+    """Where a station may stand. It cannot be moved again, so it must not block a bridge."""
+    return without(grid.MAP, around(bot.cells["water"]) & bot.cells["path"] | beside(bot.garden))
+
+
 def make(bot: Bot, tool: str, standing: tuple[str, ...], missing: tuple[str, ...]) -> Keys:
     """Make a tool at the stations that are `standing`, after adding those that are `missing`."""
     for station in missing:
-        yield from place(bot, station, stands=workplaces(bot, standing))
+        yield from place(bot, station, dry_land(bot), workplaces(bot, standing))
         standing += (station,)
     yield from travel(bot, lambda: workplaces(bot, standing))
     yield from confirmed(bot, f"make_{tool}")
@@ -122,27 +124,6 @@ def _gates(bot: Bot) -> Cells:
     return beside(ripe_plants(bot)) & (bot.ground | bot.cells["stone"] | bot.cells["tree"])
 
 
-def explore(bot: Bot, unknown: Callable[[], Cells], found: Callable[[], object]) -> Keys:
-    """Bring more and more of the `unknown` into view, until something is `found`."""
-    start = bot.steps
-    while (cells := unknown()) and bot.nearest(lookouts := lookouts_for(bot, cells)):
-        for key in travel(bot, lambda: lookouts):
-            yield key
-            if found():
-                return
-        if bot.steps - start >= _OUTING_STEPS:
-            return
-
-
-def lookouts_for(bot: Bot, unknown: Cells) -> Cells:
-    """Where to stand so as to see a good piece of the unknown, or failing that, any of it."""
-    familiar = without(grid.MAP, unknown | bot.cells["unseen"])
-    broad = without(beside(unknown) & (unknown | bot.cells["unseen"]), around(familiar))
-    here = 1 << bot.cell
-    wide = without(grid.overlooking(broad), here)
-    return wide if bot.nearest(wide, MAP_SIZE // 2) else without(grid.overlooking(unknown), here)
-
-
 def step_aside(bot: Bot) -> Keys:
     far = without(grid.MAP, grid.within(1 << bot.cell, 3))
     yield from travel(bot, lambda: far)
@@ -151,8 +132,3 @@ def step_aside(bot: Bot) -> Keys:
 def wait(steps: int) -> Keys:
     for _ in range(steps):
         yield "noop"
-
-
-def stay_near(bot: Bot, place: Cells) -> Keys:
-    yield from travel(bot, lambda: place)
-    yield from wait(40)
