@@ -1,0 +1,168 @@
+"""`jevplayer players`, `send`, `kill`, `resume` and `say`: commands for players on Redis."""
+
+import argparse
+import asyncio
+import os
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias
+from uuid import UUID
+
+from jevplayer_fsm.cli.common import Commands, add_command, between, print_json
+from jevplayer_fsm.errors import InputError, JevPlayerError, MatchError
+from jevplayer_fsm.player.inbox import checked_message
+from jevplayer_fsm.text import printable
+
+if TYPE_CHECKING:
+    from jevplayer_fsm.service import Client
+
+URL_VARIABLE = "JEVPLAYER_REDIS_URL"
+LOCAL_REDIS = "redis://127.0.0.1:6379"
+
+_Job: TypeAlias = Callable[["Client", argparse.Namespace], Awaitable[None]]
+_ID_HELP = "a player's id, or the start of it"
+
+
+def add_redis_option(parser: argparse.ArgumentParser, default: str | None = LOCAL_REDIS) -> None:
+    """The variable keeps a password out of the list of processes."""
+    parser.add_argument(
+        "--redis",
+        metavar="URL",
+        default=os.environ.get(URL_VARIABLE) or default,
+        help=f"default: ${URL_VARIABLE}, or else {default or 'a stand-in on loopback'}",
+    )
+
+
+def register(commands: Commands) -> None:
+    def command(name: str, job: _Job, summary: str) -> Callable[..., object]:
+        parser = add_command(commands, name, partial(_run, job), summary)
+        add_redis_option(parser)
+        return parser.add_argument
+
+    add = command("players", _list, "list the players on Redis")
+    add("--json", action="store_true", help="print one JSON object")
+
+    add = command("send", _send, "send a player any command, and print the reply")
+    add("id", metavar="ID", help=_ID_HELP)
+    add("command", metavar="COMMAND", help="such as get_status or stop")
+    add("body", metavar="JSON", nargs="?", default="{}", help="the request (default: {})")
+    add("--timeout", type=between(float, 0), metavar="SECONDS", help="how long to wait")
+
+    add = command("kill", _kill, "make players let go of the controls at once")
+    add("id", metavar="ID", nargs="?", help=f"{_ID_HELP} (default: every player)")
+
+    add = command("resume", _resume, "let killed players play on")
+    add("id", metavar="ID", nargs="?", help=f"{_ID_HELP} (default: every player)")
+
+    add = command("say", _say, "give advice for the next decisions")
+    add("text", metavar="TEXT")
+    add("--to", dest="id", metavar="ID", help=f"{_ID_HELP} (default: every survival bot)")
+
+
+def _run(job: _Job, options: argparse.Namespace) -> int:
+    from jevplayer_fsm.service import Client
+
+    async def connected() -> None:
+        async with Client(options.redis) as client:
+            await job(client, options)
+
+    asyncio.run(connected())
+    return 0
+
+
+async def _list(client: "Client", options: argparse.Namespace) -> None:
+    async def describe(uuid: str, name: str, state: str) -> dict[str, object]:
+        row: dict[str, object] = {"uuid": uuid, "name": name, "state": state}
+        with suppress(MatchError):  # it has just died, or is one of GPTNT's own
+            status = await client.player(uuid).get_status()
+            row |= {key: getattr(status, key) for key in ("state", "mode", "world", "steps")}
+            row |= {"spend_usd": round(status.spend_usd, 4), "session_id": status.session_id}
+        return row
+
+    present = await client.players()
+    rows = await asyncio.gather(*(describe(each.uuid, each.name, each.state) for each in present))
+    if options.json:
+        print_json({"players": rows})
+    elif rows:
+        columns = ("uuid", "name", "state", "mode", "world", "steps", "spend_usd")
+        cells = [["-" if row.get(key) is None else row[key] for key in columns] for row in rows]
+        _print_table([[key.upper() for key in columns], *cells])
+    else:
+        print(f"No player is on {client.address}.", file=sys.stderr)
+
+
+async def _send(client: "Client", options: argparse.Namespace) -> None:
+    from jevplayer_fsm.service.wire import read_request
+
+    body = read_request(os.fsencode(options.body))
+    [uuid] = await _chosen(client, options.id)
+    print_json(await client.player(uuid).send(options.command, body, timeout=options.timeout))
+
+
+async def _kill(client: "Client", options: argparse.Namespace) -> None:
+    await _order_all(client, options.id, "kill", done="killed")
+
+
+async def _resume(client: "Client", options: argparse.Namespace) -> None:
+    await _order_all(client, options.id, "resume", done="resumed")
+
+
+async def _order_all(client: "Client", wanted: str | None, command: str, *, done: str) -> None:
+    """All at once, so that a silent player holds up nobody else."""
+
+    async def order(uuid: str) -> str | None:
+        try:
+            await client.player(uuid).send(command)
+        except MatchError as error:
+            return f"{printable(uuid)}: {error}"
+        print(f"{printable(uuid)} {done}", flush=True)
+        return None
+
+    uuids = await _chosen(client, wanted)
+    if missing := list(filter(None, await asyncio.gather(*map(order, uuids)))):
+        headline = f"{len(missing)} of {len(uuids)} players did NOT acknowledge {command}."
+        raise JevPlayerError("\n".join([headline, *missing]))
+
+
+async def _say(client: "Client", options: argparse.Namespace) -> None:
+    text = checked_message(options.text)
+
+    async def seat(uuid: str) -> tuple[str, str] | None:
+        with suppress(MatchError):
+            status = await client.player(uuid).get_status()
+            # Unasked, a word to a bomb match would pass for the partner's and spoil the experiment.
+            if status.session_id and status.role and (options.id or status.seed is not None):
+                return status.session_id, status.role
+        return None
+
+    seats = set(filter(None, await asyncio.gather(*map(seat, await _chosen(client, options.id)))))
+    heard = [session for session, role in seats if await client.say(session, text, role=role)]
+    if not heard:
+        raise JevPlayerError("Nobody heard that: no such player is in a match.")
+    print(f"Heard in {len(heard)} {'match' if len(heard) == 1 else 'matches'}.")
+
+
+async def _chosen(client: "Client", wanted: str | None) -> list[str]:
+    """The ids that the user means. A whole one needs no heartbeat."""
+    with suppress(ValueError):
+        return [str(UUID(wanted or ""))]
+    present = sorted({each.uuid for each in await client.players()})
+    if wanted is None:
+        if not present:
+            raise JevPlayerError(f"No player is on {client.address}.")
+        return present
+    fitting = [uuid for uuid in present if wanted and uuid.startswith(wanted.lower())]
+    if not fitting:
+        raise JevPlayerError(f"No player on {client.address} has the id '{wanted}'.")
+    if len(fitting) > 1:
+        raise InputError(f"'{wanted}' fits {len(fitting)} players. Give more of the id.")
+    return fitting
+
+
+def _print_table(rows: Sequence[Sequence[object]]) -> None:
+    lines = [[printable(str(cell), 100) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
