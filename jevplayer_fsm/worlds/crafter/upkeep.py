@@ -85,12 +85,12 @@ def _food(bot: Bot) -> Iterator[Offer]:
         gain = f"+{min(missing, 6)} food; {now}{achievement(bot.achieved, 'eat_cow')}"
         offer = Offer("eat_cow", Need.SPARE, 0, steps + 1, gain, partial(skills.hunt, bot, "cow"))
         yield _refill(bot, "food", "", offer)
-    if missing > 2 and not bot.in_view("cow"):
-        if goal := exploring.lookout(bot, exploring.pasture):
-            keys = partial(exploring.explore, bot, exploring.pasture, lambda: bot.in_view("cow"))
-            gain = f"finds a cow for food; {now}"
-            offer = Offer("find_cow", Need.SPARE, 0, goal.steps + _SEARCH_STEPS, gain, keys)
-            yield _refill(bot, "food", "", offer)
+    searching = missing > 2 and not bot.in_view("cow")
+    if searching and (goal := exploring.lookout(bot, exploring.pasture)):
+        keys = partial(exploring.explore, bot, exploring.pasture, lambda: bot.in_view("cow"))
+        gain = f"finds a cow for food; {now}"
+        offer = Offer("find_cow", Need.SPARE, 0, goal.steps + _SEARCH_STEPS, gain, keys)
+        yield _refill(bot, "food", "", offer)
 
 
 def _rest(bot: Bot) -> Iterator[Offer]:
