@@ -1,0 +1,64 @@
+"""What a match needs from a model that reads text and pictures, and answers in words."""
+
+import base64
+from collections.abc import Callable, Sequence
+from typing import Literal, Protocol, Self
+
+from msgspec import Struct
+
+from jevplayer_fsm.errors import ProviderUnavailable
+from jevplayer_fsm.spend import Spend
+
+CHARS_PER_TOKEN = 4
+
+
+class Picture(Struct, frozen=True):
+    data_url: str
+    """Encoded once, since a manual's pages go with every request."""
+
+    @classmethod
+    def from_png(cls, png: bytes) -> Self:
+        return cls(f"data:image/png;base64,{base64.b64encode(png).decode()}")
+
+
+class Message(Struct, frozen=True):
+    role: Literal["system", "user", "assistant"]
+    parts: Sequence[str | Picture]
+
+    @property
+    def texts(self) -> list[str]:
+        return [part for part in self.parts if isinstance(part, str)]
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [part for part in self.parts if isinstance(part, Picture)]
+
+    def estimated_tokens(self, tokens_per_image: int) -> int:
+        characters = sum(map(len, self.texts))
+        return -(-characters // CHARS_PER_TOKEN) + tokens_per_image * len(self.pictures)
+
+
+class Reply(Struct, frozen=True, kw_only=True):
+    text: str
+    reasoning: str = ""
+    """What a reasoning model thought, where the server gives it apart from the text."""
+    ending: Literal["complete", "out_of_tokens", "refused"] = "complete"
+    input_tokens: int = 0
+    output_tokens: int = 0
+    model: str | None = None
+
+
+class PromptTooLong(ProviderUnavailable):
+    """The request does not fit the model's context. A shorter one may."""
+
+
+class ChatModel(Protocol):
+    async def complete(self, messages: Sequence[Message], *, max_tokens: int) -> Reply:
+        """Answer within a deadline of your own, or raise a `ProviderError`. May be cancelled."""
+
+    async def close(self) -> None:
+        return None
+
+
+ChatModelFactory = Callable[[Spend], ChatModel]
+"""Makes a model that charges its calls to that spend."""

@@ -1,0 +1,108 @@
+"""The seats that a chat model fills: a bomb's Defuser and Expert, and the survival bot's coach.
+
+A player that only waits for a match imports this module, so whatever is slow to import is left
+until a seat is taken.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from jevplayer_fsm.documents import convert
+from jevplayer_fsm.player import coach
+from jevplayer_fsm.player.match import Assignment, Match
+from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.protocols.chat import ChatModel
+from jevplayer_fsm.settings import Settings
+from jevplayer_fsm.spend import Spend
+from jevplayer_fsm.text import printable
+from jevplayer_fsm.worlds.bomb.experiment import MAX_FRAMES, Id, read_request
+
+
+class _CoachProtocol(Struct):
+    role: Literal["expert"]
+
+
+class _CoachedExperiment(Struct):
+    session_id: Id
+    world: str
+    autonomous: bool = False
+
+
+class _CoachRequest(Struct):
+    protocol: _CoachProtocol
+    experiment_instance: _CoachedExperiment
+    provenance: dict[str, Any] | None = None
+
+
+def chat_match(player: Player, request: Mapping[str, Any], folder: Path) -> Match:
+    """The match for a configure request: a bomb match, or an Expert's seat in a survival match.
+
+    Does no I/O; raises `InputError`.
+    """
+    model = partial(_chat_model, player.settings)
+    instance = request.get("experiment_instance")
+    if not isinstance(instance, dict) or instance.get("world") in (None, "bomb"):
+        from jevplayer_fsm.worlds.bomb.match import BombMatch
+
+        return BombMatch(player, read_request(request), folder, model)
+
+    asked = convert(request, _CoachRequest, keys=frozenset())
+    assignment = Assignment(
+        session_id=asked.experiment_instance.session_id,
+        world=printable(asked.experiment_instance.world, 40),
+        provider="chat",
+        folder=folder,
+        role="expert",
+        autonomous=asked.experiment_instance.autonomous,
+        instance=instance,
+        provenance=asked.provenance or {},
+    )
+    return coach.CoachMatch(player, assignment, model)
+
+
+def coaching(match: Match) -> AbstractAsyncContextManager[None]:
+    """Give the survival match that is played inside this block a coach. Raises `InputError`."""
+    return coach.coaching(match, partial(_chat_model, match.settings))
+
+
+def capabilities(settings: Settings, name: str) -> dict[str, Any]:
+    """The heartbeat's `capabilities`, in the keys that both versions of GPTNT accept."""
+    aloud = settings.thinking_method == "thinking-out-loud"
+    return {
+        "player_name": name,
+        "player_type": "ai",
+        "thinking_method": settings.thinking_method,
+        "structured_output_mode": None if aloud else "prompted",
+        "include_schema_in_instructions": True,
+        "max_observations_per_request": MAX_FRAMES,
+        "usage_limits": {"input_tokens_limit": settings.chat_input_tokens_limit},
+        "image_dimensions": {"width": settings.image_width, "height": settings.image_height},
+        "tokens_per_image": settings.chat_tokens_per_image,
+        "interaction_location_method": settings.interaction_location_method,
+        "coordinate_mode": "absolute",
+        "preserve_last_frame_for_n_turns": 1,
+        "enable_nobf_generation": True,
+    }
+
+
+def diagnoses(settings: Settings) -> dict[str, Sequence[str]]:
+    """For `jevplayer doctor`: by subject, what is missing and how to get it."""
+    from jevplayer_fsm.providers.chat import ChatProvider
+    from jevplayer_fsm.worlds.bomb import manual, parquet
+
+    return {
+        "chat model": ChatProvider.diagnose(settings),
+        "bomb manual": manual.diagnose(settings),
+        "GPTNT records": parquet.diagnose(),
+    }
+
+
+def _chat_model(settings: Settings, spend: Spend) -> ChatModel:
+    from jevplayer_fsm.providers.chat import ChatProvider
+
+    return ChatProvider(settings, spend)

@@ -1,0 +1,1 @@
+"""The seats of Defuser and Expert in GPTNT, a benchmark on Keep Talking and Nobody Explodes."""
