@@ -65,19 +65,28 @@ class Knowledge:
         self.logs = self._matching(r"(?!stripped).*_log|(crimson|warped)_stem")
         self.planks = self._matching(r".*_planks")
         self.beds = self._matching(r".*_bed")
-        self.ways: dict[str, list[Way]] = defaultdict(list)
+        self._ways: dict[str, list[Way]] = defaultdict(list)
         for item, way in (*_recipes(catalogue), *self._smelting()):
-            self.ways[item].append(way)
+            self._ways[item].append(way)
         for item, way in (*self._mining(), *self._hunting(catalogue)):
-            self.ways[item].append(way)
+            self._ways[item].append(way)
         self._seconds: dict[str, float] = {}
+        self._ranked: dict[Names, list[tuple[float, str, Way]]] = {}
         self._settle_costs()
 
     def seconds(self, items: Names) -> float:
         """What one of the cheapest of them costs from nothing; infinite if none can be had."""
         return min((self._seconds.get(item, math.inf) for item in items), default=math.inf)
 
-    def seconds_by(self, way: Way) -> float:
+    def ranked(self, items: Names) -> list[tuple[float, str, Way]]:
+        """The ways to any of them, each with its cost and its item, the cheapest first."""
+        if items not in self._ranked:
+            ways = ((item, way) for item in items for way in self._ways.get(item, ()))
+            costed = ((self._seconds_by(way), item, way) for item, way in ways)
+            self._ranked[items] = sorted(costed, key=lambda entry: entry[:2])
+        return self._ranked[items]
+
+    def _seconds_by(self, way: Way) -> float:
         if isinstance(way, Craft):
             return _CRAFT_SECONDS + sum(map(self.seconds, way.cells)) / way.makes
         if isinstance(way, Smelt):
@@ -100,7 +109,7 @@ class Knowledge:
                 yield item, Smelt(frozenset({source}))
 
     def _mining(self) -> Iterator[tuple[str, Way]]:
-        made = set(self.ways)
+        made = set(self._ways)
         for block, facts in self.blocks.items():
             seconds = lore.seconds_to_get(block)
             if seconds is None and (block in made or _PLACED_BY_PLAYERS.search(block)):
@@ -123,8 +132,8 @@ class Knowledge:
         changed = True
         while changed:
             changed = False
-            for item, ways in self.ways.items():
-                seconds = min(map(self.seconds_by, ways))
+            for item, ways in self._ways.items():
+                seconds = min(map(self._seconds_by, ways))
                 if seconds < self._seconds.get(item, math.inf) - 0.01:
                     self._seconds[item], changed = seconds, True
 

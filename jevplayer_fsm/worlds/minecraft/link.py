@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 
 from jevplayer_fsm.errors import InputError, WorldError, WorldForbidden
 from jevplayer_fsm.settings import Settings
+from jevplayer_fsm.text import printable
 from jevplayer_fsm.worlds.minecraft.messages import Joined, Left, Message, Notice, Senses
 
 _DEFAULT_PORT = 25565
@@ -89,7 +90,6 @@ class Link:
 
     async def open(self) -> None:
         if reason := refusal(self._settings):
-            logger.warning(reason)
             raise WorldForbidden(reason)
         if left := await self._join():
             raise WorldError(self._explain(left))
@@ -175,7 +175,7 @@ class Link:
             await asyncio.sleep(_PING_SECONDS)
 
     def _explain(self, left: Left) -> str:
-        detail = "".join(letter if letter.isprintable() else " " for letter in left.detail)
+        detail = printable(left.detail)
         cause = "version" if "outdated" in detail.lower() else left.cause
         return _ADVICE[cause].format(
             server=self._settings.server, username=self._settings.username, detail=detail

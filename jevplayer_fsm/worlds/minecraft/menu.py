@@ -12,6 +12,7 @@ from jevplayer_fsm.protocols.world import Need, Option, Skill
 
 Offers = Iterator[Option]
 
+_LOYALTY = 7  # so that work in hand is not dropped for the next step or a detour
 _RATED_AFRESH = frozenset({"flee", "hold", "explore", "branch_mine"})
 
 
@@ -45,9 +46,10 @@ class Menu:
         """The best offer under each name."""
         offers = sorted((o for source in self._sources for o in source()), key=lambda o: o.rating)
         best = {offer.name: offer for offer in offers}
+        begun = self._last.get(running) if running and running not in _RATED_AFRESH else None
+        self._last = dict(best)
         # Work in hand stays on offer: with its iron in the furnace, the bot has none to smelt.
-        if running in self._last and running not in _RATED_AFRESH:
-            begun = self._last[running]
-            best[begun.name] = replace(best.get(begun.name, begun), rating=begun.rating)
-        self._last = best
+        if begun:
+            self._last[begun.name] = begun
+            best[begun.name] = replace(best.get(begun.name, begun), rating=begun.rating + _LOYALTY)
         return list(best.values())

@@ -82,7 +82,7 @@ class Senses(Struct, frozen=True, tag="snapshot", gc=False):
     time: int = 0
     dimension: str = "overworld"
     cover: int = 0
-    """How far overhead the highest roof is; 0 under the sky."""
+    """How deep under the ground the bot is; 0 on the surface."""
     light: int = 0
     monsters: tuple[Entity, ...] = ()
     animals: tuple[Entity, ...] = ()

@@ -1,11 +1,11 @@
 """The ladder of milestones, and the agenda that climbs it."""
 
-import difflib
 import math
 from collections import Counter
 from typing import NamedTuple
 
 from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.text import unknown
 from jevplayer_fsm.worlds.minecraft import lore
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.knowledge import Knowledge, Mine
@@ -64,6 +64,8 @@ class Agenda:
         self._passed: set[str] = set()  # in this life
         self._ticks: Counter[str] = Counter()
         self._judged: object = None
+        self._planned: object = None
+        self._steps: list[Step] = []
 
     def update(self) -> None:
         bot = self._bot
@@ -119,8 +121,14 @@ class Agenda:
 
     def steps(self) -> list[Step]:
         """The plan for the current milestone, after the kit that it calls for."""
+        self._judge()
+        stock = self._bot.stock() + Counter(stations(self._bot).values())
+        if self._planned != (self.current, stock):
+            self._planned, self._steps = (self.current, stock), self._plan(stock)
+        return self._steps
+
+    def _plan(self, stock: Counter[str]) -> list[Step]:
         bot, wants = self._bot, list(self.current.wants)
-        stock = bot.stock() + Counter(stations(bot).values())
         if self.current.name == "shelter_bed":
             wants = [Want(frozenset(lore.BUILDING_BLOCKS), 10)]
         elif self.current.name == "iron_armour":  # one piece at a time, to be worn meanwhile
@@ -143,11 +151,7 @@ class Agenda:
 
 def _check_item(knowledge: Knowledge, item: str) -> None:
     if item not in knowledge.items:
-        close = difflib.get_close_matches(item, [*NAMES, *sorted(knowledge.items)], n=1)
-        raise InputError(
-            f"{item!r} is neither a milestone nor an item of Minecraft {knowledge.version}. "
-            + (f"Did you mean {close[0]}? " if close else "")
-            + f"The milestones are {', '.join(NAMES)}."
-        )
+        problem = unknown("milestone or item", item, [*NAMES, *knowledge.items])
+        raise InputError(f"{problem} The milestones are {', '.join(NAMES)}.")
     if knowledge.seconds(frozenset({item})) == math.inf:
         raise InputError(f"Mining, hunting, crafting and smelting cannot yield {item}.")

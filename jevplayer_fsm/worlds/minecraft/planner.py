@@ -68,15 +68,12 @@ class _Planner:
 
     def _choose(self, items: Names) -> tuple[Way, Names]:
         """A way that the stock allows at once, or else the cheapest, with any that tie with it."""
-        knowledge = self._knowledge
-        ways = [(item, way) for item in sorted(items) for way in knowledge.ways.get(item, ())]
-        costs = [knowledge.seconds_by(way) for _, way in ways]
-        ranked = [ways[index] for index in sorted(range(len(ways)), key=costs.__getitem__)]
-        for item, way in ranked:
-            if self._is_at_hand(item, way, ranked[0][1]):
+        ranked = self._knowledge.ranked(items)
+        least, _, cheapest = ranked[0]
+        for _, item, way in ranked:
+            if self._is_at_hand(item, way, cheapest):
                 return way, frozenset({item})
-        cheapest = min(costs)
-        return _merge([pair for pair, cost in zip(ways, costs, strict=True) if cost == cheapest])
+        return _merge([(item, way) for seconds, item, way in ranked if seconds == least])
 
     def _is_at_hand(self, item: str, way: Way, cheapest: Way) -> bool:
         # What can be mined is not made: no logs are burnt for charcoal while there is coal to find.

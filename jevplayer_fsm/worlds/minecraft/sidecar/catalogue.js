@@ -22,7 +22,9 @@ function accepted (names, ingredient) {
 
 /** @param {Names} names */
 function recipes (names) {
-  return Object.values(names.registry.recipes).flat().map((/** @type {any} */ recipe) => {
+  /** @type {any[]} */
+  const all = Object.values(names.registry.recipes).flat()
+  return all.filter((recipe) => recipe.result.count > 0).map((/** @type {any} */ recipe) => {
     const width = recipe.ingredients?.length > 4 ? 3 : 2
     /** @type {Ingredient[][]} */
     const rows = recipe.inShape ?? [0, 1, 2].map((row) => recipe.ingredients.slice(row * width, (row + 1) * width))

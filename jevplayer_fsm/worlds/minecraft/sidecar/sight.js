@@ -1,7 +1,7 @@
 // What the bot has had in sight. Rays leave its eyes in all directions, a few hundred a tick,
 // so it knows a block only if a player who looked around from there could have seen it.
 
-const { Kind } = require('./terrain')
+const { Kind, columnKey } = require('./terrain')
 
 const RAYS_PER_TICK = 240
 const RANGE = 56
@@ -119,8 +119,5 @@ class Sight {
     return { seen: this.seen.splice(0, MAX_PER_TICK), gone: this.gone.splice(0) }
   }
 }
-
-/** @param {number} x @param {number} z */
-const columnKey = (x, z) => (x & 0x7fff) << 15 | (z & 0x7fff)
 
 module.exports = { Sight }

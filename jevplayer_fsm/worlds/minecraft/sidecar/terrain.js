@@ -32,7 +32,12 @@ const KIND_BY_NAME = [
   [/^lily_pad$|_bed$/, Kind.ODD]
 ]
 const SEE_THROUGH = /glass|^ice$/
+const TREE = /_log$|mushroom_(block|stem)$/
 const UNLOADED = -1
+const [LOWEST, HIGHEST] = [-64, 255]
+
+/** @param {number} x @param {number} z */
+const columnKey = (x, z) => (x & 0x7fff) << 15 | (z & 0x7fff)
 
 /** @param {string} kind */
 const isFloor = (kind) => kind === Kind.SOLID || kind === Kind.LOOSE || kind === Kind.FIXED
@@ -49,15 +54,18 @@ class Terrain {
     this.types = new Map([[UNLOADED, { name: 'unloaded', kind: Kind.UNLOADED, opacity: 1, block: null }]])
     /** @type {Map<number, any>} */
     this.columns = new Map()
+    /** @type {Map<number, number>} */
+    this.tops = new Map()
     this.cursor = new Vec3(0, 0, 0)
     for (const event of /** @type {const} */ (['chunkColumnLoad', 'chunkColumnUnload', 'respawn'])) {
-      bot.on(event, () => this.columns.clear())
+      bot.on(event, () => { this.columns.clear(); this.tops.clear() })
     }
+    bot.on('blockUpdate', (_, { position }) => { this.tops.delete(columnKey(position.x, position.z)) })
   }
 
   /** @param {number} x @param {number} y @param {number} z @returns {number} */
   state (x, y, z) {
-    const key = ((x >> 4) & 0x7fff) << 15 | ((z >> 4) & 0x7fff)
+    const key = columnKey(x >> 4, z >> 4)
     let column = this.columns.get(key)
     if (column === undefined) this.columns.set(key, column = this.bot.world.getColumn(x >> 4, z >> 4) ?? null)
     if (!column || y < (column.minY ?? 0)) return UNLOADED
@@ -108,13 +116,25 @@ class Terrain {
     return null
   }
 
-  /** How far over the feet the highest roof is; trees are no roof. @param {number} x @param {number} y @param {number} z */
-  cover (x, y, z) {
-    for (let up = 96; up > 1; up--) {
-      const { kind, name, opacity } = this.at(x, y + up, z)
-      if (opacity === 1 && isFloor(kind) && !name.endsWith('_log') && !name.endsWith('mushroom_block')) return up
+  /** The level of a column's highest block; trees do not count. @param {number} x @param {number} z */
+  top (x, z) {
+    const key = columnKey(x, z)
+    let level = this.tops.get(key)
+    if (level !== undefined) return level
+    for (level = HIGHEST; level > LOWEST; level--) {
+      const { kind, name, opacity } = this.at(x, level, z)
+      if (opacity === 1 && isFloor(kind) && !TREE.test(name)) break
     }
-    return 0
+    if (this.tops.size > 20000) this.tops.clear()
+    this.tops.set(key, level)
+    return level
+  }
+
+  /** How deep under the ground a cell is. The foot of an open shaft is underground too. @param {number} x @param {number} y @param {number} z */
+  cover (x, y, z) {
+    const rim = Math.min(this.top(x + 2, z), this.top(x - 2, z), this.top(x, z + 2), this.top(x, z - 2))
+    const depth = Math.max(this.top(x, z), rim) - y
+    return depth > 1 ? depth : 0
   }
 
   /**
@@ -203,4 +223,4 @@ const boundary = (offset, slope) => slope === 0 ? Infinity : (slope > 0 ? 1 - of
 /** @param {Cell} cell */
 const centreOf = ([x, y, z]) => new Vec3(x + 0.5, y + 0.5, z + 0.5)
 
-module.exports = { Kind, Terrain, centreOf, isFloor, isOpen }
+module.exports = { Kind, Terrain, centreOf, columnKey, isFloor, isOpen }

@@ -112,14 +112,15 @@ def _set_up(bot: Bot, station: str) -> Generator[Waiting | None, None, Cell]:
             bot.memory.rest(cell, bot.tick)
             raise SkillFailed(f"cannot get to the {station}: {failure}")
         return cell
-    cell = yield from clear_spot(bot)
-    # Noted first, so that a station is not lost track of if a reflex cuts in.
-    bot.memory.stations[cell] = station
-    if failure := (yield from bot.attempt("place", 6, cell=cell, item=station)):
+    for _ in range(2):  # a creature may be standing in the first spot
+        cell = yield from clear_spot(bot)
+        # Noted first, so that a station is not lost track of if a reflex cuts in.
+        bot.memory.stations[cell] = station
+        if not (failure := (yield from bot.attempt("place", 6, cell=cell, item=station))):
+            return cell
         bot.memory.stations.pop(cell, None)
         bot.memory.rest(cell, bot.tick)
-        raise SkillFailed(failure)
-    return cell
+    raise SkillFailed(failure)
 
 
 def clear_spot(bot: Bot) -> Generator[Waiting | None, None, Cell]:

@@ -1,0 +1,99 @@
+"""A sidecar that says what a test tells it to, and the real game data to go with it."""
+
+import asyncio
+import os
+import subprocess
+from functools import cache
+from unittest.mock import Mock
+
+import msgspec
+import pytest
+
+from jevplayer_fsm.meter import Meter
+from jevplayer_fsm.protocols.world import WorldContext
+from jevplayer_fsm.settings import Settings
+from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.install import SIDECAR, installed_packages
+from jevplayer_fsm.worlds.minecraft.knowledge import Knowledge
+from jevplayer_fsm.worlds.minecraft.messages import (
+    Carried,
+    Catalogue,
+    Cube,
+    Entity,
+    Joined,
+    Senses,
+    Stack,
+)
+
+FEET = (0, 64, 0)
+NO_DATA = Catalogue("1.21.4", frozenset(), {}, (), {}, {})
+
+
+@cache
+def knowledge(version="1.21.4"):
+    if not (packages := installed_packages()):
+        pytest.skip("the Minecraft sidecar's packages are not installed")
+    command = ["node", SIDECAR / "catalogue.js", version]
+    data = subprocess.check_output(command, env=os.environ | {"NODE_PATH": str(packages)})
+    return Knowledge(msgspec.json.decode(data, type=Catalogue))
+
+
+def ground(changes=()):
+    """Flat ground under FEET, with some cells changed."""
+    span, changes = range(-4, 5), dict(changes)
+    cells = ((x, 64 + y, z) for y in span for z in span for x in span)
+    return Cube(FEET, 4, "".join(changes.get(at, "#" if at[1] < 64 else ".") for at in cells))
+
+
+def creature(name, distance, visible=True):
+    return Entity(round(distance * 10), name, (0.5 + distance, 64, 0.5), distance, visible)
+
+
+def show(bot, carrying=None, *, free=20, worn=(), **senses):
+    """Give the bot a snapshot. A count in `carrying` may be a `Stack`, to say more."""
+    stacks = tuple(
+        count if isinstance(count, Stack) else Stack(name, count)
+        for name, count in (carrying or {}).items()
+    )
+    standing = {"position": (0.5, 64, 0.5), "feet": FEET, "terrain": ground()}
+    bot.perceive(Senses(**standing | senses, inventory=Carried(stacks, worn, free)))
+    return bot
+
+
+def bot_with(carrying=None, **senses):
+    return show(Bot(knowledge(), Mock(), sprint=True), carrying, **senses)
+
+
+def context(**settings):
+    owner = Mock(**{"headline.return_value": "mining"})
+    return WorldContext(
+        settings=Settings(**settings), seed=0, until=None, meter=Meter(), owner=owner
+    )
+
+
+class FakeSidecar:
+    """Says its script, and after that what it is given; a quiet moment is a tick."""
+
+    def __init__(self, *script):
+        self.script = list(script or [Joined("JevPlayer", NO_DATA)])
+        self.sent = []
+        self.closed = False
+
+    def send(self, request):
+        self.sent.append(request)
+
+    async def receive(self):
+        await asyncio.sleep(0.001)
+        return self.script.pop(0) if self.script else Senses()
+
+    async def close(self):
+        self.closed = True
+
+
+def connector(*sidecars):
+    waiting = list(sidecars)
+
+    async def connect():
+        return waiting.pop(0)
+
+    return connect

@@ -1,0 +1,116 @@
+import json
+from functools import partial
+
+import pytest
+
+from jevplayer_fsm.protocols.world import Need
+from jevplayer_fsm.worlds.minecraft import view
+from jevplayer_fsm.worlds.minecraft.menu import Menu
+from jevplayer_fsm.worlds.minecraft.milestones import Agenda
+from jevplayer_fsm.worlds.minecraft.offers_survival import survival_offers
+from jevplayer_fsm.worlds.minecraft.offers_work import work_offers
+from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
+from tests.worlds.minecraft.fakes import bot_with, creature, ground, show
+
+KIT = {"stone_pickaxe": 2, "stone_sword": 1, "crafting_table": 1, "oak_log": 9, "cobblestone": 20}
+IRON = [("iron_ore", 3, 64, 0)]
+NIGHT = 15_000
+
+
+def menu_of(bot, until=None):
+    agenda = Agenda(bot, until)
+    agenda.update()
+    return Menu(partial(survival_offers, bot, agenda), partial(work_offers, bot, agenda))
+
+
+def offered(bot, until=None):
+    return {option.name: option for option in menu_of(bot, until).options(None)}
+
+
+def choice(bot, until=None):
+    return max(offered(bot, until).values(), key=lambda option: option.rating).name
+
+
+def test_with_nothing_in_hand_or_in_sight_little_is_offered():
+    assert set(offered(bot_with())) == {"explore", "hold", "build_shelter"}
+
+
+def test_wood_is_offered_once_a_log_has_been_seen():
+    assert choice(bot_with()) == "explore"
+    assert choice(bot_with(seen=[("cherry_log", 9, 64, 0)])) == "gather_wood"
+
+
+def test_iron_is_offered_only_with_a_pickaxe_that_can_take_it():
+    assert "mine_ore_iron" not in offered(bot_with({"wooden_pickaxe": 1}, seen=IRON), "raw_iron")
+    assert choice(bot_with(KIT, seen=IRON), "raw_iron") == "mine_ore_iron"
+
+
+def test_ore_that_was_not_seen_or_has_just_failed_is_tunnelled_for():
+    assert choice(bot_with(KIT), "raw_iron") == "branch_mine"
+    bot = bot_with(KIT, seen=IRON)
+    bot.memory.rest((3, 64, 0), bot.tick)
+    assert choice(bot, "raw_iron") == "branch_mine"
+
+
+def test_nobody_eats_or_builds_with_a_monster_in_reach():
+    options = offered(bot_with(KIT | {"bread": 3}, food=5, monsters=[creature("zombie", 2)]))
+    assert not {"eat", "build_shelter"} & set(options)
+    assert options["fight"].need is Need.DANGER
+
+
+@pytest.mark.parametrize(
+    ("senses", "expected"),
+    [
+        ({"monsters": [creature("zombie", 5)]}, "fight"),
+        ({"monsters": [creature("zombie", 7)], "health": 5}, "build_shelter"),
+        ({"monsters": [creature("enderman", 5)]}, "branch_mine"),
+        ({"food": 10}, "eat"),
+        ({"free": 1}, "make_room"),
+    ],
+)
+def test_the_heuristic_sees_to_the_most_pressing_thing(senses, expected):
+    assert choice(bot_with(KIT | {"bread": 3, "gravel": 9}, **senses), "raw_iron") == expected
+
+
+def test_by_night_a_bot_with_a_pickaxe_mines_and_one_with_a_bed_sleeps():
+    assert choice(bot_with(KIT, time=NIGHT), "beef") == "branch_mine"
+    assert choice(bot_with(KIT | {"white_bed": 1}, time=NIGHT), "beef") == "sleep"
+
+
+def test_smelting_stays_on_offer_while_the_iron_is_in_the_furnace():
+    bot = bot_with(KIT | {"furnace": 1, "raw_iron": 3, "coal": 1})
+    menu = menu_of(bot, "iron_ingot")
+    assert "smelt" in {option.name for option in menu.options(None)}
+    show(bot, KIT)
+    assert max(menu.options("smelt"), key=lambda option: option.rating).name == "smelt"
+
+
+def test_the_model_is_told_of_danger_in_few_words():
+    carrying = KIT | {"furnace": 1, "beef": 3, "coal": 3, "torch": 9, "white_bed": 1}
+    bot = bot_with(carrying, seen=IRON, food=9, time=NIGHT, monsters=[creature("skeleton", 7)])
+    state = view.describe(bot, Agenda(bot, None))
+    assert state["danger"] == ["skeleton near"]
+    menu = [(option.name, option.gain, option.cost) for option in offered(bot).values()]
+    assert len(json.dumps([state, menu])) / 4 < 500
+
+
+@pytest.mark.parametrize(
+    ("senses", "due"),
+    [
+        ({}, []),
+        ({"touching": "l..."}, ["lava"]),
+        ({"head": "w", "air": 3.9}, ["drowning"]),
+        ({"head": "w", "air": 4}, []),
+        ({"head": ".", "air": 0}, []),
+        ({"head": "s"}, ["buried"]),
+        ({"burning": True, "terrain": ground({(3, 63, 0): "w"})}, ["burning"]),
+        ({"monsters": [creature("zombie", 3)]}, ["hostile"]),
+        ({"monsters": [creature("zombie", 2, visible=False)]}, []),
+        ({"food": 2}, ["starving"]),
+        ({"food": 3}, []),
+        ({"food": 2, "monsters": [creature("zombie", 3)]}, ["hostile", "starving"]),
+    ],
+)
+def test_reflexes_are_due_at_their_thresholds_the_most_urgent_first(senses, due):
+    reflexes = Reflexes(bot_with({"bread": 1}, **senses)).due()
+    assert [reflex.name for reflex in reflexes] == due
