@@ -1,4 +1,7 @@
-"""The kill key and the HUD key, from wherever the presses come."""
+"""The kill key and the HUD key, from wherever the presses come.
+
+The terminal, a page and the global hotkey may each report the same press, so they share these.
+"""
 
 import math
 import time
@@ -8,6 +11,8 @@ from jevplayer_fsm.player.player import Player
 
 REPEAT_SECONDS = 0.75
 """Longer than the delay after which a held key begins to repeat."""
+ECHO_SECONDS = 0.2
+"""Reports that are this close together tell of one press."""
 
 
 class KillKey:
@@ -16,12 +21,31 @@ class KillKey:
     def __init__(self, player: Player, clock: Callable[[], float] = time.monotonic) -> None:
         self._player = player
         self._clock = clock
-        self._last_press = -math.inf
+        self._last_press = self._last_resume = -math.inf
 
-    def press(self) -> None:
+    def press(self, *, held: bool = False) -> None:
+        """`held` is for a source that knows a repeat from a new press."""
         player, now = self._player, self._clock()
-        is_fresh, self._last_press = now - self._last_press > REPEAT_SECONDS, now
+        is_fresh, self._last_press = not held and now - self._last_press > REPEAT_SECONDS, now
+        if now - self._last_resume < ECHO_SECONDS:
+            return
         if player.machines.mode != "DISABLED":
             player.kill(by=player.settings.hotkey_kill_switch)
         elif is_fresh:
+            self._last_resume = now
             player.resume(by=player.settings.hotkey_kill_switch)
+
+
+class HudKey:
+    """Shows and hides every HUD of one player."""
+
+    def __init__(self, shown: bool, clock: Callable[[], float] = time.monotonic) -> None:
+        self.shown = shown
+        self._clock = clock
+        self._last_press = -math.inf
+
+    def press(self) -> None:
+        now = self._clock()
+        if now - self._last_press > ECHO_SECONDS:
+            self.shown = not self.shown
+        self._last_press = now

@@ -11,20 +11,17 @@ from rich.console import Console
 from rich.live import Live
 
 from jevplayer_fsm.hud import panel
-from jevplayer_fsm.hud.keys import KillKey
+from jevplayer_fsm.hud.keys import HudKey, KillKey
 from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.status import Status
 
 
 class TerminalHud:
-    def __init__(self, player: Player, live: Live) -> None:
+    def __init__(self, player: Player, live: Live, hud_key: HudKey) -> None:
         self._player = player
         self._live = live
-        self._expanded = player.settings.hud_enabled
-
-    def toggle(self) -> None:
-        self._expanded = not self._expanded
+        self._hud_key = hud_key
 
     async def keep_drawing(self) -> None:
         while True:
@@ -36,7 +33,7 @@ class TerminalHud:
 
     def _draw(self, status: Status) -> None:
         settings = self._player.settings
-        if self._expanded:
+        if self._hud_key.shown:
             frame = panel.full(status, settings, self._live.console.size)
         else:
             frame = panel.collapsed(status, settings)
@@ -44,14 +41,17 @@ class TerminalHud:
 
 
 @asynccontextmanager
-async def terminal_hud(player: Player, kill_key: KillKey | None = None) -> AsyncIterator[None]:
+async def terminal_hud(
+    player: Player, kill_key: KillKey | None = None, hud_key: HudKey | None = None
+) -> AsyncIterator[None]:
     settings = player.settings
+    hud_key = hud_key or HudKey(settings.hud_enabled)
     console = Console(stderr=True, markup=False, emoji=False, highlight=False)
     with Live(console=console, auto_refresh=False, redirect_stdout=False) as live:
-        hud = TerminalHud(player, live)
+        hud = TerminalHud(player, live, hud_key)
         bindings: dict[str, Callable[[], None]] = {
             settings.hotkey_kill_switch.lower(): (kill_key or KillKey(player)).press,
-            settings.hotkey_toggle_hud.lower(): hud.toggle,
+            settings.hotkey_toggle_hud.lower(): hud_key.press,
             Keys.ControlC: lambda: player.stop(StopRequest(reason="SIGINT")),
         }
         drawing = asyncio.create_task(hud.keep_drawing())

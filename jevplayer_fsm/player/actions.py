@@ -43,6 +43,7 @@ def _start(
 def begin_run(player: "Player", event: Event) -> None:
     """Take the match that came with the event. Its first line holds all that a replay needs."""
     player.current = player.recording = match = event.payload
+    player.news.clear()
     match.note(
         "engine_started",
         {

@@ -1,6 +1,7 @@
 """The player: two machines, the match that they work on, and the ways to fire events at them."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -17,6 +18,7 @@ from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.player.vocabulary import player_charts
 from jevplayer_fsm.player.work import Work
 from jevplayer_fsm.protocols.bus import Bus
+from jevplayer_fsm.records import news
 from jevplayer_fsm.records.formats import Entry, event_details
 from jevplayer_fsm.settings import Settings
 
@@ -40,6 +42,7 @@ class Player:
         self.last_run: Mapping[str, Any] | None = None
         self.readers: list[Callable[[Entry], None]] = []
         """Each is given every line of the event log. It must be quick, and must not raise."""
+        self.news: deque[Entry] = deque(maxlen=news.KEPT)
         self.meter = Meter()
         self.work = Work(self.dispatch)
         self.machines = Machines(
@@ -130,6 +133,7 @@ class Player:
             state=self.machines.state,
             mode=self.machines.mode,
             spend_cap_usd=self.settings.spend_cap_usd,
+            news=list(self.news),
             last_run=self.last_run,
         )
         if self.current:
@@ -142,6 +146,8 @@ class Player:
     # The record
 
     def announce(self, entry: Entry) -> None:
+        if news.is_news(entry):
+            self.news.append(entry)
         for reader in self.readers:
             reader(entry)
 

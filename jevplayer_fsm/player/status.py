@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from jevplayer_fsm.protocols.world import Tile
+from jevplayer_fsm.records.formats import Entry
 
 
 class Status(Struct, kw_only=True):
@@ -52,6 +53,8 @@ class Status(Struct, kw_only=True):
     legend: Mapping[str, Tile] = field(default_factory=dict)
     tick_ms: Mapping[str, float] = field(default_factory=dict)
 
+    news: Sequence[Entry] = ()
+    """The latest lines of the event log, oldest first, without the routine steps of a pass."""
     last_run: Mapping[str, Any] | None = None
     """The summary of the match before, as `play --json` prints it."""
 

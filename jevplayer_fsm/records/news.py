@@ -1,0 +1,18 @@
+"""The lines of the event log that are worth showing to a person."""
+
+from jevplayer_fsm.records.formats import Entry
+
+KEPT = 24
+
+_ROUTINE = frozenset(
+    {
+        *("engine_started", "configure_for_experiment", "world_opened"),
+        *("forward_pass", "observed", "messages_pulled", "input_prepared", "model_chose"),
+        *("action_performed", "situation_changed"),
+        *("reflected", "halted", "engine_stopped", "uploaded", "match_ended", "reset"),
+    }
+)
+
+
+def is_news(entry: Entry) -> bool:
+    return entry.type not in _ROUTINE
