@@ -6,6 +6,8 @@ from loguru import logger
 from jevplayer_fsm import Settings
 from jevplayer_fsm.player.player import Player
 
+pytest_plugins = ["tests.redis_server"]
+
 
 @pytest.fixture(autouse=True)
 def no_keys_of_the_developer(monkeypatch):

@@ -1,9 +1,17 @@
 """The one way in for chart files. A mistake fails here, naming the file and the entry."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from jevplayer_fsm.charts.schema import IN_STATE, Chart, Charts, State, Transition, Vocabulary
+from jevplayer_fsm.charts.schema import (
+    IN_STATE,
+    Chart,
+    Charts,
+    Group,
+    State,
+    Transition,
+    Vocabulary,
+)
 from jevplayer_fsm.documents import convert, read_yaml
 from jevplayer_fsm.errors import ChartError, InputError
 from jevplayer_fsm.text import unknown
@@ -12,7 +20,9 @@ _PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, and beside it in a checkout.
 SHIPPED = next(p for p in (_PACKAGE / "statecharts", _PACKAGE.parent / "statecharts") if p.is_dir())
 
-_KEYS = frozenset(key for kind in (Chart, State, Transition) for key in kind.__struct_fields__)
+_KEYS = frozenset(
+    key for kind in (Chart, Group, State, Transition) for key in kind.__struct_fields__
+)
 
 
 def load_charts(vocabulary: Vocabulary, custom: Path | None = None) -> Charts:
@@ -28,11 +38,17 @@ def load_charts(vocabulary: Vocabulary, custom: Path | None = None) -> Charts:
             path = SHIPPED / f"{name}.yaml"
             loaded[name] = path, read_chart(path)
 
-    every_state = [state for _, chart in loaded.values() for state in chart.state_names]
-    for path, chart in loaded.values():
+    charts = Charts(**{name: chart for name, (_, chart) in loaded.items()})
+    check_names(charts, vocabulary, {name: path for name, (path, _) in loaded.items()})
+    return charts
+
+
+def check_names(charts: Charts, vocabulary: Vocabulary, files: Mapping[str, Path] = {}) -> None:
+    """Raise for the first unknown name, unreachable state or dead end."""
+    every_state = [state for chart in charts for state in chart.state_names]
+    for chart in charts:
         for mistake in _mistakes(chart, vocabulary, every_state):
-            raise ChartError(f"{path}: {mistake}")
-    return Charts(**{name: chart for name, (_, chart) in loaded.items()})
+            raise ChartError(f"{files.get(chart.name, chart.name)}: {mistake}")
 
 
 def read_chart(path: Path) -> Chart:
@@ -62,6 +78,9 @@ def _mistakes(chart: Chart, vocabulary: Vocabulary, every_state: list[str]) -> I
     if chart.format_version != 1:
         yield f"format_version {chart.format_version} needs a newer JevPlayer."
     yield from _unknown("initial", "state", [chart.initial], states)
+    yield from _unknown("main_path", "state", chart.main_path, states)
+    for group in chart.groups:
+        yield from _unknown(f"group '{group.name}'", "state", group.states, states)
     for state in chart.states:
         entry = f"state '{state.name}'"
         if not (state.name.isascii() and state.name.isidentifier()):

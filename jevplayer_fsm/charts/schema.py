@@ -28,12 +28,21 @@ class Transition(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     description: str = ""
 
 
+class Group(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    states: tuple[str, ...]
+
+
 class Chart(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     name: str
     initial: str
     states: tuple[State, ...]
     transitions: tuple[Transition, ...]
     description: str = ""
+    groups: tuple[Group, ...] = ()
+    """For diagrams only: captions for sets of states."""
+    main_path: tuple[str, ...] = ()
+    """For diagrams only: a walk that is drawn bold."""
     format_version: int = 1
 
     @property

@@ -1,6 +1,7 @@
 """The `jevplayer` command."""
 
 import argparse
+import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -12,7 +13,10 @@ from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.text import printable
 
 # Each module has `register(commands)`, and leaves slow imports until its command runs.
-_MODULES = ("play", "doctor")
+_MODULES = sorted(
+    (module.name for module in pkgutil.iter_modules(__path__) if module.name != "common"),
+    key=lambda name: name != "play",
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

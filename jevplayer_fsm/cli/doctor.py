@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Sequence
 
-from jevplayer_fsm import assembly
+from jevplayer_fsm import assembly, seats
 from jevplayer_fsm.cli.common import Commands, add_command, add_config_option, read_settings
 from jevplayer_fsm.errors import explain
 from jevplayer_fsm.player.vocabulary import player_charts
@@ -24,6 +24,8 @@ def run(options: argparse.Namespace) -> int:
     for kind in kinds:
         for name in sorted(assembly.registered(kind)):
             _report(f"{kind} {name}", _diagnose(kind, name, settings))
+    for subject, problems in seats.diagnoses(settings).items():
+        _report(subject, problems)
     print(f"\n`jevplayer play` will use the {assembly.provider_name(settings)} provider.")
     return 0
 

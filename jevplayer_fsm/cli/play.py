@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from loguru import logger
 
-from jevplayer_fsm import assembly
+from jevplayer_fsm import assembly, seats
 from jevplayer_fsm.cli.common import (
     RUNS,
     Commands,
@@ -42,6 +42,7 @@ def register(commands: Commands) -> None:
     add("--server", metavar="HOST:PORT", help="the Minecraft server")
     add("--realtime", action="store_true", help="let Crafter run on during a decision")
     add("--speed", type=between(float, 0), metavar="X", help="Crafter's pace; 0 for full speed")
+    add("--coach", action="store_true", help="let the chat model advise the bot")
     add("--headless", action="store_true", help="full speed, and no HUD")
     add("--json", action="store_true", help="print the summary as one JSON object")
 
@@ -70,6 +71,8 @@ async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str,
     _say_who_plays(match)
     async with AsyncExitStack() as attached:
         attached.enter_context(on_signals(lambda name: player.stop(StopRequest(reason=name))))
+        if options.coach:
+            await attached.enter_async_context(seats.coaching(match))
         if in_terminal:
             from jevplayer_fsm.hud.terminal import terminal_hud
 

@@ -53,6 +53,11 @@ def begin_run(player: "Player", event: Event) -> None:
             "provider": match.assignment.provider,
             "instance": match.assignment.instance,
             "spend_cap_usd": match.spend.cap_usd,
+            "settings": {  # those that shape the game itself
+                "minDecisionIntervalMs": match.settings.min_decision_interval_ms,
+                "maxActionAgeMs": match.settings.max_action_age_ms,
+                "safeDefaultAction": match.settings.safe_default_action,
+            },
             "states": player.machines.states,
             "charts": msgspec.to_builtins(player.machines.charts._asdict()),
         },
