@@ -86,7 +86,7 @@ class Player:
             if record.source != record.dest and record.dest in _AT_REST + _ENDING:
                 endings.append(record)
 
-        self.machines.listeners.append(watch)
+        self.machines.listeners.insert(0, watch)  # ahead of the listener that wakes waiters
         try:
             self.request(name, payload, **details)
             await self.until(lambda: any(record.dest in _AT_REST for record in endings))
