@@ -10,13 +10,15 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 from uuid import UUID
 
+import msgspec
+
 from jevplayer_fsm.cli.common import Commands, add_command, between, print_json
 from jevplayer_fsm.errors import InputError, JevPlayerError, MatchError
 from jevplayer_fsm.player.inbox import checked_message
 from jevplayer_fsm.text import printable
 
 if TYPE_CHECKING:
-    from jevplayer_fsm.service import Client
+    from jevplayer_fsm.service import Client, Presence
 
 URL_VARIABLE = "JEVPLAYER_REDIS_URL"
 LOCAL_REDIS = "redis://127.0.0.1:6379"
@@ -73,16 +75,15 @@ def _run(job: _Job, options: argparse.Namespace) -> int:
 
 
 async def _list(client: "Client", options: argparse.Namespace) -> None:
-    async def describe(uuid: str, name: str, state: str) -> dict[str, object]:
-        row: dict[str, object] = {"uuid": uuid, "name": name, "state": state}
+    async def describe(presence: "Presence") -> dict[str, object]:
+        row: dict[str, object] = msgspec.structs.asdict(presence)
         with suppress(MatchError):  # it has just died, or is one of GPTNT's own
-            status = await client.player(uuid).get_status()
+            status = await client.player(presence.uuid).get_status()
             row |= {key: getattr(status, key) for key in ("state", "mode", "world", "steps")}
             row |= {"spend_usd": round(status.spend_usd, 4), "session_id": status.session_id}
         return row
 
-    present = await client.players()
-    rows = await asyncio.gather(*(describe(each.uuid, each.name, each.state) for each in present))
+    rows = await asyncio.gather(*map(describe, await client.players()))
     if options.json:
         print_json({"players": rows})
     elif rows:
