@@ -43,6 +43,7 @@ def register(commands: Commands) -> None:
     add("--realtime", action="store_true", help="let Crafter run on during a decision")
     add("--speed", type=between(float, 0), metavar="X", help="Crafter's pace; 0 for full speed")
     add("--coach", action="store_true", help="let the chat model advise the bot")
+    add("--redis", metavar="URL", help="also take commands over Redis")
     add("--headless", action="store_true", help="full speed, and no HUD")
     add("--json", action="store_true", help="print the summary as one JSON object")
 
@@ -67,10 +68,16 @@ def run(options: argparse.Namespace) -> int:
 async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str, Any]:
     player = Player(settings)
     in_terminal = sys.stderr.isatty() and not options.headless
-    match = _match(player, options, watched=in_terminal)
+    match = _match(
+        player, options, watched=not options.headless and (in_terminal or bool(options.redis))
+    )
     _say_who_plays(match)
     async with AsyncExitStack() as attached:
         attached.enter_context(on_signals(lambda name: player.stop(StopRequest(reason=name))))
+        if options.redis:
+            from jevplayer_fsm.service.server import serving
+
+            await attached.enter_async_context(serving(player, options.redis))
         if options.coach:
             await attached.enter_async_context(seats.coaching(match))
         if in_terminal:

@@ -240,6 +240,7 @@ class Match(ABC):
         status.calls = self.spend.calls
         status.input_tokens = self.spend.input_tokens
         status.spend_usd = self.spend.usd
+        status.spend_cap_usd = self.spend.cap_usd
 
     def picture(self) -> bytes | None:
         """The game as a PNG, if there is one to show."""
