@@ -3,8 +3,8 @@
 
 const { Kind, columnKey } = require('./terrain')
 
-const RAYS_PER_TICK = 240
-const RANGE = 56
+const RAYS_PER_TICK = 160
+const RANGE = 72
 const CLOSE = 5 // further off, one block stands for all of its name in a 4 x 4 x 4 cube
 const REPORT_AGAIN_TICKS = 600
 const MAX_PER_TICK = 24

@@ -116,14 +116,14 @@ class Terrain {
     return null
   }
 
-  /** The level of a column's highest block; trees do not count. @param {number} x @param {number} z */
+  /** The level of a column's highest block or water; trees do not count. @param {number} x @param {number} z */
   top (x, z) {
     const key = columnKey(x, z)
     let level = this.tops.get(key)
     if (level !== undefined) return level
     for (level = HIGHEST; level > LOWEST; level--) {
       const { kind, name, opacity } = this.at(x, level, z)
-      if (opacity === 1 && isFloor(kind) && !TREE.test(name)) break
+      if (kind === Kind.WATER || (opacity === 1 && isFloor(kind) && !TREE.test(name))) break
     }
     if (this.tops.size > 20000) this.tops.clear()
     this.tops.set(key, level)
@@ -188,6 +188,7 @@ class Terrain {
     const { position } = this.bot.entity
     const [x, level, z] = position.offset(0, 0.01, 0).floored().toArray()
     const y = isFloor(this.kind(x, level, z)) && position.y - level > 0.3 ? level + 1 : level
+    if (position.y - y > 0.5 && this.kind(x, y + 1, z) === Kind.WATER) return [x, y + 1, z]
     if (this.kind(x, y, z) === Kind.WATER || isFloor(this.kind(x, y - 1, z))) return [x, y, z]
     for (const dx of [-0.3, 0.3]) {
       for (const dz of [-0.3, 0.3]) {
