@@ -1,0 +1,86 @@
+import os
+import pty
+import select
+import subprocess
+import time
+
+import pytest
+from rich.console import Console
+
+from jevplayer_fsm import Run
+from jevplayer_fsm.hud import panel
+from jevplayer_fsm.hud.keys import REPEAT_SECONDS, KillKey
+from tests.meadow import Scripted, meadow_match
+from tests.support import JEVPLAYER, PATIENCE, wait_for
+
+F8, F9, CTRL_C = b"\x1b[19~", b"\x1b[20~", b"\x03"
+
+
+def test_holding_the_kill_key_does_not_resume(player):
+    times = [0.0, *(0.6 + n / 30 for n in range(90)), 9.0, 9.3]
+    key = KillKey(player, iter(times).__next__)
+    modes = []
+    for _ in times:
+        key.press()
+        modes.append(player.machines.mode)
+    assert modes == ["DISABLED"] * 91 + ["goal", "DISABLED"]
+
+
+@pytest.mark.parametrize("width", [60, 80, 140])
+async def test_the_panel_shows_the_figures_and_keeps_advice_as_text(player, folder, width):
+    provider = Scripted({"pick": 0.9, "walk": 0.1})
+    match = meadow_match(player, folder, provider=provider, autonomous=False)
+    await player.complete("configure_for_experiment", match)
+    player.advise("[red]hi[/]\x1b[2J")
+    await player.complete("forward_pass")
+
+    console = Console(width=width, height=24, color_system=None)
+    with console.capture() as screen:
+        console.print(panel.full(player.status(), player.settings, console.size))
+    shown = screen.get()
+    for fact in (
+        "goal",
+        "berry (0/2 met)",
+        "pick (model)",
+        "80%",
+        "p50",
+        "ok",
+        "$0.0000",
+        "@@",
+        "[red]hi",
+    ):
+        assert fact in shown
+    assert "\x1b" not in shown and len(shown.splitlines()) <= 24
+
+
+def test_f9_kills_and_resumes_and_f8_folds_the_hud_in_a_real_terminal(folder):
+    ours, theirs = pty.openpty()
+    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    command = [*JEVPLAYER, "play", "--seed", "1", "--out", folder]
+
+    def frame_after(keys, wanted):
+        """The first frame that shows what is wanted."""
+
+        def read():
+            if select.select([ours], [], [], 0.05)[0]:
+                output.extend(os.read(ours, 1 << 16))
+            return next((f for f in bytes(output).split(b"\x1b[2K") if wanted(f)), None)
+
+        output = bytearray()
+        os.write(ours, keys)
+        return wait_for(read)
+
+    game = subprocess.Popen(command, env={**os.environ, "TERM": "xterm-256color"}, **streams)
+    try:
+        frame_after(b"", lambda frame: b"(model)" in frame and b"F9 kill" in frame)
+        assert b"watchdog" in frame_after(F9, lambda frame: b"F9 resume" in frame)
+        frame_after(F8, lambda frame: b"DISABLED" in frame[:40] and b"F9 resume" in frame[:80])
+        time.sleep(REPEAT_SECONDS)
+        assert b"watchdog" not in frame_after(F9, lambda frame: b"F9 kill" in frame)
+        frame_after(CTRL_C, lambda frame: b"Run folder" in frame)
+        assert game.wait(PATIENCE) == 0
+    finally:
+        game.kill()
+        os.close(ours)
+        os.close(theirs)
+    assert Run(folder).is_valid()
