@@ -1,7 +1,13 @@
-"""Draws set-of-marks: an outline, a faint tint and a letter for each region."""
+"""Draws set-of-marks: an outline, a faint tint and a letter for each region.
 
-from collections.abc import Iterator, Mapping
+Marks must not change the puzzle. Outlines lie outside their regions, a wire keeps its colour, and
+letters stand clear of the displays, lights and numbers that a module's rules ask about.
+"""
+
+import math
+from collections.abc import Mapping
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,38 +16,73 @@ from PIL import Image, ImageDraw, ImageFont
 from jevplayer_fsm.worlds.bomb.regions import Region
 
 INK = (255, 0, 255)
-"""Magenta. Colours are clues on a bomb, and no module uses this one."""
+"""Magenta, which no module uses as a clue."""
 TINT = 0.06
-TAGS_PER_HEIGHT = 24
+TAGS_PER_HEIGHT = 32
 
-_Box = tuple[int, int, int, int]
+_LEFT, _RIGHT, _ABOVE, _BELOW = (-1, 0), (1, 0), (0, -1), (0, 1)
 
 
-def draw_marks(frame: Image.Image, regions: Mapping[str, Region]) -> Image.Image:
+class _Style(NamedTuple):
+    sides: tuple[tuple[int, int], ...] = (_LEFT, _RIGHT, _ABOVE, _BELOW)
+    """Where a region's letter may go."""
+    gap: float = 0
+    """Between the two, in tags."""
+    has_wires: bool = False
+
+
+_STYLES = {
+    "Keypad": _Style((_LEFT, _RIGHT)),
+    "WhosOnFirst": _Style((_LEFT, _RIGHT)),
+    "Memory": _Style((_BELOW,)),
+    "Password": _Style((_ABOVE, _BELOW)),
+    "Wires": _Style((_LEFT,), has_wires=True),
+    "Venn": _Style((_BELOW,), gap=1.4, has_wires=True),  # beyond the stars
+    "WireSequence": _Style((_LEFT,), gap=1.4, has_wires=True),  # beyond the numbers
+}
+
+
+def draw_marks(
+    frame: Image.Image, regions: Mapping[str, Region], module_in_focus: str | None
+) -> Image.Image:
+    if not regions:
+        return frame
+    style = _STYLES.get(module_in_focus or "", _Style())
     owners = np.zeros((frame.height, frame.width), dtype=np.uint8)
     for number, region in enumerate(regions.values(), 1):
         owners[region.rows, region.columns] = number
+    marked = _outlined(frame, owners, _inks(frame, regions, style))
+
     taken = owners > 0
-
-    strength = np.where(_outlines(owners), np.uint8(255), taken * np.uint8(255 * TINT))
-    marked = frame.copy()
-    marked.paste(INK, mask=Image.fromarray(strength))
-
-    side = max(frame.height // TAGS_PER_HEIGHT, 8)
+    middle = np.mean([(region.x, region.y) for region in regions.values()], axis=0).tolist()
     for letters, region in regions.items():
-        tag = _tag(letters, side)
-        left, top, right, bottom = _clearest_place(region, tag.size, taken)
-        marked.paste(tag, (left, top))
-        taken[top:bottom, left:right] = True
+        tag = _tag(letters, max(frame.height // TAGS_PER_HEIGHT, 10))
+        places = [_beside(region, side, tag.size, style.gap, frame.size) for side in style.sides]
+        # What a module shows lies among its buttons, so the farther out the better.
+        place = min(places, key=lambda it: (taken[it.area].sum(), -math.dist(it.centre, middle)))
+        marked.paste(tag, (place.left, place.top))
+        taken[place.area] = True
     return marked
 
 
-def _outlines(owners: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """The pixels just outside each region, so that a thin wire keeps all of its own colour."""
+def _inks(frame: Image.Image, regions: Mapping[str, Region], style: _Style) -> list[int]:
+    """A palette, by the number of the region."""
+    if not style.has_wires:
+        return [*INK] * (len(regions) + 1)
+    pixels = np.asarray(frame)
+    own = [np.median(pixels[region.rows, region.columns], axis=0) for region in regions.values()]
+    return [int(channel) for colour in (INK, *own) for channel in colour]
+
+
+def _outlined(frame: Image.Image, owners: NDArray[np.uint8], palette: list[int]) -> Image.Image:
     around = np.pad(owners, 1)
     beside = np.maximum(around[1:-1, :-2], around[1:-1, 2:])
-    above_or_below = np.maximum(around[:-2, 1:-1], around[2:, 1:-1])
-    return np.maximum(beside, above_or_below) > owners
+    grown = np.maximum(np.maximum(around[:-2, 1:-1], around[2:, 1:-1]), np.maximum(beside, owners))
+    ink = Image.fromarray(grown)
+    ink.putpalette(palette)
+    strength = (owners > 0) * np.uint8(255 * TINT)
+    strength[grown > owners] = 255
+    return Image.composite(ink.convert("RGB"), frame, Image.fromarray(strength))
 
 
 @cache
@@ -49,42 +90,34 @@ def _tag(letters: str, side: int) -> Image.Image:
     tag = Image.new("RGB", (side * (len(letters) + 1) // 2, side), "black")
     pen = ImageDraw.Draw(tag)
     pen.rectangle((0, 0, tag.width - 1, side - 1), outline=INK)
-    font = ImageFont.load_default(side * 0.8)
+    font = ImageFont.load_default(side * 0.85)
     pen.text((tag.width / 2, side / 2), letters, fill="white", font=font, anchor="mm")
     return tag
 
 
-def _clearest_place(region: Region, size: tuple[int, int], taken: NDArray[np.bool_]) -> _Box:
-    """Where a tag touches its region, and has the least of anything else under or near it."""
-    (width, height), (rows, columns) = size, taken.shape
-    others = taken.copy()
-    others[region.rows, region.columns] = False
+class _Place(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
 
-    def crowding(box: _Box) -> int:
-        left, top, right, bottom = box
-        gap = height // 2
-        near = others[max(top - gap, 0) : bottom + gap, max(left - gap, 0) : right + gap]
-        return int(np.count_nonzero(taken[top:bottom, left:right]) + np.count_nonzero(near))
+    @property
+    def area(self) -> tuple[slice, slice]:
+        return slice(self.top, self.top + self.height), slice(self.left, self.left + self.width)
 
-    corners = [
-        (max(min(left, columns - width), 0), max(min(top, rows - height), 0))
-        for left, top in _corners_beside(region, width, height)
-    ]
-    return min(((x, y, x + width, y + height) for x, y in corners), key=crowding)
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.left + self.width / 2, self.top + self.height / 2
 
 
-def _corners_beside(region: Region, width: int, height: int) -> Iterator[tuple[int, int]]:
-    """A tag's top left corner: to the left of the region, to its right, below it and above it."""
-    left, right = int(region.columns.min()), int(region.columns.max())
-    reach = width // 4
-
-    def row_near(column: int) -> int:
-        return int(region.rows[abs(region.columns - column) <= reach].mean()) - height // 2
-
-    def column_near(row: int) -> int:
-        return int(region.columns[abs(region.rows - row) <= reach].mean()) - width // 2
-
-    yield left - width - 1, row_near(left)
-    yield right + 2, row_near(right)
-    yield column_near(region.bottom - 1), region.bottom + 1
-    yield column_near(region.top), region.top - height - 1
+def _beside(
+    region: Region, side: tuple[int, int], size: tuple[int, int], gap: float, frame: tuple[int, int]
+) -> _Place:
+    """A tag's place by the region's farthest pixels on that side, and within the frame."""
+    (across, down), (width, height) = side, size
+    reach = region.columns * across if across else region.rows * down
+    end = reach >= reach.max() - height // 4
+    x = region.columns[end].mean() + across * (width * (0.5 + gap) + height / 4) - width / 2
+    y = region.rows[end].mean() + down * height * (0.75 + gap) - height / 2
+    left, top = min(round(x), frame[0] - width), min(round(y), frame[1] - height)
+    return _Place(max(left, 0), max(top, 0), width, height)

@@ -46,9 +46,9 @@ _CLOCK = {
 }
 
 _MARKS = """\
-Whatever can be clicked has a magenta outline and a letter beside it. These are drawn for you, and \
-are no part of the bomb. The letters change from picture to picture, and only you see them. \
-LOCATION is a letter from the newest picture, such as "B"."""
+Whatever can be clicked has an outline, and a letter in a magenta box beside it. Both are drawn \
+for you, and are no part of the bomb. The letters change from picture to picture, and only you \
+see them. LOCATION is a letter from the newest picture, such as "B"."""
 
 _COORDINATES = """\
 LOCATION is a pixel of the newest picture, such as {{"x": 20, "y": 35}}, counted from the top \

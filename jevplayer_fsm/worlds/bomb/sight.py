@@ -33,7 +33,7 @@ def look(frames: Frames, module_in_focus: str | None, settings: Settings) -> Sig
     mask, marked, regions = frames.mask(), last, {}
     if mask and settings.interaction_location_method == "set-of-marks":
         regions = find_regions(mask, crossing=module_in_focus == _CROSSING_WIRES)
-        marked = draw_marks(last, regions)
+        marked = draw_marks(last, regions, module_in_focus)
     size = settings.image_width, settings.image_height
     shown = [png(resized(image, size)) for image in (*earlier, marked)]
     return Sight(
