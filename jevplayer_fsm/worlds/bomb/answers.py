@@ -1,9 +1,10 @@
 """Reads the model's reply. A mistake is data: a label, for the record and for the next turn."""
 
-import json
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
+
+import json_repair
 
 from jevplayer_fsm.protocols.chat import Reply
 from jevplayer_fsm.worlds.bomb.moves import DO_NOTHING, Move, Rules, Unusable
@@ -76,7 +77,7 @@ def _actions(blocks: list[_Block]) -> list[object]:
     if sum(map(len, texts)) > MAX_ACTION_CHARS:
         raise Unusable("action_parsing_failed")
     try:
-        values = [json.loads(text) for text in texts]
+        values = [json_repair.loads(text) for text in texts]
     except (ValueError, RecursionError):
         raise Unusable("action_parsing_failed") from None
     return [

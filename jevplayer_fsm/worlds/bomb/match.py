@@ -13,7 +13,7 @@ from msgspec import Struct, field
 
 from jevplayer_fsm.charts.machines import Event
 from jevplayer_fsm.errors import ProviderError, WorldError
-from jevplayer_fsm.player.coach import ChatMatch
+from jevplayer_fsm.player.chat import ChatMatch
 from jevplayer_fsm.player.match import Assignment
 from jevplayer_fsm.protocols.chat import ChatModelFactory, Message, Picture, PromptTooLong, Reply
 from jevplayer_fsm.records.formats import Footer, Step
