@@ -22,6 +22,8 @@ from jevplayer_fsm.cli.common import (
     print_json,
     read_settings,
 )
+from jevplayer_fsm.hud.hotkey import global_hotkeys
+from jevplayer_fsm.hud.keys import HudKey, KillKey
 from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.survival import Plan, SurvivalMatch
@@ -44,6 +46,7 @@ def register(commands: Commands) -> None:
     add("--speed", type=between(float, 0), metavar="X", help="Crafter's pace; 0 for full speed")
     add("--coach", action="store_true", help="let the chat model advise the bot")
     add("--redis", metavar="URL", help="also take commands over Redis")
+    add("--web", action="store_true", help="serve the dashboard, and the overlay for OBS")
     add("--headless", action="store_true", help="full speed, and no HUD")
     add("--json", action="store_true", help="print the summary as one JSON object")
 
@@ -68,9 +71,9 @@ def run(options: argparse.Namespace) -> int:
 async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str, Any]:
     player = Player(settings)
     in_terminal = sys.stderr.isatty() and not options.headless
-    match = _match(
-        player, options, watched=not options.headless and (in_terminal or bool(options.redis))
-    )
+    watched = not options.headless and (in_terminal or options.web or bool(options.redis))
+    match = _match(player, options, watched=watched)
+    kill_key, hud_key = KillKey(player), HudKey(settings.hud_enabled)
     _say_who_plays(match)
     async with AsyncExitStack() as attached:
         attached.enter_context(on_signals(lambda name: player.stop(StopRequest(reason=name))))
@@ -80,10 +83,16 @@ async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str,
             await attached.enter_async_context(serving(player, options.redis))
         if options.coach:
             await attached.enter_async_context(seats.coaching(match))
+        if options.web:
+            from jevplayer_fsm.hud.web import web_hud
+
+            await attached.enter_async_context(web_hud(player, hud_key))
+        if settings.global_hotkeys:
+            await attached.enter_async_context(global_hotkeys(settings, kill_key, hud_key))
         if in_terminal:
             from jevplayer_fsm.hud.terminal import terminal_hud
 
-            await attached.enter_async_context(terminal_hud(player))
+            await attached.enter_async_context(terminal_hud(player, kill_key, hud_key))
         return await assembly.play_match(match)
 
 

@@ -1,0 +1,102 @@
+"""One player's dashboard and overlay: what they show, and what their buttons do."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import lru_cache
+
+import msgspec
+from aiohttp import web
+
+from jevplayer_fsm.charts.export import to_svg
+from jevplayer_fsm.charts.schema import Charts
+from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.hud.keys import HudKey
+from jevplayer_fsm.hud.web.feed import Part, stream
+from jevplayer_fsm.hud.web.seat import Seat
+from jevplayer_fsm.hud.web.server import page
+from jevplayer_fsm.settings import Settings
+
+CHARTS_SECONDS = 10
+"""Charts change only if a player is started again under the same ID."""
+
+
+class _Advice(msgspec.Struct):
+    text: str
+
+
+class Dashboard:
+    def __init__(self, seat: Seat, settings: Settings, hud_key: HudKey | None = None) -> None:
+        self._seat = seat
+        self._settings = settings
+        self._hud_key = hud_key or HudKey(settings.hud_enabled)
+        self._parts = {
+            "hud": Part(self._hud, settings),
+            "status": Part(seat.status, settings),
+            "picture": Part(seat.picture, settings),
+            "charts": Part(self._charts, settings, CHARTS_SECONDS),
+        }
+
+    async def feed(self, request: web.Request) -> web.StreamResponse:
+        return await stream(request, self._parts, self._settings)
+
+    async def command(self, request: web.Request) -> web.StreamResponse:
+        match request.match_info["command"]:
+            case "kill":
+                await self._seat.kill()
+            case "resume":
+                await self._seat.resume()
+            case "advice":
+                await self._seat.advise(_read_advice(await request.read()))
+            case "toggle":
+                self._hud_key.press()
+        return web.Response(status=web.HTTPNoContent.status_code)
+
+    async def _hud(self) -> dict[str, object]:
+        return {**hud_settings(self._settings), "shown": self._hud_key.shown}
+
+    async def _charts(self) -> dict[str, str]:
+        return await asyncio.to_thread(drawings, await self._seat.charts())
+
+
+def dashboard_routes(
+    base: str, find: Callable[[web.Request], Awaitable[Dashboard]]
+) -> list[web.RouteDef]:
+    """`base` ends in a slash, since the pages use addresses that are relative to it."""
+
+    async def feed(request: web.Request) -> web.StreamResponse:
+        return await (await find(request)).feed(request)
+
+    async def command(request: web.Request) -> web.StreamResponse:
+        return await (await find(request)).command(request)
+
+    return [
+        web.get(base, page("dashboard", script="live")),
+        web.get(base + "overlay", page("overlay")),
+        web.get(base + "feed", feed),
+        web.post(base + "{command:kill|resume|advice|toggle}", command),
+    ]
+
+
+def hud_settings(settings: Settings) -> dict[str, object]:
+    return {
+        "kill_key": settings.hotkey_kill_switch,
+        "toggle_key": settings.hotkey_toggle_hud,
+        "refresh_ms": settings.hud_refresh_rate_ms,
+    }
+
+
+@lru_cache(maxsize=16)
+def drawings(charts: Charts) -> dict[str, str]:
+    return {name: to_svg(chart, compact=True) for name, chart in charts._asdict().items()}
+
+
+def _read_advice(body: bytes) -> str:
+    try:
+        text = msgspec.json.decode(body, type=_Advice).text.strip()
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(
+            f'Advice must be JSON such as {{"text": "find water"}}: {error}.'
+        ) from None
+    if not text:
+        raise InputError("The advice is empty.")
+    return text

@@ -1,0 +1,109 @@
+"""Every player on one Redis: a list of them, and a dashboard for each."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import lru_cache
+
+from aiohttp import web
+from msgspec import Struct
+from msgspec.structs import replace
+
+from jevplayer_fsm.charts.schema import Charts
+from jevplayer_fsm.errors import EventRefused, MatchError
+from jevplayer_fsm.hud.web.dashboard import Dashboard, dashboard_routes
+from jevplayer_fsm.hud.web.feed import Part, stream
+from jevplayer_fsm.hud.web.server import new_app, page, serving
+from jevplayer_fsm.player.status import Status
+from jevplayer_fsm.service.client import Client
+from jevplayer_fsm.service.heartbeat import Presence
+from jevplayer_fsm.settings import Settings
+
+LIST_SECONDS = 1.0
+"""How often the list is read, and how long a player has to answer for it."""
+DASHBOARDS_KEPT = 256
+
+
+class RemoteSeat:
+    def __init__(self, client: Client, uuid: str) -> None:
+        self._client = client
+        self._player = client.player(uuid)
+
+    async def status(self) -> Status:
+        return await self._player.get_status()
+
+    async def picture(self) -> bytes | None:
+        return await self._player.get_picture()
+
+    async def charts(self) -> Charts:
+        return await self._player.get_charts()
+
+    async def kill(self) -> None:
+        await self._player.kill()
+
+    async def resume(self) -> None:
+        await self._player.resume()
+
+    async def advise(self, text: str) -> None:
+        status = await self.status()
+        session, role = status.session_id, status.role
+        if not (session and role and await self._client.say(session, text, role=role)):
+            raise EventRefused("No match is being played, so nobody would read it.")
+
+
+class _Listing(Struct):
+    uuid: str
+    name: str
+    status: Status | None
+    """`None` if the player does not answer."""
+
+
+class _Fleet:
+    def __init__(self, client: Client, settings: Settings) -> None:
+        self._client = client
+        self._settings = settings
+        self._parts = {"players": Part(self._listings, settings, LIST_SECONDS)}
+        self._dashboard = lru_cache(DASHBOARDS_KEPT)(self._new_dashboard)
+
+    async def feed(self, request: web.Request) -> web.StreamResponse:
+        return await stream(request, self._parts, self._settings)
+
+    async def find(self, request: web.Request) -> Dashboard:
+        return self._dashboard(request.match_info["uuid"])
+
+    async def kill_all(self, _: web.Request) -> web.Response:
+        """One player that does not answer neither delays nor spares the others."""
+        players = await self._client.players()
+        kills = (self._client.player(player.uuid).kill() for player in players)
+        faults = await asyncio.gather(*kills, return_exceptions=True)
+        if silent := [player.name for player, fault in zip(players, faults, strict=True) if fault]:
+            raise MatchError(f"No answer from {', '.join(silent)}. The others are killed.")
+        return web.Response(status=web.HTTPNoContent.status_code)
+
+    def _new_dashboard(self, uuid: str) -> Dashboard:
+        return Dashboard(RemoteSeat(self._client, uuid), self._settings)
+
+    async def _listings(self) -> list[_Listing]:
+        return await asyncio.gather(*map(self._listing, await self._client.players()))
+
+    async def _listing(self, player: Presence) -> _Listing:
+        try:
+            async with asyncio.timeout(LIST_SECONDS):
+                status = await self._client.player(player.uuid).get_status()
+        except (TimeoutError, MatchError):
+            return _Listing(player.uuid, player.name, None)
+        return _Listing(player.uuid, player.name, replace(status, view=(), legend={}, news=()))
+
+
+@asynccontextmanager
+async def fleet_hud(redis_url: str, settings: Settings) -> AsyncIterator[str]:
+    """Serve the list, and yield its address. While Redis is away, the pages say so."""
+    async with Client(redis_url) as client:
+        fleet = _Fleet(client, settings)
+        app = new_app(settings)
+        app.router.add_get("/", page("players"))
+        app.router.add_get("/feed", fleet.feed)
+        app.router.add_post("/kill", fleet.kill_all)
+        app.add_routes(dashboard_routes("/players/{uuid}/", fleet.find))
+        async with serving(app, settings) as address:
+            yield address

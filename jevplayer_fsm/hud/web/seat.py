@@ -1,0 +1,59 @@
+"""A player as a dashboard sees it, whether in this process or behind Redis."""
+
+from typing import Protocol
+
+from loguru import logger
+
+from jevplayer_fsm.charts.schema import Charts
+from jevplayer_fsm.errors import EventRefused, explain
+from jevplayer_fsm.player.match import Match
+from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.player.status import Status
+
+
+class Seat(Protocol):
+    async def status(self) -> Status: ...
+
+    async def picture(self) -> bytes | None: ...
+
+    async def charts(self) -> Charts: ...
+
+    async def kill(self) -> None: ...
+
+    async def resume(self) -> None: ...
+
+    async def advise(self, text: str) -> None: ...
+
+
+class LocalSeat:
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self._cannot_draw: Match | None = None
+
+    async def status(self) -> Status:
+        return self._player.status()
+
+    async def picture(self) -> bytes | None:
+        match = self._player.current
+        if match is None or match is self._cannot_draw:
+            return None
+        try:
+            return match.picture()
+        except Exception as error:
+            logger.warning("The game cannot draw its picture: {}", explain(error))
+            self._cannot_draw = match
+            return None
+
+    async def charts(self) -> Charts:
+        return self._player.machines.charts
+
+    async def kill(self) -> None:
+        self._player.kill(by="web")
+
+    async def resume(self) -> None:
+        self._player.resume(by="web")
+
+    async def advise(self, text: str) -> None:
+        if not self._player.machines.expects("message"):
+            raise EventRefused("No match is being played, so nobody would read it.")
+        self._player.advise(text)

@@ -1,0 +1,91 @@
+// How figures, modes and events are put into words.
+
+const NONE = "–";
+
+export const words = (name) => String(name ?? "").replaceAll("_", " ");
+export const percent = (share) => (share == null ? NONE : `${Math.round(share * 100)}%`);
+export const dollars = (usd, digits = 4) => `$${usd.toFixed(digits)}`;
+export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+export const sum = (counts) => Object.values(counts).reduce((a, b) => a + b, 0);
+
+export function clock(seconds) {
+  const two = (n) => String(Math.floor(n)).padStart(2, "0");
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+}
+
+export const matchClock = (status) =>
+  clock(status.all_milestones.length ? status.game_seconds : status.elapsed_seconds);
+
+export function latency({ latency_p50_ms: p50, latency_p95_ms: p95 }) {
+  const ms = (value) => value.toFixed(value < 10 ? 1 : 0);
+  return p50 == null ? NONE : `${ms(p50)} / ${ms(p95)} ms`;
+}
+
+export const reached = ({ milestones, all_milestones: all }) =>
+  all.length ? `${all.filter((name) => milestones.includes(name)).length} of ${all.length}` : "";
+
+export function about({ world, role, seed, provider }) {
+  return [world, world === "bomb" && role, seed != null && `seed ${seed}`, provider].filter(Boolean);
+}
+
+export function action(status) {
+  if (status.mode === "DISABLED") return "Killed";
+  return words(status.action) || (status.state === "idle" ? "Idle" : "Waiting");
+}
+
+const DECIDERS = {
+  gate: "gated: chosen by need",
+  fallback: "by the fallback",
+  only_option: "the only option",
+  reflex: "a reflex",
+};
+
+export const decider = ({ decided_by: by, provider }) =>
+  by ? (DECIDERS[by] ?? `by ${provider}`) : "";
+
+/** A reflex has no confidence, and the one in the status is that of the decision before it. */
+export const confidence = (status) =>
+  status.decided_by && status.decided_by !== "reflex" ? status.confidence : null;
+
+export const isAlarmed = ({ watchdog }) => !["ok", "waiting", null].includes(watchdog);
+
+const ENDINGS = {
+  death: "The bot died.",
+  until: "The milestone was reached.",
+  game_end: "The game was played to its end.",
+  max_steps: "The step limit was reached.",
+  time_limit: "The time limit was reached.",
+  forbidden: "The settings forbid this server.",
+};
+
+/** Why a match ended, from its summary. */
+export const ending = ({ ended_by: reason, error }) =>
+  error ? `It crashed: ${error}` : (ENDINGS[reason] ?? `It was stopped (${reason}).`);
+
+const EVENTS = {
+  configured: () => ["", "Match started"],
+  action_chosen: (d) => ["plain", `Chose ${words(d.action) || "an action"}`],
+  skill_succeeded: (d) => ["", `Done: ${words(d.action)}`],
+  skill_failed: (d) => ["gated", `Failed: ${words(d.action)}, ${d.reason}`],
+  milestone_reached: (d) => ["milestone", `Milestone: ${words(d.milestone)}`],
+  low_confidence: (d) => ["gated", `Gated: ${words(d.pick)} at ${percent(d.confidence)}`],
+  fallback_chose: () => ["gated", "The fallback decides"],
+  danger: (d) => ["reflex", `Reflex: ${words(d.reflex)}`],
+  stuck: (d) => ["reflex", `Stuck: ${words(d.action)}`],
+  death: (d) => ["death", `Died: ${words(d.cause)}`],
+  kill: (d) => ["death", `Killed by ${d.by}`],
+  resume: (d) => ["milestone", `Resumed by ${d.by}`],
+  message: (d) => ["message", `“${d.text}”`],
+  send_feedback: (d) => ["message", `Feedback: “${d.text}”`],
+  SpendCapExceededEvent: (d) => ["gated", `Spend cap of ${dollars(d.cap_usd, 2)} reached`],
+};
+
+/** A line of the event log, as its tone and its text. */
+export function event({ type, details }) {
+  const name = words(type).replace(/^./, (first) => first.toUpperCase());
+  if (details.taken === false) return ["", `${name} (refused)`];
+  if (Object.hasOwn(EVENTS, type)) return EVENTS[type](details);
+  const reason = details.reason ?? details.cause;
+  return [/failed|refused|crashed/.test(type) ? "gated" : "", reason ? `${name}: ${reason}` : name];
+}
