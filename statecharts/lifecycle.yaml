@@ -42,6 +42,16 @@ states:
     description: Closing the game and the model.
     on_enter: [close_match]
 
+# These two only guide the diagrams.
+groups:
+  - name: play
+    states: &playing [configuring_experiment, waiting_for_turn, waiting_for_observation, pulling_messages, preparing_agent_input, waiting_for_action, performing_action]
+  - name: a forward pass
+    states: &passing [waiting_for_observation, pulling_messages, preparing_agent_input, waiting_for_action, performing_action]
+  - name: deciding
+    states: &deciding [pulling_messages, preparing_agent_input, waiting_for_action]
+main_path: [idle, configuring_experiment, waiting_for_turn, waiting_for_observation, pulling_messages, preparing_agent_input, waiting_for_action, performing_action, waiting_for_turn, reflecting, uploading, cleanup, idle]
+
 # Of the lines that fit an event, the first whose guards pass is taken. `dest: null` stays put.
 transitions:
   - {trigger: configure_for_experiment, source: idle, dest: configuring_experiment, before: [begin_run]}
@@ -66,15 +76,13 @@ transitions:
   - {trigger: body_lost, source: performing_action, dest: waiting_for_turn}
 
   # A pending answer is obsolete: the pass starts over.
-  - {trigger: danger, source: &deciding [pulling_messages, preparing_agent_input, waiting_for_action], dest: waiting_for_observation}
+  - {trigger: danger, source: *deciding, dest: waiting_for_observation}
   - {trigger: stuck, source: *deciding, dest: waiting_for_observation}
   - {trigger: body_lost, source: *deciding, dest: waiting_for_observation}
   - {trigger: answer_dropped, source: waiting_for_action, dest: waiting_for_observation}
 
   # A pass cut short.
-  - trigger: kill
-    source: &passing [waiting_for_observation, pulling_messages, preparing_agent_input, waiting_for_action, performing_action]
-    dest: waiting_for_turn
+  - {trigger: kill, source: *passing, dest: waiting_for_turn}
   - {trigger: resume, source: waiting_for_turn, dest: null, after: [take_turn]}
   - {trigger: pass_failed, source: *passing, dest: stopping, conditions: [is_autonomous, keeps_failing], before: [note_crash]}
   - {trigger: pass_failed, source: *passing, dest: waiting_for_turn, before: [count_failed_pass]}
@@ -97,10 +105,7 @@ transitions:
   - {trigger: kill, source: reflecting, dest: waiting_for_turn}
 
   # Stopping. A second stop changes nothing.
-  - trigger: stop
-    source: &playing [configuring_experiment, waiting_for_turn, waiting_for_observation, pulling_messages, preparing_agent_input, waiting_for_action, performing_action]
-    dest: stopping
-    before: [keep_stop_request]
+  - {trigger: stop, source: *playing, dest: stopping, before: [keep_stop_request]}
   - {trigger: stop, source: [idle, stopping, uploading, cleanup], dest: null}
   - {trigger: crashed, source: *playing, dest: stopping, before: [note_crash]}
   - {trigger: crashed, source: reflecting, dest: stopping, before: [note_crash]}

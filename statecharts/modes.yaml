@@ -14,6 +14,10 @@ states:
     description: Nobody. No movement and no model call.
     on_enter: [release_controls]
 
+# A caption for the diagrams.
+groups:
+  - {name: planned play, states: &planned [goal, fallback]}
+
 # Of the lines that fit an event, the first whose guards pass is taken. `dest: null` stays put.
 transitions:
   # The kill switch. A second kill is acknowledged, and lets go of the controls once more.
@@ -23,7 +27,7 @@ transitions:
   - {trigger: resume, source: &enabled [goal, fallback, reflex], dest: null}
 
   # Who decides.
-  - {trigger: model_chose, source: &planned [goal, fallback], dest: goal}
+  - {trigger: model_chose, source: *planned, dest: goal}
   - {trigger: low_confidence, source: *planned, dest: fallback}
   - {trigger: fallback_chose, source: *planned, dest: fallback}
   - {trigger: provider_failed, source: *planned, dest: fallback, before: [rest_model]}

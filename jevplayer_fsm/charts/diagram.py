@@ -67,7 +67,7 @@ class Diagram:
 
     def _nest(self) -> list[Box]:
         chart = self.chart
-        captions: dict[frozenset[str], str] = {}
+        captions = {frozenset(group.states): group.name for group in chart.groups}
         shared = dict.fromkeys(
             frozenset(chart.sources(line))
             for line in chart.transitions
@@ -98,7 +98,7 @@ class Diagram:
                 for part in self._cover([source for source in sources if source != line.dest]):
                     states = part.states if isinstance(part, Box) else [part]
                     labels[part, line.dest].append(self._label(line, states))
-        main = set(pairwise(self.chart.state_names))
+        main = set(pairwise(self.chart.main_path))
         for ends, texts in labels.items():
             yield Arrow(*ends, tuple(texts), ends in main)
 

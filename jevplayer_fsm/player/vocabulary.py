@@ -3,9 +3,12 @@
 from functools import cache
 from pathlib import Path
 
+from jevplayer_fsm.charts.check import Verdict, check
 from jevplayer_fsm.charts.loader import load_charts
 from jevplayer_fsm.charts.schema import Charts, Vocabulary
+from jevplayer_fsm.errors import ChartError
 from jevplayer_fsm.player.actions import ACTIONS
+from jevplayer_fsm.player.effects import EFFECTS
 from jevplayer_fsm.player.guards import GUARDS
 
 COMMANDS = (
@@ -38,6 +41,18 @@ def shipped_charts() -> Charts:
     return load_charts(VOCABULARY)
 
 
+def check_charts(charts: Charts) -> Verdict:
+    return check(charts, EFFECTS)
+
+
 def player_charts(custom: Path | None) -> Charts:
-    """The charts that a player runs, given the `statecharts` setting."""
-    return load_charts(VOCABULARY, custom) if custom else shipped_charts()
+    """The charts that a player runs, given the `statecharts` setting.
+
+    Edited ones must keep every promise. A test sees to that for the shipped ones.
+    """
+    if custom is None:
+        return shipped_charts()
+    charts = load_charts(VOCABULARY, custom)
+    if charts != shipped_charts() and (breaches := check_charts(charts).breaches):
+        raise ChartError("\n".join([f"{custom}: not safe to play with.", *map(str, breaches)]))
+    return charts
