@@ -12,7 +12,7 @@ from jevplayer_fsm.worlds.crafter.rules import VIEW_HEIGHT, VIEW_WIDTH
 from jevplayer_fsm.worlds.crafter.sight import Figure, Sight
 
 _ACROSS, _DOWN = VIEW_WIDTH // 2, VIEW_HEIGHT // 2
-_PICTURE_SIZE = (288, 288)
+_SPRITE_SIZE = (16, 16)
 
 
 class RepeatableEnv(crafter.Env):  # type: ignore[misc]
@@ -32,10 +32,12 @@ class Game:
         self.env = RepeatableEnv(seed=seed)
         self.env.reset()
         self.over = False
+        self._picture: bytes | None = None
         self._keys = {name: number for number, name in enumerate(self.env.action_names)}
 
     def step(self, key: str) -> None:
         self.over = self.env.step(self._keys[key])[2]
+        self._picture = None
 
     def look(self) -> Sight:
         world, player = self.env._world, self.env._player
@@ -58,13 +60,17 @@ class Game:
         )
 
     def picture(self) -> bytes:
-        # The painter gets the same world with other dice, for the noise of the night.
-        scene = copy.copy(self.env._world)
-        scene.random = np.random.default_rng(self.env._step)
-        self.env._local_view._world = scene
-        png = io.BytesIO()
-        Image.fromarray(self.env.render(_PICTURE_SIZE)).save(png, "PNG", compress_level=1)
-        return png.getvalue()
+        """The view as Crafter draws it, without the row of items."""
+        if self._picture is None:
+            # The painter gets the same world with other dice, for the noise of the night.
+            scene = copy.copy(self.env._world)
+            scene.random = np.random.default_rng(self.env._step)
+            self.env._local_view._world = scene
+            pixels = self.env._local_view(self.env._player, _SPRITE_SIZE).transpose(1, 0, 2)
+            png = io.BytesIO()
+            Image.fromarray(pixels.astype(np.uint8)).save(png, "PNG", compress_level=1)
+            self._picture = png.getvalue()
+        return self._picture
 
 
 def _window(layer: Any, x: int, y: int) -> Any:

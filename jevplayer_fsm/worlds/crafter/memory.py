@@ -1,10 +1,14 @@
 """What the bot has seen: the map so far, its own place on it, and the creatures it has met."""
 
 from collections import deque
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, TypeVar
 
 from jevplayer_fsm.worlds.crafter import grid
 from jevplayer_fsm.worlds.crafter.grid import DOWN, RIGHT, Cell, Cells, Direction, without
 from jevplayer_fsm.worlds.crafter.rules import (
+    ACHIEVEMENTS,
     ACTIVE_RANGE,
     DAY_STEPS,
     DAYBREAK,
@@ -14,14 +18,26 @@ from jevplayer_fsm.worlds.crafter.rules import (
     RIPENING_STEPS,
     VIEW_HEIGHT,
     VIEW_WIDTH,
+    VITALS,
     WALKABLE,
 )
 from jevplayer_fsm.worlds.crafter.sight import Sight
+
+T = TypeVar("T")
 
 MOVES = {direction: f"move_{name}" for direction, name in grid.DIRECTIONS.items()}
 _HEADINGS = {key: direction for direction, key in MOVES.items()}
 _ARROWS = {f"arrow-{name}": direction for direction, name in grid.DIRECTIONS.items()}
 _SPELL_STEPS, _SPELLS = 75, 8
+
+
+_DERIVED: set[str] = set()
+
+
+def per_step(method: Callable[[Any], T]) -> "cached_property[T]":
+    """A property that is worked out at most once a step."""
+    _DERIVED.add(method.__name__)
+    return cached_property(method)
 
 
 class Memory:
@@ -42,7 +58,11 @@ class Memory:
         """For each of the bot's plants, the steps that it still has to grow."""
         self.viewed: deque[Cells] = deque([0] * _SPELLS, maxlen=_SPELLS)
         """What was in view in each of the last few spells of time, the present one first."""
+        self.figures: dict[Cell, str] = {}
+        """Everything in view that stands on a cell."""
         self.achieved: frozenset[str] = frozenset()
+        self.goal = ACHIEVEMENTS[0]
+        self.belongings: dict[str, int] = {}
         self.sight = sight
         self._take_in(sight)
 
@@ -63,8 +83,16 @@ class Memory:
         self._take_in(sight)
 
     def _take_in(self, sight: Sight) -> None:
-        if sight.achievements != self.sight.achievements:
+        if sight.achievements != self.sight.achievements:  # no item comes or goes without a deed
             self.achieved = frozenset(name for name, times in sight.achievements.items() if times)
+            self.goal = next(
+                (name for name in ACHIEVEMENTS if name not in self.achieved), "survive"
+            )
+            self.belongings = {
+                item: count
+                for item, count in sight.inventory.items()
+                if count and item not in VITALS
+            }
         self.sight = sight
         self.inventory = sight.inventory
         self.facing: Direction = sight.facing[0] * RIGHT + sight.facing[1] * DOWN
@@ -72,6 +100,8 @@ class Memory:
         self.viewed[0] |= self.view
         self._note_tiles(sight.tiles)
         self._note_figures(sight)
+        for name in _DERIVED.intersection(vars(self)):
+            delattr(self, name)
 
     def _note_tiles(self, tiles: bytes) -> None:
         known, top = self._tiles, self.cell + grid.VIEW_CORNER
@@ -88,11 +118,9 @@ class Memory:
 
     def _note_figures(self, sight: Sight) -> None:
         sightings = self.sightings
-        sightings["cow"] = without(sightings["cow"], self.view)
-        sightings["skeleton"] = without(sightings["skeleton"], self.view)
-        sightings["zombie"] = 0
-        self.figures: dict[Cell, str] = {}
-        """Everything in view that stands on a cell."""
+        earlier, watched = sightings.copy(), self.figures
+        sightings.update(cow=0, skeleton=0, zombie=0)
+        self.figures = {}
         self.arrows: dict[Cell, Direction] = {}
         for look, right, down in sight.figures:
             cell = self.cell + right * RIGHT + down * DOWN
@@ -105,9 +133,22 @@ class Memory:
                 self.plants[cell] = 0
             elif not self.plants.get(cell):
                 self.plants[cell] = RIPENING_STEPS
+        for creature in ("cow", "skeleton"):
+            if cells := earlier[creature]:
+                sightings[creature] |= without(cells, self.view) | self._strays(creature, watched)
         for plant in list(self.plants):
             if not self.figures.get(plant, "").startswith("plant") and grid.has(self.view, plant):
                 del self.plants[plant]
+
+    def _strays(self, creature: str, watched: Mapping[Cell, str]) -> Cells:
+        """Where those must be that have just stepped out of view."""
+        strays = 0
+        for cell, look in watched.items():
+            if look == creature and self.figures.get(cell) != creature:
+                near = grid.beside(1 << cell)
+                if grid.has(self.view, cell) and not near & self.sightings[creature]:
+                    strays |= without(near & grid.MAP, self.view)
+        return strays
 
     def material(self, cell: Cell) -> str:
         return MATERIALS[self._tiles[cell]]
@@ -125,11 +166,11 @@ class Memory:
     def in_view(self, creature: str) -> Cells:
         return self.sightings[creature] & self.view
 
-    @property
+    @per_step
     def ground(self) -> Cells:
         return self.cells["grass"] | self.cells["path"] | self.cells["sand"]
 
-    @property
+    @per_step
     def garden(self) -> Cells:
         return sum(1 << plant for plant in self.plants)
 

@@ -9,11 +9,13 @@ from jevplayer_fsm.worlds.crafter.moves import Keys
 from jevplayer_fsm.worlds.crafter.offer import Offer
 from jevplayer_fsm.worlds.crafter.routes import Bot
 from jevplayer_fsm.worlds.crafter.rules import STEPS_PER_SECOND, VITALS
+from jevplayer_fsm.worlds.crafter.sites import is_sheltered
 
 _WAIT_STEPS = 40
 _NEED_WORTH = 1000
 """More than any trip is long, so that a more pressing need always rates higher."""
 _QUICK = 12
+"""Progress that is this few steps away comes before a meal that can wait."""
 _LOYALTY = 5
 """What the running skill gains, so that the bot does not pace between two."""
 
@@ -26,7 +28,7 @@ def menu(
             name=offer.name,
             need=offer.need,
             gain=offer.gain,
-            cost=_cost(offer),
+            cost=_cost(bot, offer),
             rating=_rating(bot, offer) + _LOYALTY * (offer.name == running),
             limit_seconds=(2 * offer.steps + 200) / STEPS_PER_SECOND,
             skill=partial(perform, offer.keys),
@@ -53,6 +55,10 @@ def _rating(bot: Bot, offer: Offer) -> float:
     return rank * _NEED_WORTH + offer.worth - offer.steps
 
 
-def _cost(offer: Offer) -> str:
-    time = f"about {max(1, round(offer.steps / STEPS_PER_SECOND))} s"
-    return f"{time}; {offer.risk}" if offer.risk else time
+def _cost(bot: Bot, offer: Offer) -> str:
+    costs = [f"about {max(1, round(offer.steps / STEPS_PER_SECOND))} s", offer.risk]
+    if bot.is_night and not bot.keeps_indoors and not bot.sight.asleep and offer.name != "shelter":
+        stays_inside = offer.name == "wait" and is_sheltered(bot)
+        if not stays_inside:
+            costs.append(f"about {min(2 + offer.steps // 20 * 2, 8)} health to zombies at night")
+    return "; ".join(filter(None, costs))

@@ -9,7 +9,15 @@ from typing import TypeAlias
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.worlds.crafter import grid
-from jevplayer_fsm.worlds.crafter.grid import DIRECTIONS, Cell, Cells, Direction, beside, has
+from jevplayer_fsm.worlds.crafter.grid import (
+    DIRECTIONS,
+    Cell,
+    Cells,
+    Direction,
+    before,
+    beside,
+    has,
+)
 from jevplayer_fsm.worlds.crafter.memory import MOVES
 from jevplayer_fsm.worlds.crafter.routes import Bot
 from jevplayer_fsm.worlds.crafter.rules import WALKABLE
@@ -108,25 +116,25 @@ def _is_in_doubt(bot: Bot, cell: Cell) -> bool:
 
 def work(bot: Bot, things: Callable[[], Cells], deed: str) -> Keys:
     """Go to the nearest of these things and work on it, until the deed is done once more."""
-    before = bot.deeds(deed)
-    while bot.deeds(deed) == before:
+    done = bot.deeds(deed)
+    while bot.deeds(deed) == done:
         if target := neighbour(bot, things()):
             yield use(bot, target)
             continue
         for key in travel(bot, lambda: beside(things())):
             yield key
-            if bot.deeds(deed) > before:  # it lay on the way
+            if bot.deeds(deed) > done:  # it lay on the way
                 return
 
 
-def line_up(bot: Bot, spots: Cells, stands: Cells = grid.MAP) -> Keys:
+def line_up(bot: Bot, spots: Cells, stands: Cells = grid.MAP, avoid: Cells = 0) -> Keys:
     """End on one of `stands`, facing one of `spots`, with that spot clear.
 
     Turning toward open ground is also a step onto it, so the bot needs a run-up of one cell.
     """
     while True:
         ground = grid.without(bot.ground, bot.garden | sum(1 << cell for cell in bot.figures))
-        passable = ground | bot.diggable
+        passable = grid.without(ground | bot.diggable, avoid)
         if has(stands, bot.cell):
             if has(spots & ground, bot.cell + bot.facing):
                 return
@@ -134,16 +142,14 @@ def line_up(bot: Bot, spots: Cells, stands: Cells = grid.MAP) -> Keys:
                 yield use(bot, solid)
                 continue
         run_ups = {
-            way: grid.before(stands & passable & grid.before(spots & passable, way), way)
+            way: passable & before(stands & passable & before(spots & passable, way), way)
             for way in DIRECTIONS
         }
         yield from _run_up(bot, run_ups)
 
 
 def _run_up(bot: Bot, run_ups: dict[Direction, Cells]) -> Keys:
-    starts = 0
-    for cells in run_ups.values():
-        starts |= cells
+    starts = grid.union(run_ups.values())
     yield from travel(bot, lambda: starts)
     start = bot.cell
     way = next(way for way in (bot.facing, *DIRECTIONS) if has(run_ups[way], start))
@@ -160,7 +166,7 @@ def place(bot: Bot, thing: str, spots: Cells = grid.MAP, stands: Cells = grid.MA
 
 def confirmed(bot: Bot, key: str) -> Keys:
     """Press a key that places or makes something, and see that it did."""
-    before = bot.deeds(key)
+    done = bot.deeds(key)
     yield key
-    if bot.deeds(key) == before:
+    if bot.deeds(key) == done:
         raise SkillFailed(f"{key} had no effect")

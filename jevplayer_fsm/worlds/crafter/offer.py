@@ -22,5 +22,5 @@ class Offer(NamedTuple):
 
 def achievement(achieved: frozenset[str], *names: str) -> str:
     """The words to add to a gain, for those of these achievements that are still to be earned."""
-    new = [name for name in names if name not in achieved]
+    new = [name for name in names if name and name not in achieved]
     return f"; new achievement {' and '.join(new)}" if new else ""

@@ -10,7 +10,6 @@ from jevplayer_fsm.worlds.crafter.grid import Cells, without
 from jevplayer_fsm.worlds.crafter.offer import Offer, achievement
 from jevplayer_fsm.worlds.crafter.routes import Bot
 from jevplayer_fsm.worlds.crafter.rules import (
-    ACTIVE_RANGE,
     FULL,
     SOURCES,
     STATIONS,
@@ -22,6 +21,8 @@ _WALLS = 6
 _STATION_STEPS = 12
 """A new station is worth about so many steps."""
 _FIT_TO_FIGHT = 7
+_GARDEN_SIZE = 4
+_SOW = 48
 
 
 def offers(bot: Bot) -> Iterator[Offer]:
@@ -115,29 +116,38 @@ def _placing(bot: Bot) -> Iterator[Offer]:
 
 
 def _garden(bot: Bot) -> Iterator[Offer]:
-    has_walls = bot.inventory["stone"] >= 5
-    if bot.inventory["stone"] > 1 and bot.nearest(skills.gaps(bot), 10):
+    """One walled plant earns an achievement. When nothing else is left to do, a few give food."""
+    stone, gaps = bot.inventory["stone"], skills.gaps(bot)
+    if stone > 1 and gaps & bot.view and bot.nearest(gaps, 10):
         gain = "walls that keep the plant alive"
         yield Offer("wall_in_plant", Need.MILESTONE, 90, 10, gain, partial(skills.fence, bot))
-    needed = not bot.plants and "eat_plant" not in bot.achieved
-    need = Need.MILESTONE if needed and has_walls else Need.SPARE
-    worth = 45 if needed else -10
+    walled = without(bot.garden, grid.beside(gaps))
+    need, worth = Need.SPARE, 45 if len(bot.plants) < _GARDEN_SIZE and stone > 4 else -20
+    if "place_plant" not in bot.achieved:
+        need, worth = Need.MILESTONE, _SOW
+    elif "eat_plant" not in bot.achieved and not walled and stone > 4:
+        need, worth = Need.MILESTONE, 49
     if not bot.inventory["sapling"]:
         if (steps := bot.steps_to(bot.cells["grass"])) is not None:
             gain = f"a sapling to plant{achievement(bot.achieved, 'collect_sapling')}"
             keys = partial(skills.collect_sapling, bot)
             yield Offer("collect_sapling", need, worth, steps + 10, gain, keys)
     elif (steps := bot.steps_to(skills.beds(bot))) is not None:
-        gain = f"a plant that gives food in a minute{achievement(bot.achieved, 'place_plant')}"
-        yield Offer("place_plant", need, worth + 15, steps + 20, gain, partial(skills.plant, bot))
-    if bot.plants and "eat_plant" not in bot.achieved and not skills.ripe_plants(bot):
-        nearby = grid.within(bot.garden, ACTIVE_RANGE // 2)
-        if grid.distance(bot.cell, next(iter(bot.plants))) <= ACTIVE_RANGE:
-            nearby = 1 << bot.cell
+        gain = f"a plant that gives food later{achievement(bot.achieved, 'place_plant')}"
+        keys = partial(skills.plant, bot)
+        yield Offer("place_plant", need, worth + 15, steps + 4 * min(stone, 4) + 1, gain, keys)
+    if walled and not skills.ripe_plants(bot):
+        nearby = grid.overlooking(grid.overlooking(walled))
         if goal := bot.nearest(nearby):
-            gain = "the plant ripens only while the player is near; leads to achievement eat_plant"
+            gain, need, worth = (
+                "the plant ripens; it grows while the player is near",
+                Need.SPARE,
+                70,
+            )
+            if "eat_plant" not in bot.achieved:
+                gain, need, worth = f"{gain}; leads to achievement eat_plant", Need.MILESTONE, -100
             keys = partial(shelter.camp, bot, nearby)
-            yield Offer("tend_plant", Need.MILESTONE, -100, goal.steps + 40, gain, keys)
+            yield Offer("tend_plant", need, worth, goal.steps + 60, gain, keys)
 
 
 def _fights(bot: Bot) -> Iterator[Offer]:

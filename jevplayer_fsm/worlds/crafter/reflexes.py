@@ -9,7 +9,8 @@ from jevplayer_fsm.worlds.crafter.memory import MOVES
 from jevplayer_fsm.worlds.crafter.moves import Keys, neighbour, under_fire, use
 from jevplayer_fsm.worlds.crafter.routes import Bot
 
-_MARGIN, _NEAR, _LOOKAHEAD = 0, 2, 6
+_BLOW = 2
+_LOOKAHEAD = 6
 
 
 def _strike_back(bot: Bot) -> str | None:
@@ -32,17 +33,11 @@ def _dodge_arrow(bot: Bot) -> str | None:
 
 
 def _flee(bot: Bot) -> str | None:
-    """Each zombie that is fought lands one blow, so run from more than the bot can take."""
-    zombies = bot.sightings["zombie"]
-    if 2 * zombies.bit_count() < bot.inventory["health"] - _MARGIN:
+    """Every zombie that is fought lands one blow. When that would kill, run where there is room."""
+    if bot.inventory["health"] > _BLOW:
         return None
-    ground = bot.ground
-    near = zombies & grid.within(1 << bot.cell, _NEAR, ground)
-    if (
-        not near
-        or 2 * (zombies & grid.within(1 << bot.cell, 6, ground)).bit_count()
-        < bot.inventory["health"] - _MARGIN
-    ):
+    zombies, ground = bot.sightings["zombie"], bot.ground
+    if not zombies & grid.within(1 << bot.cell, 2, ground):
         return None
     reach = [grid.within(zombies, 2, ground)]
     for _ in range(_LOOKAHEAD):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jevplayer_fsm.meter import Account
 from jevplayer_fsm.worlds.crafter import grid
 from jevplayer_fsm.worlds.crafter.grid import Cell, Cells, beside, has, within, without
-from jevplayer_fsm.worlds.crafter.memory import Memory
+from jevplayer_fsm.worlds.crafter.memory import Memory, per_step
 from jevplayer_fsm.worlds.crafter.rules import (
     DAWN,
     FULL,
@@ -110,8 +110,7 @@ class Bot(Memory):
 
     def __init__(self, sight: Sight, clock: Account) -> None:
         super().__init__(sight)
-        self._clock = clock
-        self._flood: tuple[int, Flood] | None = None
+        self.searching = clock
 
     def nearest(self, cells: Cells, limit: int = _ANY_DISTANCE) -> Goal | None:
         return self.flood.nearest(cells, limit) if cells else None
@@ -121,12 +120,10 @@ class Bot(Memory):
         goal = self.nearest(beside(things), limit)
         return goal.steps if goal else None
 
-    @property
+    @per_step
     def flood(self) -> Flood:
-        if self._flood is None or self._flood[0] != self.steps:
-            with self._clock:
-                self._flood = self.steps, Flood(self.cell, self._terrain(), self._clock)
-        return self._flood[1]
+        with self.searching:
+            return Flood(self.cell, self._terrain(), self.searching)
 
     def _terrain(self) -> list[tuple[int, Cells]]:
         taken = sum(1 << cell for cell in self.figures) | self.garden
@@ -139,14 +136,14 @@ class Bot(Memory):
         safe = [(_WALK, walk), (_DIG, dig), (_BRIDGE, bridge)]
         return [(cost, without(cells, risky)) for cost, cells in safe] + [(_RISK, risky)]
 
-    @property
+    @per_step
     def outdoors(self) -> Cells:
         """Where zombies spawn or soon get to, and the walls that keep them there."""
         return beside(
             within(self.cells["grass"] | self.sightings["zombie"], _ZOMBIE_REACH, self.ground)
         )
 
-    @property
+    @per_step
     def keeps_indoors(self) -> bool:
         """At night, no route leads out of the rock, unless the bot must eat or drink."""
         if not self.is_night:
@@ -155,7 +152,7 @@ class Bot(Memory):
         bedtime = DAWN - (FULL - vitals["energy"]) * SLEEP_STEPS_PER_POINT
         if self.hour >= bedtime or not 1 < vitals["energy"] < FULL - 1 or vitals["health"] < _FIT:
             return False
-        in_the_open = has(self.outdoors | beside(self.cells["water"]), self.cell)
+        in_the_open = has(self.outdoors | grid.around(self.cells["water"]), self.cell)
         return bool(vitals["food"] and vitals["drink"]) and not in_the_open
 
     def sources(self, item: str) -> Cells:
@@ -168,7 +165,7 @@ class Bot(Memory):
             cells = without(cells, self.outdoors)
         return without(cells, beside(self.garden)) if self.plants else cells
 
-    @property
+    @per_step
     def diggable(self) -> Cells:
         cells = 0
         for material, tool in SOURCES.values():
@@ -176,17 +173,13 @@ class Bot(Memory):
                 cells |= self.cells[material]
         return without(cells, beside(self.garden))
 
-    @property
-    def passable(self) -> Cells:
-        return self.ground | self.diggable | self.bridgeable
-
-    @property
+    @per_step
     def bridgeable(self) -> Cells:
         if self.inventory["stone"] and self.inventory["wood_pickaxe"]:
             return without(self.cells["water"], beside(self.garden))
         return 0
 
-    @property
+    @per_step
     def risky(self) -> Cells:
         """Cells that a zombie can soon strike, or that lie open to a skeleton."""
         cells = 0

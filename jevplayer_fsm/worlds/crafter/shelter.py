@@ -1,108 +1,48 @@
-"""Shelter: a dead end two cells deep, in rock or in a lake, closed with one stone.
-
-#####
-D12##      Walk in to 2, step back to 1, which turns the bot to the door, and fill D.
-#####
-"""
+"""Digging in, and what the bot does inside."""
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.worlds.crafter import grid
-from jevplayer_fsm.worlds.crafter.grid import (
-    DIRECTIONS,
-    Cells,
-    Direction,
-    before,
-    has,
-    union,
-    without,
-)
+from jevplayer_fsm.worlds.crafter.grid import DIRECTIONS, Cells, has
 from jevplayer_fsm.worlds.crafter.memory import MOVES
-from jevplayer_fsm.worlds.crafter.moves import Keys, go_to, neighbour, push, travel, use
-from jevplayer_fsm.worlds.crafter.routes import Bot, Goal
+from jevplayer_fsm.worlds.crafter.moves import Keys, go_to, line_up, neighbour, push, travel, use
+from jevplayer_fsm.worlds.crafter.routes import Bot
 from jevplayer_fsm.worlds.crafter.rules import DAWN, FULL
+from jevplayer_fsm.worlds.crafter.sites import Site, best_site, is_sheltered
 
 _SIEGE_ENDS = 40
-_CAMP_STEPS = 30
-_DETOUR = 6
-"""Steps worth going for a shelter with water in reach."""
-
-
-def is_sheltered(bot: Bot) -> bool:
-    ground = bot.ground
-    room = grid.within(1 << bot.cell, 2, ground)
-    if without(grid.beside(room) & ground, room):
-        return False
-    return not room & (bot.sightings["zombie"] | bot.sightings["skeleton"])
-
-
-def _doors(bot: Bot, *, arrow_proof: bool = False) -> dict[Direction, Cells]:
-    """For each direction of walking in, the doors of all possible shelters."""
-    ground = bot.ground
-    cells = bot.cells
-    solid = cells["edge"] | cells["stone"] | cells["tree"]
-    solid |= cells["coal"] | cells["iron"] | cells["diamond"]
-    walls = solid | cells["water"]
-    shields = solid if arrow_proof else walls
-    taken = bot.garden | bot.sightings["zombie"] | bot.sightings["skeleton"] | bot.sightings["cow"]
-    room = without(ground | bot.diggable | bot.bridgeable, taken)
-    inner = room if bot.inventory["stone"] else bot.sources("stone")
-    doors = {}
-    for way in DIRECTIONS:
-        side = grid.across(way)
-        inner_cells = inner & before(walls, side) & before(walls, -side) & before(shields, way)
-        beds = room & before(shields, side) & before(shields, -side) & before(inner_cells, way)
-        doors[way] = room & before(beds, way)
-    return doors
-
-
-def _way_in(bot: Bot, doors: dict[Direction, Cells]) -> Direction | None:
-    """The next move, if the bot is at or in a shelter."""
-    for depth in (2, 1, 0):
-        for way in (bot.facing, *DIRECTIONS):
-            if has(doors[way], bot.cell - depth * way):
-                return -way if depth == 2 else way
-    return None
-
-
-def site(bot: Bot) -> Goal | None:
-    """The door of the best shelter within reach."""
-    if not bot.inventory["wood_pickaxe"]:
-        return None
-    if _way_in(bot, _doors(bot, arrow_proof=True)):
-        return Goal(bot.cell, 0)
-    doors = _doors(bot)
-    nearest = Goal(bot.cell, 0) if _way_in(bot, doors) else bot.nearest(union(doors.values()))
-    if not nearest:
-        return None
-    detour = _DETOUR if bot.inventory["stone"] >= 4 else _DETOUR + 15
-    if bot.sightings["zombie"]:
-        detour = 2
-    proof = union(_doors(bot, arrow_proof=True).values())
-    return bot.nearest(proof, nearest.steps + detour) or nearest
+_CAMP_STEPS = 60
 
 
 def dig_in(bot: Bot) -> Keys:
+    """A site is given up when a creature steps into it, or the way to it has cut its walls."""
     while not is_sheltered(bot):
-        door = site(bot)
-        if not door:
+        site, start = best_site(bot), bot.steps
+        if not site:
             raise SkillFailed("there is no place to dig in")
-        for key in go_to(bot, door.cell):
+        plot = site.walls | site.floor
+        for key in _make_shelter(bot, site):
             yield key
-            if bot.sightings["zombie"] and bot.steps % 4 == 0:
+            if any(has(plot, cell) for cell in bot.figures):
                 break
-        else:
-            yield from _enter(bot)
+        if bot.steps == start:
+            yield "noop"
 
 
-def _enter(bot: Bot) -> Keys:
-    while not is_sheltered(bot):
-        doors = _doors(bot, arrow_proof=True)
-        if not _way_in(bot, doors):
-            doors = _doors(bot)
-        if bot.inventory["stone"] and has(doors[-bot.facing], bot.cell + bot.facing):
+def _make_shelter(bot: Bot, site: Site) -> Keys:
+    while (gaps := site.walls & bot.ground) and bot.inventory["stone"]:
+        yield from line_up(bot, gaps, avoid=grid.without(site.walls, gaps))
+        yield "place_stone"
+    if not has(site.floor, bot.cell):
+        yield from go_to(bot, site.door)
+    bed = site.door + site.way
+    while has(site.floor, bot.cell) and not site.walls & bot.ground:
+        if bot.cell == bed and bot.facing == -site.way and bot.inventory["stone"]:
             yield "place_stone"
-        elif way := _way_in(bot, doors):
-            yield push(bot, way)
+            return
+        if bot.cell == bed + site.way:
+            yield push(bot, -site.way)
+        elif has(bot.ground | bot.diggable | bot.bridgeable, bot.cell + site.way):
+            yield push(bot, site.way)
         else:
             return
 
@@ -130,9 +70,10 @@ def rest(bot: Bot) -> Keys:
 
 
 def camp(bot: Bot, area: Cells) -> Keys:
-    """Spend a while in a shelter near this area."""
+    """Spend a while in this area, in a shelter if it has one."""
     yield from travel(bot, lambda: area)
-    if site(bot):
+    site = best_site(bot)
+    if site and has(area, site.door):
         yield from rest(bot)
     for _ in range(_CAMP_STEPS):
         yield "noop"

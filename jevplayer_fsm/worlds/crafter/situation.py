@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from jevplayer_fsm.worlds.crafter import grid
 from jevplayer_fsm.worlds.crafter.routes import Bot
 from jevplayer_fsm.worlds.crafter.rules import DUSK, FULL, MATERIALS, VITALS
-from jevplayer_fsm.worlds.crafter.shelter import is_sheltered
 from jevplayer_fsm.worlds.crafter.sight import Sight
+from jevplayer_fsm.worlds.crafter.sites import is_sheltered
 
 LOW = {"health": 4, "food": 4, "drink": 3, "energy": 2}
 """At or under these, a vital is a pressing need."""
@@ -21,6 +21,8 @@ _WORDS = {
 }
 _WATER = MATERIALS.index("water")
 _QUIET_STEPS = 20
+_HOSTILE = ("zombie", "skeleton")
+_CLOSE = 3
 
 
 class Alarms:
@@ -58,8 +60,13 @@ def _concerns(bot: Bot) -> Iterator[str]:
         yield "dusk"
     if vitals["drink"] <= PECKISH - 1 and _WATER in bot.sight.tiles:
         yield "water"
-    for look in bot.figures.values():
-        if look == "zombie" or look == "skeleton" or (look == "cow" and vitals["food"] <= PECKISH):
+    for cell, look in bot.figures.items():
+        if look == "cow":
+            if vitals["food"] <= PECKISH:
+                yield look
+        elif look in _HOSTILE and (
+            f"defeat_{look}" not in bot.achieved or grid.distance(cell, bot.cell) <= _CLOSE
+        ):
             yield look
 
 
@@ -69,14 +76,14 @@ def feeling(bot: Bot, vital: str) -> str:
 
 
 def describe(bot: Bot) -> dict[str, object]:
-    carried = {item: count for item, count in bot.inventory.items() if count and item not in VITALS}
     return {
-        "game": "Crafter: stay alive and earn each of the 22 achievements once",
+        "game": "Crafter, a survival game",
+        "goal": "stay alive" + ("" if bot.goal == "survive" else " and earn new achievements"),
         "danger": _dangers(bot) or "none in sight",
         "time": _time(bot),
         "place": "safe in a shelter" if is_sheltered(bot) else "in the open",
         **{vital: f"{feeling(bot, vital)} ({bot.inventory[vital]}/{FULL})" for vital in VITALS},
-        "carrying": carried or "nothing",
+        "carrying": bot.belongings or "nothing",
     }
 
 
@@ -88,9 +95,9 @@ def _time(bot: Bot) -> str:
 
 def _dangers(bot: Bot) -> list[str]:
     return [
-        f"a {look} {'very close' if grid.distance(cell, bot.cell) <= 3 else 'in sight'}"
+        f"a {look} {'very close' if grid.distance(cell, bot.cell) <= _CLOSE else 'in sight'}"
         for cell, look in bot.figures.items()
-        if look in ("zombie", "skeleton")
+        if look in _HOSTILE
     ]
 
 
@@ -99,12 +106,11 @@ def cause_of_death(bot: Bot, earlier: Sight) -> str:
     if bot.material(bot.cell) == "lava":
         return "lava"
     near = {look for look, right, down in bot.sight.figures if abs(right) + abs(down) == 1}
-    if "zombie" in near:
+    felled = bot.deeds("defeat_zombie") > earlier.achievements["defeat_zombie"]
+    if "zombie" in near or felled:  # it strikes once more as it falls
         return "zombie"
     were_near = {look for look, right, down in earlier.figures if abs(right) + abs(down) <= 2}
     if any(look.startswith("arrow") for look in were_near):
         return "skeleton"
-    if "zombie" in were_near:  # it strikes once more as it falls
-        return "zombie"
     wants = {"drink": "thirst", "food": "hunger", "energy": "fatigue"}
     return next((cause for vital, cause in wants.items() if not bot.inventory[vital]), "unknown")

@@ -1,11 +1,11 @@
 """Offers that keep the bot alive: water, food, shelter and sleep."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.crafter import exploring, grid, shelter, skills
-from jevplayer_fsm.worlds.crafter.moves import neighbour
+from jevplayer_fsm.worlds.crafter.moves import Keys
 from jevplayer_fsm.worlds.crafter.offer import Offer, achievement
 from jevplayer_fsm.worlds.crafter.routes import Bot
 from jevplayer_fsm.worlds.crafter.rules import (
@@ -16,113 +16,130 @@ from jevplayer_fsm.worlds.crafter.rules import (
     SLEEP_STEPS_PER_POINT,
     STEPS_PER_POINT,
 )
+from jevplayer_fsm.worlds.crafter.sites import best_site, is_sheltered
 from jevplayer_fsm.worlds.crafter.situation import LOW, PECKISH, feeling
 
-_RESERVE = 2
-_LATE = 40
 _AT_HAND = 7
 _SEARCH_STEPS = 20
-"""What a search is expected to take, once it has reached new ground."""
+"""What the search for a cow should take, once it has reached new ground. Water takes longer."""
+_MARGIN_STEPS = 60
+_LAST_CALL = NIGHTFALL + 40
+_STARVING_STEPS_PER_HEALTH = 20
+_DIGGING_STEPS = 7
 
 
 def offers(bot: Bot) -> Iterator[Offer]:
     yield from _water(bot)
-    yield from _food(bot)
+    yield from _plants(bot)
+    yield from _cows(bot)
     yield from _rest(bot)
 
 
-def _need(bot: Bot, vital: str, steps: int) -> Need:
-    """How pressing it is to fill a vital from a source so many steps away."""
+def _is_pressing(bot: Bot, vital: str, steps: int) -> bool:
+    """Whether to fill a vital now, from a source so many steps away."""
     level = bot.inventory[vital]
-    if level and shelter.is_besieged(bot) and shelter.is_sheltered(bot):
-        return Need.SPARE
-    if bot.is_night:
-        lasts = level * STEPS_PER_POINT[vital] + (bot.inventory["health"] - _RESERVE) * 20
-        quick = level <= 2 and steps <= _AT_HAND and not bot.sightings["zombie"]
-        last_call = level <= 2 and bot.hour + steps < NIGHTFALL + _LATE
-        return Need.FOOD if lasts < DAWN - bot.hour or quick or last_call else Need.SPARE
-    stocking_up = DUSK <= bot.hour < NIGHTFALL and level <= PECKISH
-    if level <= LOW[vital] or stocking_up or (level <= PECKISH and steps <= _AT_HAND):
-        return Need.FOOD
-    return Need.FOOD if level * STEPS_PER_POINT[vital] < steps + 60 else Need.SPARE
+    lasts = level * STEPS_PER_POINT[vital]
+    if level and shelter.is_besieged(bot) and is_sheltered(bot):
+        return False
+    if bot.is_night:  # hunger costs less health than the zombies do, unless it would kill
+        quick = steps <= _AT_HAND and not bot.sightings["zombie"]
+        if level <= 2 and (quick or bot.hour + steps < _LAST_CALL):
+            return True
+        spare_health = bot.inventory["health"] - 2
+        return lasts + spare_health * _STARVING_STEPS_PER_HEALTH < DAWN - bot.hour
+    if level <= PECKISH and (steps <= _AT_HAND or bot.hour >= DUSK):
+        return True
+    return level <= LOW[vital] or lasts < steps + _MARGIN_STEPS
 
 
-def _refill(bot: Bot, vital: str, deed: str, offer: Offer) -> Offer:
-    need = _need(bot, vital, offer.steps)
-    if need is Need.SPARE and deed not in bot.achieved and offer.steps <= _AT_HAND * 2:
-        return offer._replace(need=Need.MILESTONE, worth=30)
-    worth = (FULL - bot.inventory[vital]) ** 2
-    return offer._replace(need=need, worth=worth if need is Need.FOOD else worth - 30)
+def _refill(
+    bot: Bot, name: str, vital: str, steps: int, what: str, keys: Callable[[], Keys], deed: str = ""
+) -> Offer:
+    level = bot.inventory[vital]
+    state = feeling(bot, vital)
+    gain = f"{what}, for a player who is {state}"
+    need, worth = Need.SPARE, (FULL - level) ** 2 - 30
+    if _is_pressing(bot, vital, steps):
+        need, worth = Need.FOOD, (FULL - level) ** 2
+    elif deed and deed not in bot.achieved:
+        need, worth = Need.MILESTONE, 100 if deed == "eat_plant" else 25
+    return Offer(name, need, worth, steps, gain + achievement(bot.achieved, deed), keys)
 
 
 def _water(bot: Bot) -> Iterator[Offer]:
-    now = f"now {feeling(bot, 'drink')}"
-    steps = bot.steps_to(bot.cells["water"])
-    if steps is not None and bot.inventory["drink"] < FULL:
-        gain = f"fills drink; {now}{achievement(bot.achieved, 'collect_drink')}"
-        offer = Offer("drink", Need.SPARE, 0, steps + 1, gain, partial(skills.drink, bot))
-        yield _refill(bot, "drink", "collect_drink", offer)
+    missing = FULL - bot.inventory["drink"]
+    if missing and (steps := bot.steps_to(bot.cells["water"])) is not None:
+        keys = partial(skills.drink, bot)
+        yield _refill(bot, "drink", "drink", steps + 1, f"+{missing} drink", keys, "collect_drink")
     elif not bot.cells["water"] and (goal := exploring.lookout(bot, exploring.shore)):
         keys = partial(exploring.explore, bot, exploring.shore, lambda: bot.cells["water"])
-        gain = f"finds water to drink; {now}"
-        offer = Offer("find_water", Need.SPARE, 0, goal.steps + 3 * _SEARCH_STEPS, gain, keys)
-        yield _refill(bot, "drink", "", offer)
+        steps = goal.steps + 3 * _SEARCH_STEPS
+        yield _refill(bot, "find_water", "drink", steps, "finds water to drink", keys)
 
 
-def _food(bot: Bot) -> Iterator[Offer]:
+def _plants(bot: Bot) -> Iterator[Offer]:
+    if (steps := bot.steps_to(grid.beside(skills.ripe_plants(bot)))) is not None:
+        meal = f"+{min(FULL - bot.inventory['food'], 4)} food"
+        keys = partial(skills.eat_plant, bot)
+        yield _refill(bot, "eat_plant", "food", steps + 6, meal, keys, "eat_plant")
+
+
+def _cows(bot: Bot) -> Iterator[Offer]:
     missing = FULL - bot.inventory["food"]
-    now = f"now {feeling(bot, 'food')}"
-    steps = bot.steps_to(skills.ripe_plants(bot) and grid.beside(skills.ripe_plants(bot)))
-    if steps is not None:
-        gain = f"+{min(missing, 4)} food; {now}{achievement(bot.achieved, 'eat_plant')}"
-        offer = Offer("eat_plant", Need.SPARE, 0, steps + 6, gain, partial(skills.eat_plant, bot))
-        if "eat_plant" not in bot.achieved and _need(bot, "food", steps) is Need.SPARE:
-            yield offer._replace(need=Need.MILESTONE, worth=100)
-        else:
-            yield _refill(bot, "food", "eat_plant", offer)
-    steps = bot.steps_to(bot.sightings["cow"])
-    if steps is not None and missing:
-        gain = f"+{min(missing, 6)} food; {now}{achievement(bot.achieved, 'eat_cow')}"
-        offer = Offer("eat_cow", Need.SPARE, 0, steps + 1, gain, partial(skills.hunt, bot, "cow"))
-        yield _refill(bot, "food", "", offer)
-    searching = missing > 2 and not bot.in_view("cow")
+    if missing and (steps := bot.steps_to(bot.sightings["cow"])) is not None:
+        offer = _refill(
+            bot,
+            "eat_cow",
+            "food",
+            steps + 1,
+            f"+{min(missing, 6)} food",
+            partial(skills.hunt, bot, "cow"),
+        )
+        yield offer._replace(gain=offer.gain + achievement(bot.achieved, "eat_cow"))
+    searching = bot.inventory["food"] <= PECKISH and not bot.in_view("cow")
     if searching and (goal := exploring.lookout(bot, exploring.pasture)):
         keys = partial(exploring.explore, bot, exploring.pasture, lambda: bot.in_view("cow"))
-        gain = f"finds a cow for food; {now}"
-        offer = Offer("find_cow", Need.SPARE, 0, goal.steps + _SEARCH_STEPS, gain, keys)
-        yield _refill(bot, "food", "", offer)
+        steps = goal.steps + _SEARCH_STEPS
+        yield _refill(bot, "find_cow", "food", steps, "finds a cow for food", keys)
 
 
 def _rest(bot: Bot) -> Iterator[Offer]:
-    vitals = bot.inventory
-    sleep_steps = (FULL - vitals["energy"]) * SLEEP_STEPS_PER_POINT
-    tired = vitals["energy"] <= LOW["energy"]
-    inside = shelter.is_sheltered(bot)
-    door = None if inside else shelter.site(bot)
-    if inside or door:
-        need, gains = Need.SPARE, []
+    energy = bot.inventory["energy"]
+    sleep_steps = (FULL - energy) * SLEEP_STEPS_PER_POINT
+    sleep = f"+{FULL - energy} energy, for a player who is {feeling(bot, 'energy')}"
+    inside = is_sheltered(bot)
+    site = None if inside else best_site(bot)
+    if inside or site:
+        gains = ["safe from zombies for the night"] if bot.is_night else []
         if sleep_steps:
-            gains.append(f"safe sleep fills energy; now {feeling(bot, 'energy')}")
-        if bot.is_night:
-            need = Need.MILESTONE if bot.keeps_indoors else Need.SHELTER
-        elif tired or (inside and shelter.has_cause_to_stay(bot)):
-            need = Need.SHELTER
-        if bot.is_night:
-            gains.append("safe from zombies all night")
-        if vitals["health"] <= LOW["health"] and min(vitals["food"], vitals["drink"]) > 3:
-            need = Need.HEALTH
-        if not vitals["energy"]:
-            need = Need.HEALTH
-        if vitals["health"] < FULL:
-            gains.append(f"heals in safety; now {feeling(bot, 'health')}")
-        gain = "; ".join(gains) or "nothing"
-        gain += achievement(bot.achieved, "place_stone", "wake_up") if sleep_steps else ""
-        steps = (door.steps + 7 if door else 0) + max(sleep_steps, bot.is_night * (DAWN - bot.hour))
+            gains.append(sleep + achievement(bot.achieved, "wake_up"))
+        if bot.inventory["health"] < FULL:
+            gains.append(f"heals a player who is {feeling(bot, 'health')}")
+        if bot.sightings["zombie"] and not bot.is_night:
+            gains.append("safe from the zombie")
+        steps = site.steps + _DIGGING_STEPS if site else 0
+        steps += max(sleep_steps, DAWN - bot.hour if bot.is_night else 0)
+        need = _need_of_shelter(bot, inside)
         worth = {Need.SPARE: 0, Need.MILESTONE: steps - 50}.get(need, steps)
-        yield Offer("shelter", need, worth, steps, gain, partial(shelter.rest, bot))
-    if sleep_steps and not inside and not neighbour(bot, bot.sightings["zombie"]):
-        gain = f"fills energy; now {feeling(bot, 'energy')}{achievement(bot.achieved, 'wake_up')}"
-        need = Need.SHELTER if tired and not door and bot.hour < DUSK else Need.SPARE
-        risk = "asleep in the open, a zombie takes 7 health"
+        keys = partial(shelter.rest, bot)
+        gain = "; ".join(gains) or "nothing"
+        yield Offer("shelter", need, worth, steps, gain, keys, "no progress meanwhile")
+    if sleep_steps and not inside:
+        last_resort = energy <= LOW["energy"] and not site and bot.hour < DUSK
+        need = Need.SHELTER if last_resort else Need.SPARE
+        gain = sleep + achievement(bot.achieved, "wake_up")
+        risk = "a zombie takes 7 health from a sleeper in the open"
         keys = partial(shelter.sleep, bot)
         yield Offer("sleep_in_the_open", need, -100, sleep_steps, gain, keys, risk)
+
+
+def _need_of_shelter(bot: Bot, inside: bool) -> Need:
+    vitals = bot.inventory
+    can_heal = min(vitals["food"], vitals["drink"]) > 3
+    if not vitals["energy"] or (vitals["health"] <= LOW["health"] and can_heal):
+        return Need.HEALTH
+    if bot.is_night:
+        return Need.MILESTONE if bot.keeps_indoors else Need.SHELTER
+    if vitals["energy"] <= LOW["energy"] or (inside and shelter.has_cause_to_stay(bot)):
+        return Need.SHELTER
+    return Need.SPARE

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from difflib import get_close_matches
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -19,11 +18,12 @@ from jevplayer_fsm.protocols.world import (
     World,
     WorldContext,
 )
+from jevplayer_fsm.text import unknown
 from jevplayer_fsm.worlds.crafter import grid, looks, reflexes, situation, skills
 from jevplayer_fsm.worlds.crafter.menu import menu
 from jevplayer_fsm.worlds.crafter.moves import Keys
 from jevplayer_fsm.worlds.crafter.routes import Bot
-from jevplayer_fsm.worlds.crafter.rules import ACHIEVEMENTS, STEPS_PER_SECOND, VITALS
+from jevplayer_fsm.worlds.crafter.rules import ACHIEVEMENTS, STEPS_PER_SECOND
 
 if TYPE_CHECKING:
     from jevplayer_fsm.worlds.crafter.game import Game
@@ -48,10 +48,7 @@ def _generate(seed: int) -> "Game":
 class CrafterWorld(World):
     def __init__(self, context: WorldContext) -> None:
         if context.until is not None and context.until not in ACHIEVEMENTS:
-            nearest = get_close_matches(context.until, ACHIEVEMENTS, n=1, cutoff=0)[0]
-            raise InputError(
-                f"Crafter has no milestone {context.until!r}. The nearest is {nearest!r}."
-            )
+            raise InputError(unknown("Crafter milestone", context.until, ACHIEVEMENTS))
         self._context = context
         self._alarms = situation.Alarms()
         self._key = "noop"
@@ -82,9 +79,9 @@ class CrafterWorld(World):
         condition = Condition.OVER if self._game.over else Condition.ALIVE
         return Snapshot(
             position=grid.position(bot.cell),
-            inventory={item: n for item, n in bot.inventory.items() if n and item not in VITALS},
+            inventory=bot.belongings,
             milestones=bot.achieved,
-            milestone=next((name for name in ACHIEVEMENTS if name not in bot.achieved), "survive"),
+            milestone=bot.goal,
             situation=self._alarms.latest,
             condition=Condition.DEAD if cause_of_death else condition,
             cause=cause_of_death,
