@@ -85,6 +85,11 @@ class Bot:
     def is_underground(self) -> bool:
         return self.senses.cover > 0
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether a primitive is running."""
+        return self._result is None
+
     def threat_within(self, blocks: float) -> Entity | None:
         return self.threats[0] if self.threats and self.threats[0].distance <= blocks else None
 
@@ -201,7 +206,7 @@ class Bot:
         return self._result
 
     def release(self) -> None:
-        if self._result is None:
+        if self.is_busy:
             self._result = Result(self._request, "cancelled")
             self.send({"op": "cancel"})
 

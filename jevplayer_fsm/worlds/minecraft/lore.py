@@ -74,6 +74,7 @@ NEUTRAL = frozenset(
 ARCHERS = frozenset({"skeleton", "stray", "bogged", "pillager", "witch", "blaze", "ghast"})
 
 DUSK, DAWN = 12_600, 23_300
+DROP_TICKS = 6000  # a dropped item lasts this long
 
 RARE = 300.0
 _SECONDS_TO_GET = [

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from jevplayer_fsm.worlds.minecraft.messages import Cell, Entity, Point, Sighting
 
@@ -17,6 +18,15 @@ def effort(start: Cell | Point, end: Cell | Point) -> float:
     return math.hypot(start[0] - end[0], start[2] - end[2]) + _CLIMB_WEIGHT * abs(start[1] - end[1])
 
 
+class Grave(NamedTuple):
+    """Where the bot dropped its things in dying."""
+
+    cell: Cell
+    is_buried: bool
+    gone_at: int
+    """The tick at which dropped items vanish."""
+
+
 class Memory:
     def __init__(self) -> None:
         self._blocks: dict[str, dict[Cell, None]] = defaultdict(dict)  # the latest sighting last
@@ -26,6 +36,7 @@ class Memory:
         """How often exploring has led to each chunk."""
         self.stations: dict[Cell, str] = {}
         """Tables and furnaces that the bot put down and has not picked up."""
+        self.grave: Grave | None = None
         self.torches: list[Cell] = []
         self.heading = 0.0
         """In radians from east towards south."""
@@ -68,6 +79,15 @@ class Memory:
         """Leave a block or an entity alone for a while."""
         self._resting = {key: until for key, until in self._resting.items() if until > now}
         self._resting[target] = now + ticks
+
+    def rest_around(self, centre: Cell, blocks: float, now: int, names: Iterable[str] = ()) -> None:
+        """Leave alone what was seen near there: those blocks, or all."""
+        near = [
+            at
+            for _, at in self.blocks(names or self._blocks, now)
+            if math.dist(at, centre) <= blocks
+        ]
+        self._resting.update(dict.fromkeys(near, now + _REST_TICKS))
 
     def is_resting(self, target: Cell | int, now: int) -> bool:
         return self._resting.get(target, 0) > now

@@ -5,7 +5,7 @@ from functools import partial
 
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft import lore
-from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.knowledge import Craft, Hunt, Mine, Names, Smelt
 from jevplayer_fsm.worlds.minecraft.memory import effort
 from jevplayer_fsm.worlds.minecraft.menu import Offers, option, words
@@ -28,6 +28,7 @@ def work_offers(bot: Bot, agenda: Agenda) -> Offers:
     steps = agenda.steps()
     yield from _inventory(bot, steps)
     yield from _portal(bot, agenda)
+    yield from _grave(bot)
     yield from _food(bot)
     if steps:
         yield from _step(bot, agenda, steps)
@@ -224,6 +225,16 @@ def _inventory(bot: Bot, steps: list[Step]) -> Offers:
             seconds = 4 + effort(bot.feet, cell) / _BLOCKS_PER_SECOND
             skill, gain = partial(making.retrieve, bot, cell), f"the {words(name)} that was left"
             yield option("pick_up", Need.MILESTONE, rating, gain, seconds, skill)
+
+
+def _grave(bot: Bot) -> Offers:
+    grave = bot.memory.grave
+    if grave and (not grave.is_buried or bot.count(lore.tools("pickaxe"))):
+        seconds = 6 + effort(bot.feet, grave.cell) / _BLOCKS_PER_SECOND
+        if bot.tick + 1.5 * seconds * TICKS_PER_SECOND < grave.gone_at:
+            skill, gain = partial(gathering.recover, bot, grave.cell), "the tools dropped in dying"
+            rating = 20 if bot.is_night and not grave.is_buried else 57
+            yield option("recover_items", Need.MILESTONE, rating, gain, seconds, skill, limit=240)
 
 
 def _portal(bot: Bot, agenda: Agenda) -> Offers:

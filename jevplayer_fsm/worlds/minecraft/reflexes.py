@@ -8,8 +8,10 @@ from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Reflex, Skill
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.messages import Cell
+from jevplayer_fsm.worlds.minecraft.rut import Rut
 from jevplayer_fsm.worlds.minecraft.skills import survival
 from jevplayer_fsm.worlds.minecraft.skills.gathering import strike
+from jevplayer_fsm.worlds.minecraft.skills.travel import move_on
 from jevplayer_fsm.worlds.minecraft.terrain import (
     DIGGABLE,
     FLOOR,
@@ -115,10 +117,18 @@ _REFLEXES: list[tuple[str, _Trigger, Callable[[Bot], Skill], float]] = [  # the 
 class Reflexes:
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
+        self._rut = Rut(bot)
+        self._pacing = Reflex(name="pacing", urgency=0, limit_seconds=35, skill=self._leave_rut)
         self._all = [
             (trigger, Reflex(name=name, urgency=rank, limit_seconds=limit, skill=partial(act, bot)))
             for rank, (name, trigger, act, limit) in enumerate(reversed(_REFLEXES), start=1)
         ][::-1]
 
     def due(self) -> list[Reflex]:
-        return [reflex for trigger, reflex in self._all if trigger(self._bot)]
+        bot = self._bot
+        due = [reflex for trigger, reflex in self._all if trigger(bot)]
+        return [*due, self._pacing] if self._rut.is_deep() else due
+
+    def _leave_rut(self) -> Skill:
+        self._rut.forget()
+        return move_on(self._bot)

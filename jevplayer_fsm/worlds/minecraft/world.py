@@ -23,6 +23,7 @@ from jevplayer_fsm.worlds.minecraft import install, lore, milestones, view
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.knowledge import Knowledge
 from jevplayer_fsm.worlds.minecraft.link import Connector, Link, refusal
+from jevplayer_fsm.worlds.minecraft.memory import Grave
 from jevplayer_fsm.worlds.minecraft.menu import Menu
 from jevplayer_fsm.worlds.minecraft.messages import Chat, Died, Joined, Message, Result, Senses
 from jevplayer_fsm.worlds.minecraft.offers_survival import NEAR, survival_offers
@@ -97,8 +98,7 @@ class MinecraftWorld(World):
             case Chat():
                 self._whispers.hear(message.text, self._bot.tick)
             case Died():
-                self._death = _cause_of_death(self._bot)
-                self._dead_until = self._bot.tick + _RESPAWN_TICKS
+                self._die()
             case Joined():
                 self._join(message)
 
@@ -117,6 +117,13 @@ class MinecraftWorld(World):
             bot.watch(STONE.union(ores, knowledge.logs, travel.PORTAL_BLOCK, lore.STATIONS))
         else:
             self._bot.watch()
+
+    def _die(self) -> None:
+        bot = self._bot
+        self._death, self._dead_until = _cause_of_death(bot), bot.tick + _RESPAWN_TICKS
+        # What lies in lava is burnt, and what lies under water is not worth drowning for.
+        if bot.count(lore.tools("pickaxe")) and self._death not in ("lava", "drowning"):
+            bot.memory.grave = Grave(bot.feet, bot.senses.cover > 3, bot.tick + lore.DROP_TICKS)
 
     def _tell(self, player: str, text: str) -> None:
         self._link.send({"op": "tell", "player": player, "text": text})

@@ -53,7 +53,7 @@ def dig_out(bot: Bot, name: str, cell: Cell) -> Attempt:
     before = effort(bot.feet, cell)
     if failure := (yield from bot.walk("reach", cell, arm, seconds=seconds)):
         if effort(bot.feet, cell) > before - 8:
-            _rest_around(bot, name, cell)
+            bot.memory.rest_around(cell, _SAME_VEIN, bot.tick, [name])
         return failure
     failure = yield from bot.attempt("dig", 20, cell=cell, name=name)
     if failure and not failure.endswith("is gone"):
@@ -61,12 +61,6 @@ def dig_out(bot: Bot, name: str, cell: Cell) -> Attempt:
     else:
         bot.memory.forget(name, cell)
     return failure
-
-
-def _rest_around(bot: Bot, name: str, cell: Cell) -> None:
-    for _, other in bot.memory.blocks([name], bot.tick):
-        if math.dist(cell, other) <= _SAME_VEIN:
-            bot.memory.rest(other, bot.tick)
 
 
 def quarry(bot: Bot, blocks: Names, items: Names, amount: int) -> Skill:
@@ -106,6 +100,17 @@ def _fetch(bot: Bot, drop: Entity) -> Skill:
     still = next((other for other in bot.senses.drops if other.id == drop.id), None)
     if still and math.dist(still.position, drop.position) < 1:
         bot.memory.rest(drop.id, bot.tick)
+
+
+def recover(bot: Bot, grave: Cell) -> Skill:
+    """Go back for what was dropped in dying. One trip is made, whatever comes of it."""
+    before = sum(bot.inventory.values())
+    failure = yield from bot.walk("near", grave, 1.5, seconds=20 + effort(bot.feet, grave))
+    for _ in range(2):
+        yield from collect(bot)
+    bot.memory.grave = None
+    if failure or sum(bot.inventory.values()) <= before:
+        raise SkillFailed(failure or "the things were gone")
 
 
 def prey(bot: Bot, creatures: Names) -> Entity | None:

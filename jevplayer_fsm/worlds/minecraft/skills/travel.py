@@ -95,6 +95,16 @@ def step_aside(bot: Bot) -> Skill:
             yield from bot.do("dash", 2, cell=spots[bot.tick % len(spots)])
 
 
+def move_on(bot: Bot) -> Skill:
+    """Give up every target around here, and leave."""
+    bot.memory.rest_around(bot.feet, 16, bot.tick)
+    for animal in bot.memory.animals(bot.tick):
+        bot.memory.rest(animal.id, bot.tick)
+    bot.memory.heading += _QUARTER
+    if (yield from bot.walk("away", None, 16, seconds=25, away_from=[bot.feet])):
+        yield from step_aside(bot)
+
+
 def reach_land(bot: Bot) -> Skill:
     if WATER in bot.senses.touching:
         yield from must(bot.walk("land", seconds=20))
