@@ -7,6 +7,7 @@ import math
 import time
 from collections.abc import Callable
 
+from jevplayer_fsm.charts.machines import Record
 from jevplayer_fsm.player.player import Player
 
 REPEAT_SECONDS = 0.75
@@ -22,6 +23,7 @@ class KillKey:
         self._player = player
         self._clock = clock
         self._last_press = self._last_resume = -math.inf
+        player.machines.listeners.append(self._note_kill)
 
     def press(self, *, held: bool = False) -> None:
         """`held` is for a source that knows a repeat from a new press."""
@@ -34,6 +36,12 @@ class KillKey:
         elif is_fresh:
             self._last_resume = now
             player.resume(by=player.settings.hotkey_kill_switch)
+
+    def _note_kill(self, record: Record) -> None:
+        """A page may have seen this very press first, and sent a kill of its own."""
+        event, own_name = record.event, self._player.settings.hotkey_kill_switch
+        if event.name == "kill" and event.details.get("by") != own_name:
+            self._last_press = self._clock()
 
 
 class HudKey:

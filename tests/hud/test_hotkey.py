@@ -12,7 +12,7 @@ import pytest
 from jevplayer_fsm import Settings
 from jevplayer_fsm.errors import SettingsError
 from jevplayer_fsm.hud import hotkey
-from jevplayer_fsm.hud.keys import REPEAT_SECONDS
+from jevplayer_fsm.hud.keys import REPEAT_SECONDS, KillKey
 from tests.support import wait_for
 
 # A process of its own, since pynput binds to one display when it is imported.
@@ -89,6 +89,15 @@ def test_without_a_desktop_it_refuses_to_start():
     bare = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
     result = subprocess.run([sys.executable, "-c", LISTENER], env=bare, capture_output=True)
     assert b"SettingsError: globalHotkeys is on, but there is no desktop" in result.stderr
+
+
+def test_a_press_that_a_page_has_already_turned_into_a_kill_does_not_resume(player):
+    key = KillKey(player, iter([5.0, 5.01, 6.0]).__next__)
+    player.kill(by="web")
+    key.press()
+    assert player.machines.mode == "DISABLED"
+    key.press()
+    assert player.machines.mode == "goal"
 
 
 async def test_without_the_extra_it_says_how_to_get_it(monkeypatch):
