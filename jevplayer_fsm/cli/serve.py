@@ -19,6 +19,8 @@ from jevplayer_fsm.cli.common import (
     read_settings,
 )
 from jevplayer_fsm.cli.remote import add_redis_option
+from jevplayer_fsm.hud.hotkey import global_hotkeys
+from jevplayer_fsm.hud.keys import HudKey, KillKey
 from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.player.player import Player
 
@@ -35,6 +37,7 @@ def register(commands: Commands) -> None:
     add_config_option(parser)
     add("--out", type=Path, default=RUNS, metavar="DIR", help="holds a folder per run")
     add("--play", metavar="WORLD", help="begin one game after another, until stop is sent")
+    add("--web", action="store_true", help="also serve this player's dashboard")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -59,8 +62,16 @@ async def _serve(player: Player, url: str, options: argparse.Namespace) -> None:
     speed = assembly.WATCHING_SPEED if options.play else 0
     matches = partial(match_for, player, runs=options.out, usual_speed=speed)
     autoplay = Autoplay(player, options.play, matches) if options.play else None
+    hud_key = HudKey(player.settings.hud_enabled)
     with on_signals(signals.put_nowait):
         async with AsyncExitStack() as attached:
+            if options.web:
+                from jevplayer_fsm.hud.web import web_hud
+
+                await attached.enter_async_context(web_hud(player, hud_key))
+            if player.settings.global_hotkeys:
+                hotkeys = global_hotkeys(player.settings, KillKey(player), hud_key)
+                await attached.enter_async_context(hotkeys)
             await attached.enter_async_context(serving(player, url, runs=options.out))
             games = asyncio.create_task(autoplay.run()) if autoplay else None
             signal = await signals.get()

@@ -5,10 +5,11 @@ from uuid import uuid4
 
 import pytest
 
-from jevplayer_fsm import Settings
+from jevplayer_fsm import Condition, Settings
 from jevplayer_fsm.errors import WorldError
 from jevplayer_fsm.player.inbox import MAX_MESSAGE_CHARS, MAX_WAITING
 from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.player.watchdogs import LOOP_FAILURES
 from jevplayer_fsm.records.reader import Run
 from jevplayer_fsm.service import PassOutcome, RemoteError, commands
 from jevplayer_fsm.service.wire import MAX_REQUEST_BYTES, STATES
@@ -88,6 +89,28 @@ async def test_a_driven_pass_says_when_the_game_is_over(remote):
     await remote.begin("meadow", max_steps=2)
     for _ in range(2):
         assert await remote.forward_pass() == PassOutcome(True, "waiting_for_turn", "game_over")
+
+
+async def test_a_reflection_tells_what_was_reached_what_killed_and_where_it_stalled(
+    remote, player, stage
+):
+    world = stage.world
+    await remote.begin("meadow", provider="heuristic")
+    await remote.forward_pass()
+    world.offers = [world.offer("fumble")]
+    for _ in range(LOOP_FAILURES):
+        await remote.forward_pass()
+    world.condition, world.cause = Condition.DEAD, "wasps"
+    assert (await remote.forward_pass()).ended_by == "game_over"
+    await remote.reflection()
+    await remote.stop()
+
+    *_, reflection = (await last_run(player)).steps()
+    account = reflection.details
+    assert (account["milestones"], account["deaths_by_cause"]) == (["berry"], {"wasps": 1})
+    assert [(each["action"], each["milestone"]) for each in account["stalls"]] == [
+        ("fumble", "basket")
+    ]
 
 
 async def test_two_passes_at_once_run_in_turn(remote, stage):
@@ -309,8 +332,9 @@ async def test_a_failed_pass_is_answered_and_the_next_works(remote, stage, error
 async def test_a_model_that_crashes_leaves_no_pass_unanswered(remote, stage):
     stage.model.replies = [ZeroDivisionError(), PICK]
     await remote.begin("meadow")
-    await asyncio.gather(remote.forward_pass(), return_exceptions=True)
-    assert await remote.get_state() == "waiting_for_turn"
+    assert await remote.forward_pass() == PassOutcome(True, "waiting_for_turn")
+    status = await remote.get_status()
+    assert (status.decided_by, "ZeroDivisionError" in status.provider_fault) == ("fallback", True)
     assert (await remote.forward_pass()).success
 
 

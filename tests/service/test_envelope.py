@@ -1,4 +1,5 @@
 import json
+import os
 import random
 from base64 import b64decode
 from pathlib import Path
@@ -11,15 +12,16 @@ from jevplayer_fsm.service import RemoteError
 from jevplayer_fsm.service.envelope import JSON, TEXT, pack, unpack
 from jevplayer_fsm.service.wire import raise_if_error, read_request
 
-CAPTURE = Path(__file__).parents[3] / "shared" / "reference" / "player-wire-frames.jsonl"
+CAPTURE = os.environ.get("GPTNT_CAPTURE")
+"""JSON lines, each with a frame's `payload_base64` and its `decoded` headers."""
 
 
 @pytest.fixture
 def captured():
     """What GPTNT's own services published, as (bytes, what they made of them)."""
-    if not CAPTURE.exists():
-        pytest.skip("no capture of GPTNT's traffic is at hand")
-    rows = map(json.loads, CAPTURE.read_text().splitlines())
+    if not CAPTURE:
+        pytest.skip("GPTNT_CAPTURE does not name a capture of GPTNT's traffic")
+    rows = map(json.loads, Path(CAPTURE).read_text().splitlines())
     frames = [(b64decode(row["payload_base64"]), row["decoded"]) for row in rows]
     return [(frame, decoded) for frame, decoded in frames if frame.startswith(b"\x89BIN")]
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import re
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
@@ -102,3 +104,14 @@ async def test_say_reaches_the_players_that_are_in_a_match(jevplayer, pair, remo
     assert await jevplayer("say", "dig") == (0, "Heard in 1 match.\n", "")
     await eventually(lambda: list(player.match.inbox.messages) == ["dig"])
     assert (await jevplayer("say", "dig", "--to", pair[1].uuid))[0] == 1
+
+
+async def test_the_documented_client_plays_a_match(remote, player, client, redis_url, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "redis.md").read_text()
+    example = re.search(r"(?s)```python\n(.*?)```", page)[1].replace('"crafter"', '"meadow"')
+    monkeypatch.setenv("JEVPLAYER_REDIS_URL", redis_url)
+    while not await client.players():
+        await asyncio.sleep(0.005)
+    await asyncio.to_thread(exec, example, {})
+    await player.finished()
+    assert (player.last_run["valid"], player.last_run["steps"]) == (True, 30)
