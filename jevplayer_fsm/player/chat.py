@@ -63,12 +63,12 @@ class ChatMatch(Match):
         step.model = reply.model
         return reply
 
-    def chosen(self, step: Step, action: str, *, by_model: bool) -> Event:
-        """Say who decided. Returns the event that ends `decide`."""
+    def chosen(self, step: Step, action: str, *, by_model: bool, text: str | None = None) -> Event:
+        """Say who decided. Returns the event that ends `decide`. `text` is for the partner."""
         step.chosen_action = action
         step.decided_by = "model" if by_model else "fallback"
         self.player.fire("model_chose" if by_model else "fallback_chose", action=action)
-        return Event("action_chosen", {"action": action})
+        return Event("action_chosen", {"action": action} | ({"text": text} if text else {}))
 
     def record(self, step: Step) -> None:
         mail = self._unrecorded.pull()

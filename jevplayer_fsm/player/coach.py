@@ -165,7 +165,7 @@ class CoachMatch(ChatMatch):
         self._advice = self._adviser.advice(request, reply)
         self._step.details = {"advice": self._advice, "raw_output": reply.text}
         action = "send_message" if self._advice else "do_nothing"
-        return self.chosen(self._step, action, by_model=True)
+        return self.chosen(self._step, action, by_model=True, text=self._advice)
 
     def perform(self) -> Callable[[], Awaitable[None]]:
         async def send() -> None:

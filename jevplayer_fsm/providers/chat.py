@@ -154,7 +154,8 @@ class ChatProvider(ChatModel):
         choice = completion.choices[0]
         # JSON escapes can hide an echoed key from the endpoint's own redaction.
         text = self._settings.redact(choice.message.text)
-        reasoning = choice.message.reasoning_content or choice.message.reasoning or ""
+        thought = choice.message.reasoning_content or choice.message.reasoning or ""
+        reasoning = self._settings.redact(thought)
         if usage.completion_tokens is None:
             written = Message("assistant", [text, reasoning])
             self._charge(bill, prompt_tokens, written.estimated_tokens(0))

@@ -71,7 +71,7 @@ def _inks(frame: Image.Image, regions: Mapping[str, Region], style: _Style) -> l
         return [*INK] * (len(regions) + 1)
     pixels = np.asarray(frame)
     own = [np.median(pixels[region.rows, region.columns], axis=0) for region in regions.values()]
-    return [int(channel) for colour in (INK, *own) for channel in colour]
+    return [*INK, *map(int, np.concatenate(own))]
 
 
 def _outlined(frame: Image.Image, owners: NDArray[np.uint8], palette: list[int]) -> Image.Image:

@@ -115,7 +115,8 @@ class BombMatch(ChatMatch):
             marks = self._sight.marks if self._sight else {}
             rules = Rules(self._seat.protocol, self.settings, marks)
             turn.answer = await asyncio.to_thread(read_answer, turn.reply, rules)
-        return self.chosen(turn.step, turn.answer.move.name, by_model=turn.reply is not None)
+        move = turn.answer.move
+        return self.chosen(turn.step, move.name, by_model=turn.reply is not None, text=move.message)
 
     def perform(self) -> Callable[[], Awaitable[None]]:
         turn = self._turn
