@@ -1,0 +1,68 @@
+// The control channel: one JSON order a line on standard input, one answer a line on standard
+// output. An order is { op, ...arguments }; an answer is { result } or { error }.
+const { createInterface } = require('node:readline')
+const { Vec3 } = require('vec3')
+const { stackOf } = require('./stacks')
+const { plantTree } = require('./terrain')
+const { box } = require('./world')
+
+/** Each order gets its arguments, with `at` and `to` as vectors, and `world` and `player` looked up. */
+const ordersFor = serv => ({
+  // Setting a scene
+  reset: ({ terrain = 'flat', seed = 1 }) => serv.newGame({ terrain, seed }),
+  fill: ({ world, at, to = at, block, properties }) => box(at, to).forEach(cell => world.set(cell, block, properties)),
+  tree: ({ world, at, species, height }) =>
+    plantTree((x, y, z, name) => world.set(new Vec3(x, y, z), name), at.x, at.y, at.z, species, height),
+  portal: ({ world, at }) => serv.buildPortal(world, at),
+  mob: ({ world, player, at, kind, still, health }) => {
+    serv.addMob(kind, world, at, { still, health })
+    player?.updateAndSpawn()
+  },
+  drop: ({ world, at, item, count }) => serv.dropStack(world, at, stackOf(item, count)),
+  time: ({ ticks }) => serv.setTime(ticks),
+  rules: ({ rules }) => Object.assign(serv.rules, rules),
+  become: ({ player, name, body }) => {
+    if (player) player.become(body)
+    else serv.absent[name] = { ...serv.absent[name], ...body }
+  },
+
+  // Things that happen to a player
+  hurt: ({ player, damage }) => player.hurt(damage, 'scene'),
+  tell: ({ player, sender, text, kind }) => player.hear(sender, text, kind),
+  kick: ({ player, reason }) => player.kick(reason),
+  ban: ({ reason }) => { serv.bannedIPs['127.0.0.1'] = { reason } },
+  cut: ({ player }) => { player._client.socket.destroy() },
+
+  // The truth
+  player: ({ player }) => player?.describe(),
+  blocks: ({ world, at, to = at }) => box(at, to).map(cell => world.nameAt(cell)),
+  entities: () => [...serv.entitiesOf('mob'), ...serv.entitiesOf('object')].map(({ id, name, position, health, stack }) =>
+    ({ id, name, position: position.toArray(), health, stack })),
+  clock: () => ({ tick: serv.tickCount, ms: Date.now(), time: serv.time }),
+  journal: ({ since = 0 }) => serv.journal.slice(since)
+})
+
+function listenForOrders (serv) {
+  const orders = ordersFor(serv)
+  const answer = message => process.stdout.write(`${JSON.stringify(message)}\n`)
+  console.log = console.debug = console.error // Libraries print, and standard output is the channel.
+
+  function obey ({ op, at, to, dimension = 'overworld', name = 'JevPlayer', ...rest }) {
+    if (!Object.hasOwn(orders, op)) throw new Error(`No order is called ${op}`)
+    const player = serv.players.find(player => player.joined && player.username === name)
+    return orders[op]({ ...rest, name, player, world: serv.worlds[dimension], at: at && new Vec3(...at), to: to && new Vec3(...to) })
+  }
+
+  createInterface({ input: process.stdin })
+    .on('line', line => {
+      try {
+        answer({ result: obey(JSON.parse(line)) ?? null })
+      } catch (error) {
+        answer({ error: error.stack })
+      }
+    })
+    .on('close', () => process.exit()) // No server outlives the test that started it.
+  answer({ result: { port: serv.listeningPort } })
+}
+
+module.exports = { listenForOrders }

@@ -1,0 +1,66 @@
+// A small survival game on flying-squid, for JevPlayer's tests. README.md describes it.
+const { parseArgs } = require('node:util')
+const { createMCServer } = require('flying-squid')
+const plugins = require('flying-squid/src/lib/plugins')
+const { listenForOrders } = require('./control')
+
+// flying-squid lets players in and keeps the clock. Its other plugins are left out: they have
+// no survival rules, read standard input, or look names up at Mojang.
+const STOCK = [
+  'behavior', 'communication', 'experience', 'health', 'login', 'logout', 'players', 'settings',
+  'spawn', 'tick', 'world'
+]
+const RULES = [
+  'game', 'session', 'movement', 'entities', 'drops', 'windows', 'furnaces', 'digging', 'placing',
+  'flow', 'vitals', 'hunger', 'mobs', 'days', 'portals', 'chat'
+]
+
+const { values: args } = parseArgs({
+  options: {
+    port: { type: 'string', default: '25565' },
+    seed: { type: 'string', default: '1' },
+    version: { type: 'string', default: '1.21.4' },
+    view: { type: 'string', default: '4' },
+    control: { type: 'boolean', default: false }
+  }
+})
+for (const name of ['port', 'seed', 'view']) {
+  if (!/^-?\d+$/.test(args[name])) {
+    console.error(`--${name} takes a whole number, not "${args[name]}"`)
+    process.exit(2)
+  }
+}
+
+plugins.initPlugins = () => {
+  plugins.builtinPlugins = [
+    ...STOCK.map(name => require(`flying-squid/src/lib/plugins/${name}`)),
+    ...RULES.map(name => require(`./rules/${name}`))
+  ]
+}
+
+const serv = createMCServer({
+  host: '127.0.0.1',
+  port: Number(args.port),
+  version: args.version,
+  motd: 'JevPlayer test server',
+  'online-mode': false,
+  gameMode: 0,
+  difficulty: 2,
+  'view-distance': Number(args.view),
+  'max-entities': Infinity,
+  generation: { name: 'empty', options: {} }
+})
+
+serv.on('error', error => {
+  console.error(`The server cannot listen on port ${args.port}: ${error.message}`)
+  process.exit(1)
+})
+
+serv.once('ready', () => {
+  serv.newGame({ terrain: 'hills', seed: Number(args.seed) })
+  if (args.control) return listenForOrders(serv)
+  console.log(`Minecraft ${args.version}, seed ${args.seed}, on 127.0.0.1:${serv.listeningPort}`)
+  serv.on('noted', ({ tick, ms, type, ...details }) => {
+    if (type !== 'moved') console.log(tick, type, JSON.stringify(details))
+  })
+})

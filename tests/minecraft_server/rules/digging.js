@@ -1,0 +1,90 @@
+// Breaking blocks: reach, time, drops and wear.
+const { Vec3 } = require('vec3')
+const { stackOf, take } = require('../stacks')
+const { SIDES } = require('../world')
+const { eachTick } = require('./session')
+
+const [START, CANCEL, FINISH, DROP_STACK, DROP_ONE] = [0, 1, 2, 3, 4]
+// As in the game, a block gives way when the client says so if this share of its time has passed.
+// Otherwise it stands until the whole time has.
+const ENOUGH = 0.7
+// The drops listed for several older versions are wrong or missing.
+const NEWEST = require('minecraft-data')('1.21.4')
+
+exports.server = serv => {
+  for (const block of serv.registry.blocksArray) {
+    // minecraft-data files ores under the tools that fail on them, which makes every pickaxe slow.
+    if (block.material?.startsWith('incorrect_for_')) block.material = 'mineable/pickaxe'
+  }
+  eachTick(serv, player => {
+    if (player.digging?.claimed && player.digProgress() >= 1) player.finishDigging()
+  })
+}
+
+exports.player = (player, serv) => {
+  const { registry } = serv
+  const heldId = () => registry.itemsByName[player.hand().stack?.name]?.id ?? null
+
+  player.digProgress = () => {
+    const { position, since } = player.digging
+    const block = player.world.Block.fromStateId(player.world.stateAt(position), 0)
+    const needed = block.digTime(heldId(), false, player.world.nameAt(player.eye()) === 'water', !player.onGround)
+    return needed ? (Date.now() - since + 50) / needed : 1
+  }
+
+  player.finishDigging = () => {
+    const { world, digging: { position } } = player
+    const kind = world.kindAt(position)
+    const tool = player.hand().stack?.name ?? null
+    player.digging = null
+    world.set(position, 'air')
+    if (kind.name.endsWith('_bed')) {
+      for (const side of SIDES) if (world.nameAt(position.plus(side)) === kind.name) world.set(position.plus(side), 'air')
+    }
+    if (!kind.harvestTools || kind.harvestTools[heldId()]) {
+      for (const name of loot(kind)) serv.dropStack(world, position.offset(0.5, 0.3, 0.5), stackOf(name))
+    }
+    player.note('dug', { block: kind.name, position: position.toArray(), tool })
+    if (kind.hardness > 0) player.wear(player.hand(), tool?.endsWith('_sword') ? 2 : 1)
+    player.exhaust(0.005)
+  }
+
+  function loot ({ name }) {
+    if (name.endsWith('_bed')) return [name]
+    if (name === 'oak_leaves') return serv.dice(200) ? [] : ['apple']
+    if (name === 'gravel') return [serv.dice(10) ? name : 'flint']
+    const drops = NEWEST.blocksByName[name].drops.map(id => NEWEST.items[id].name)
+    return drops.map(item => (registry.itemsByName[item] ? item : name))
+  }
+
+  /** Puts right a client that has already changed a block in its own copy of the world. */
+  player.refuse = (what, at) => {
+    player.send('block_change', { location: at, type: player.world.stateAt(at) })
+    player.note('refused', { what, position: at.toArray() })
+  }
+
+  player.handle('block_dig', ({ status, location }) => {
+    const position = new Vec3(location.x, location.y, location.z)
+    if (status === START) {
+      const { name, diggable } = player.world.kindAt(position)
+      const allowed = diggable && !['air', 'water', 'lava'].includes(name) && !serv.rules.protected
+      if (!allowed || !player.reaches(position)) return player.refuse('dig', position)
+      player.digging = { position, since: Date.now() }
+      player.note('dig_started', { block: name, position: position.toArray() })
+      if (player.digProgress() >= 1) player.finishDigging()
+    } else if (status === CANCEL) {
+      player.digging = null
+      player.note('dig_cancelled')
+    } else if (status === FINISH) {
+      if (player.world.nameAt(position) === 'air') return
+      if (!player.digging?.position.equals(position) || !player.reaches(position)) return player.refuse('dig', position)
+      if (player.digProgress() >= ENOUGH) return player.finishDigging()
+      player.digging.claimed = true
+      player.refuse('early dig', position)
+    } else if (status === DROP_STACK || status === DROP_ONE) {
+      player.toss(take(player.hand(), status === DROP_ONE ? 1 : Infinity))
+    } else {
+      player.emit('changedHands') // The client let go of the use button.
+    }
+  })
+}

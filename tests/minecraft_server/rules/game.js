@@ -1,0 +1,47 @@
+// Starts a game afresh, and keeps the journal of what really happened in it.
+const randomSeed = require('random-seed')
+const { wireFormat } = require('../stacks')
+const terrains = require('../terrain')
+const { World } = require('../world')
+
+const JOURNAL_LIMIT = 200_000
+// What a scene may change.
+const RULES = {
+  cookTicks: 200,
+  wild: false, // Mobs appear by themselves, and daylight burns monsters.
+  protected: false, // Nothing can be dug or placed, as near a real server's spawn.
+  pinned: false // Every step is undone.
+}
+
+exports.server = serv => {
+  serv.setMaxListeners(0) // Nearly every rule listens for the tick.
+  serv.wire = wireFormat(serv.registry)
+  serv.journal = []
+
+  serv.note = (type, details = {}) => {
+    const entry = { tick: serv.tickCount, ms: Date.now(), type, ...details }
+    if (serv.journal.length < JOURNAL_LIMIT) serv.journal.push(entry)
+    serv.emit('noted', entry)
+  }
+
+  serv.newGame = ({ terrain, seed }) => {
+    for (const player of serv.players) player.abandon()
+    serv.players = []
+    serv.entities = {}
+    serv.journal = []
+    serv.dice = randomSeed.create(`${seed} game`)
+    serv.rules = { ...RULES, wild: terrain === 'hills' }
+    serv.overworld = new World(serv.registry, 'overworld', terrains[terrain](seed))
+    serv.netherworld = new World(serv.registry, 'the_nether', terrains.nether(serv.rules.wild ? seed : undefined))
+    serv.worlds = { overworld: serv.overworld, the_nether: serv.netherworld }
+    serv.emit('newGame')
+    serv.spawnPoint = dryLand(serv.overworld)
+  }
+}
+
+function dryLand (world) {
+  for (let x = 0; ; x += 3) {
+    const spot = world.surfaceAt(x, 0)
+    if (world.nameAt(spot.offset(0, -1, 0)) === 'grass_block') return spot
+  }
+}

@@ -1,0 +1,132 @@
+// One dimension's blocks. Columns are made on first use and kept in memory.
+const { EventEmitter } = require('node:events')
+const { Vec3 } = require('vec3')
+
+const SKY = 111 // No terrain reaches above this height.
+const UP = new Vec3(0, 1, 0)
+const DOWN = new Vec3(0, -1, 0)
+const SIDES = [new Vec3(0, 0, -1), new Vec3(0, 0, 1), new Vec3(-1, 0, 0), new Vec3(1, 0, 0)]
+const FACES = [DOWN, UP, ...SIDES] // In the protocol's order.
+
+/** Emits `changed` (position, stateId) for each block set, and `generated` (x, z) for each column. */
+class World extends EventEmitter {
+  /** `terrain` paints columns; see terrain.js. */
+  constructor (registry, name, terrain) {
+    super()
+    this.registry = registry
+    this.name = name
+    this.terrain = terrain
+    this.Block = require('prismarine-block')(registry)
+    this.Chunk = require('prismarine-chunk')(registry)
+    const deep = name === 'overworld' && registry.supportFeature('tallWorld')
+    this.bounds = deep ? { minY: -64, worldHeight: 384 } : { minY: 0, worldHeight: 256 }
+    this.columns = new Map()
+    this.lit = new WeakSet()
+    // Untouched columns of a uniform terrain are one object, which makes a scene quick to set.
+    this.shared = terrain.uniform ? this.#generate(0, 0) : null
+  }
+
+  #generate (chunkX, chunkZ) {
+    const column = new this.Chunk(this.bounds)
+    const at = new Vec3(0, 0, 0)
+    this.terrain.paint(chunkX, chunkZ, this.bounds.minY, (x, y, z, name) => {
+      column.setBlockStateId(at.set(x, y, z), this.registry.blocksByName[name].defaultState)
+    })
+    return column
+  }
+
+  #column (chunkX, chunkZ, { toChange = false } = {}) {
+    const key = `${chunkX},${chunkZ}`
+    if (this.columns.has(key)) return this.columns.get(key)
+    if (this.shared && !toChange) return this.shared
+    this.columns.set(key, this.#generate(chunkX, chunkZ))
+    this.emit('generated', chunkX, chunkZ)
+    return this.columns.get(key)
+  }
+
+  /** A column as it is sent to a client: full sky light down to the first opaque block. */
+  litColumn (chunkX, chunkZ) {
+    const column = this.#column(chunkX, chunkZ)
+    if (this.lit.has(column) || this.name !== 'overworld') return column
+    const at = new Vec3(0, 0, 0)
+    for (let cell = 0; cell < 256; cell++) {
+      let light = 15
+      for (at.set(cell & 15, SKY, cell >> 4); at.y >= 32; at.y--) {
+        if (light && !this.registry.blocksByStateId[column.getBlockStateId(at) ?? 0].transparent) light = 0
+        column.setSkyLight(at, light)
+      }
+    }
+    this.lit.add(column)
+    return column
+  }
+
+  stateAt (position) {
+    const { x, y, z } = position.floored()
+    if (y < this.bounds.minY || y > SKY) return 0
+    return this.#column(x >> 4, z >> 4).getBlockStateId(new Vec3(x & 15, y, z & 15)) ?? 0
+  }
+
+  /** The registry's entry for the block at a position. */
+  kindAt (position) {
+    return this.registry.blocksByStateId[this.stateAt(position)]
+  }
+
+  nameAt (position) {
+    return this.kindAt(position).name
+  }
+
+  propertiesAt (position) {
+    return this.Block.fromStateId(this.stateAt(position), 0).getProperties()
+  }
+
+  isSolid (position) {
+    return this.kindAt(position).boundingBox === 'block'
+  }
+
+  /** The first free cell above the highest solid block. */
+  surfaceAt (x, z) {
+    const at = new Vec3(Math.floor(x) + 0.5, SKY, Math.floor(z) + 0.5)
+    while (at.y > this.bounds.minY && !this.isSolid(at.plus(DOWN))) at.y--
+    return at
+  }
+
+  set (position, name, properties) {
+    const kind = this.registry.blocksByName[name]
+    if (!kind) throw new Error(`No block is called ${name}`)
+    const { x, y, z } = position.floored()
+    const state = properties ? this.Block.fromProperties(name, properties, 0).stateId : kind.defaultState
+    if (y > SKY || state === this.stateAt(position)) return
+    const column = this.#column(x >> 4, z >> 4, { toChange: true })
+    column.setBlockStateId(new Vec3(x & 15, y, z & 15), state)
+    this.lit.delete(column)
+    this.emit('changed', new Vec3(x, y, z), state)
+  }
+
+  /** The names of the blocks that a body touches. */
+  touchedBy ({ position, width, height }) {
+    const half = width / 2 - 0.001
+    const cells = box(position.offset(-half, 0.001, -half), position.offset(half, height - 0.001, half))
+    return new Set(cells.map(cell => this.nameAt(cell)))
+  }
+
+  /** Whether no solid block lies on the line between two points. */
+  isClear (from, to) {
+    const steps = Math.ceil(from.distanceTo(to) * 4)
+    const step = to.minus(from).scaled(1 / steps)
+    return Array.from({ length: steps }).every((_, i) => !this.isSolid(from.plus(step.scaled(i))))
+  }
+}
+
+/** Every cell between two corners. */
+function box (a, b) {
+  const [low, high] = [a.min(b).floored(), a.max(b).floored()]
+  const cells = []
+  for (let y = low.y; y <= high.y; y++) {
+    for (let x = low.x; x <= high.x; x++) {
+      for (let z = low.z; z <= high.z; z++) cells.push(new Vec3(x, y, z))
+    }
+  }
+  return cells
+}
+
+module.exports = { World, box, UP, DOWN, SIDES, FACES }
