@@ -18,6 +18,8 @@ from jevplayer_fsm.settings import Settings
 
 CHARTS_SECONDS = 10
 """Charts change only if a player is started again under the same ID."""
+PICTURE_HASTE = 3
+"""By default that is 15 pictures a second: one for each step of Crafter at a watching pace."""
 
 
 class _Advice(msgspec.Struct):
@@ -32,7 +34,7 @@ class Dashboard:
         self._parts = {
             "hud": Part(self._hud, settings),
             "status": Part(seat.status, settings),
-            "picture": Part(seat.picture, settings),
+            "picture": Part(seat.picture, settings, haste=PICTURE_HASTE),
             "charts": Part(self._charts, settings, CHARTS_SECONDS),
         }
 
@@ -82,6 +84,7 @@ def hud_settings(settings: Settings) -> dict[str, object]:
         "kill_key": settings.hotkey_kill_switch,
         "toggle_key": settings.hotkey_toggle_hud,
         "refresh_ms": settings.hud_refresh_rate_ms,
+        "debug": settings.hud_debug_page,
     }
 
 

@@ -19,6 +19,8 @@ from jevplayer_fsm.settings import Settings
 
 FAREWELL_SECONDS = 1.0
 MAX_PAGES = 64
+MOVING_SECONDS = 1.0
+"""A part that has changed this recently is taken to be in motion."""
 
 _encode = msgspec.json.Encoder(enc_hook=str).encode
 
@@ -27,21 +29,34 @@ class Part:
     """Something to show. However many pages watch, it is read at most once in each interval."""
 
     def __init__(
-        self, read: Callable[[], Awaitable[object]], settings: Settings, seconds: float = 0
+        self,
+        read: Callable[[], Awaitable[object]],
+        settings: Settings,
+        seconds: float = 0,
+        *,
+        haste: float = 1,
     ) -> None:
-        """`seconds` makes the interval longer than the HUD's own."""
+        """`seconds` lengthens the HUD's own interval, and `haste` divides it while in motion."""
         self._read = read
         self._redact = settings.redact
         self._interval = max(seconds, settings.hud_refresh_rate_ms / 1000)
+        self._haste = haste
         self._reading = asyncio.Lock()
-        self._read_at = -math.inf
+        self._read_at = self._changed_at = -math.inf
         self._json = b"null"
+
+    @property
+    def interval(self) -> float:
+        is_moving = time.monotonic() - self._changed_at < MOVING_SECONDS
+        return self._interval / self._haste if is_moving else self._interval
 
     async def json(self, *, fresh: bool = False) -> bytes:
         async with self._reading:
-            if fresh or time.monotonic() - self._read_at >= self._interval:
+            if fresh or time.monotonic() - self._read_at >= self.interval:
                 began = time.monotonic()
-                self._json = self._redact(_encode(await self._read()).decode()).encode()
+                json = self._redact(_encode(await self._read()).decode()).encode()
+                if json != self._json:
+                    self._json, self._changed_at = json, began
                 self._read_at = began
                 await asyncio.sleep(0)  # a tick that is due goes before the next part
             return self._json
@@ -89,16 +104,17 @@ async def stream(
     subscriptions = request.app[_SUBSCRIPTIONS]
     if len(subscriptions) >= MAX_PAGES:
         raise web.HTTPServiceUnavailable(text=f"{MAX_PAGES} pages are open already.")
-    wanted = request.query.getall("part", ())
+    wanted = {name: parts[name] for name in parts if name in request.query.getall("part", ())}
+    longest_pause = settings.hud_refresh_rate_ms / 1000
     socket = web.WebSocketResponse(compress=False, max_msg_size=64, heartbeat=60)
     await socket.prepare(request)
-    subscription = _Subscription(socket, {name: parts[name] for name in parts if name in wanted})
+    subscription = _Subscription(socket, wanted)
     subscriptions.add(subscription)
     try:
         with suppress(ConnectionError):
             async for _ in socket:
                 await subscription.update()
-                await asyncio.sleep(settings.hud_refresh_rate_ms / 1000)
+                await asyncio.sleep(min([longest_pause, *(it.interval for it in wanted.values())]))
     finally:
         subscriptions.discard(subscription)
     return socket

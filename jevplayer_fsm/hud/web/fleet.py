@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from jevplayer_fsm.charts.schema import Charts
 from jevplayer_fsm.errors import EventRefused, MatchError
-from jevplayer_fsm.hud.web.dashboard import Dashboard, dashboard_routes
+from jevplayer_fsm.hud.web.dashboard import Dashboard, dashboard_routes, hud_settings
 from jevplayer_fsm.hud.web.feed import Part, stream
 from jevplayer_fsm.hud.web.server import new_app, page, serving
 from jevplayer_fsm.player.status import Status
@@ -62,7 +62,10 @@ class _Fleet:
     def __init__(self, client: Client, settings: Settings) -> None:
         self._client = client
         self._settings = settings
-        self._parts = {"players": Part(self._listings, settings, LIST_SECONDS)}
+        self._parts = {
+            "hud": Part(self._hud, settings),
+            "players": Part(self._listings, settings, LIST_SECONDS),
+        }
         self._dashboard = lru_cache(DASHBOARDS_KEPT)(self._new_dashboard)
 
     async def feed(self, request: web.Request) -> web.StreamResponse:
@@ -83,6 +86,9 @@ class _Fleet:
     def _new_dashboard(self, uuid: str) -> Dashboard:
         return Dashboard(RemoteSeat(self._client, uuid), self._settings)
 
+    async def _hud(self) -> dict[str, object]:
+        return hud_settings(self._settings)
+
     async def _listings(self) -> list[_Listing]:
         return await asyncio.gather(*map(self._listing, await self._client.players()))
 
@@ -101,6 +107,7 @@ async def fleet_hud(redis_url: str, settings: Settings) -> AsyncIterator[str]:
     async with Client(redis_url) as client:
         fleet = _Fleet(client, settings)
         app = new_app(settings)
+        app.middlewares.append(web.normalize_path_middleware())  # adds a dashboard's last slash
         app.router.add_get("/", page("players"))
         app.router.add_get("/feed", fleet.feed)
         app.router.add_post("/kill", fleet.kill_all)

@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from jevplayer_fsm.charts.schema import Chart, Charts
 from jevplayer_fsm.errors import RecordError
 from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.player.tally import Tally
@@ -16,6 +15,7 @@ from jevplayer_fsm.protocols.world import Traits
 from jevplayer_fsm.records import news
 from jevplayer_fsm.records.formats import Entry, Step
 from jevplayer_fsm.records.reader import Run
+from jevplayer_fsm.replay.log import read_details, read_opening, recorded_charts
 
 _MARKS = {
     "death": "death",
@@ -46,7 +46,6 @@ class _Opening(Struct):
     instance: Mapping[str, Any]
     spend_cap_usd: float
     states: Mapping[str, str]
-    charts: Mapping[str, Chart]
 
 
 class _Scene(Struct):
@@ -72,9 +71,10 @@ class Story:
         self._ticks_per_second = 1
         self._picture: str | None = None
         self._seen_at: float | None = None
+        self.charts = recorded_charts(run, read_opening(run))
         entries = run.events()
         try:
-            self.charts, self._status = _open(next(entries, None))
+            self._status = _first_status(read_details(run, next(entries), _Opening))
             self._status.name = footer.player_name if footer else run.folder.resolve().name
             self._tell(entries)
         except (msgspec.ValidationError, KeyError) as error:
@@ -143,11 +143,8 @@ class Story:
         self.moments.append(Moment(status, mark, self._picture, self._seen_at))
 
 
-def _open(first: Entry | None) -> tuple[Charts, Status]:
-    if first is None or first.type != "engine_started":
-        raise RecordError("The event log does not begin with engine_started.")
-    opening = msgspec.convert(first.details, _Opening)
-    return Charts(opening.charts["modes"], opening.charts["lifecycle"]), Status(
+def _first_status(opening: _Opening) -> Status:
+    return Status(
         uuid="",
         name="",
         state=opening.states["lifecycle"],

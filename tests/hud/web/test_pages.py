@@ -220,7 +220,7 @@ async def test_the_list_has_every_player_with_its_own_kill_button_and_dashboard(
         await page.locator(".player", has_text=MARKUP).get_by_text("Kill", exact=True).click()
         await expect(page.locator("[data-mode=DISABLED] .name")).to_have_text(MARKUP)
         assert (ada.machines.mode, bob.machines.mode) == ("goal", "DISABLED")
-        await page.click("#kill-all")
+        await page.keyboard.press("F9")
         await eventually(lambda: ada.machines.mode == "DISABLED")
 
         await page.get_by_text("ada", exact=True).click()

@@ -13,7 +13,7 @@ from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.settings import Secret
 from tests.hud.web.stage import ANY_PORT, playing, watched
 from tests.meadow import Meadow
-from tests.support import eventually, is_listening
+from tests.support import PATIENCE, eventually, is_listening
 
 
 @pytest.fixture
@@ -164,6 +164,19 @@ async def test_many_pages_share_one_reading():
     part = feed.Part(read, ANY_PORT, seconds=60)
     await asyncio.gather(*(part.json() for _ in range(10)))
     assert len(readings) == 1
+
+
+async def test_the_picture_is_read_more_often_only_while_it_moves(monkeypatch):
+    async def read():
+        return "the same picture"
+
+    part = feed.Part(read, ANY_PORT, haste=4)
+    monkeypatch.setattr(feed, "MOVING_SECONDS", PATIENCE)
+    assert part.interval == 0.2
+    await part.json()
+    assert part.interval == 0.05
+    monkeypatch.setattr(feed, "MOVING_SECONDS", 0)
+    assert part.interval == 0.2
 
 
 async def test_past_the_limit_of_pages_the_kill_still_works(http, session, player, monkeypatch):

@@ -66,6 +66,16 @@ def test_a_log_without_its_details_is_refused(summary, folder, details):
         Story(Run(folder))
 
 
+def test_a_run_with_a_broken_chart_is_refused_before_a_page_asks_for_it(summary, folder):
+    def spoil(line):
+        if line["type"] == "engine_started":
+            line["details"]["charts"]["modes"]["initial"] = "nowhere"
+
+    edit_lines(folder / "episode_events.json", spoil)
+    with pytest.raises(RecordError, match="nowhere"):
+        Story(Run(folder))
+
+
 @pytest.mark.parametrize(
     ("name", "served"),
     [("frame.png", True), ("../outside.png", False), ("link.png", False), ("gone.png", False)],

@@ -1,9 +1,10 @@
 // The live dashboard: the panels, and the owner's controls.
 
-import { byId, setText, setTexts } from "./dom.js";
+import { byId, element, setList, setText, setTexts } from "./dom.js";
 import { notice, send, watch } from "./feed.js";
 import { drawCharts, drawNotice, drawPanels } from "./panels.js";
 import { clearScreen, drawScreen } from "./screen.js";
+import { sum, words } from "./words.js";
 
 // The same press may have killed through the global hotkey, and a nervous one may come twice.
 const RESUME_PAUSE_MS = 750;
@@ -12,13 +13,16 @@ let hud = { kill_key: "F9", toggle_key: "F8" };
 let killedSince = Infinity;
 let lastKillPress = -Infinity;
 let session;
+let drawnStatus;
 
 /** Between matches, the status has no figures but those in the last one's summary. */
 function withLastRun(status) {
   const last = status.state === "idle" && status.last_run;
   if (!last) return status;
   const { p50, p95 } = last.latency_ms;
-  return { ...status, ...last, mode: status.mode, deaths: 0, latency_p50_ms: p50, latency_p95_ms: p95 };
+  const deaths = sum(last.deaths_by_cause ?? {});
+  const figures = { deaths, latency_p50_ms: p50, latency_p95_ms: p95 };
+  return { ...status, ...last, ...figures, mode: status.mode };
 }
 
 async function draw(state) {
@@ -34,10 +38,20 @@ async function draw(state) {
   setTexts({ "toggle-key": hud.toggle_key });
   for (const label of document.querySelectorAll(".kill-key")) setText(label, hud.kill_key);
   drawCharts(state.charts ?? {});
+  if (status !== drawnStatus) drawStatus((drawnStatus = status));
+  await drawScreen(status, state.picture);
+}
+
+function drawStatus(status) {
   drawPanels(withLastRun(status));
-  if (status.session_id && status.run_folder !== session) clearScreen(byId("screen"));
+  setList(byId("suggestions"), Object.keys(status.probabilities).sort(), (name) =>
+    element("option", "", words(name)),
+  );
+  const { mean, p999 } = status.tick_ms;
+  byId("debug").hidden = !hud.debug || mean === undefined;
+  setTexts({ tick: `${mean?.toFixed(2)} / ${p999?.toFixed(2)} ms` });
+  if (status.session_id && status.run_folder !== session) clearScreen();
   session = status.run_folder ?? session;
-  await drawScreen(byId("screen"), status, state.picture);
 }
 
 async function command(name) {

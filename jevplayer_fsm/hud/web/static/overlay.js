@@ -26,6 +26,7 @@ function draw(state) {
     confidence: say.percent(say.confidence(status)),
     latency: say.latency(status),
     watchdog: status.watchdog ?? "–",
+    tokens: status.input_tokens ? `${say.compact(status.input_tokens)} tokens` : "Spend",
     spend: say.dollars(status.spend_usd),
   });
 }

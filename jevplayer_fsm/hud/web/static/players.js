@@ -6,6 +6,7 @@ import * as say from "./words.js";
 
 // A card stays in place while its player lives, so that a click on it is never lost.
 const cards = new Map();
+let killKey = "F9";
 
 async function command(path, label) {
   const fault = await send(path);
@@ -40,7 +41,8 @@ function drawCard({ uuid, name, status }) {
   fill(card.querySelector(".bar"), status && status.milestones.length / status.all_milestones.length);
 }
 
-function draw({ players = [], trouble, closed }) {
+function draw({ hud, players = [], trouble, closed }) {
+  killKey = hud?.kill_key ?? killKey;
   for (const [uuid, card] of cards) {
     if (players.some((player) => player.uuid === uuid)) continue;
     card.remove();
@@ -59,8 +61,14 @@ function draw({ players = [], trouble, closed }) {
     : "No players yet. Start one with: jevplayer serve";
   document.body.dataset.notice = lost ? "lost" : "";
   byId("notice").hidden = !lost && players.length > 0;
-  setTexts({ notice });
+  setTexts({ notice, "kill-key": killKey });
 }
 
 byId("kill-all").onclick = () => command("kill", "The kill");
-watch(["players"], draw);
+// Here the key only kills, since players that were killed for different reasons resume one by one.
+addEventListener("keydown", (event) => {
+  if (event.key !== killKey) return;
+  event.preventDefault();
+  if (!event.repeat) byId("kill-all").click();
+});
+watch(["hud", "players"], draw);

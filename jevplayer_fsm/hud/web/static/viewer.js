@@ -32,8 +32,8 @@ async function draw(index) {
   const isOlder = seenAt !== null && seenAt < status.game_seconds;
   setTexts({ caption: isOlder ? `As seen at ${say.clock(seenAt)}, the last decision` : "" });
   scrub.ariaValueText = say.matchClock(status);
-  if (!picture && !status.view.length) clearScreen(byId("screen"));
-  await drawScreen(byId("screen"), status, picture);
+  if (!picture && !status.view.length) clearScreen();
+  await drawScreen(status, picture);
   document.body.dataset.moment = index;
 }
 

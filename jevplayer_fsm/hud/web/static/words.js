@@ -6,6 +6,7 @@ export const words = (name) => String(name ?? "").replaceAll("_", " ");
 export const percent = (share) => (share == null ? NONE : `${Math.round(share * 100)}%`);
 export const dollars = (usd, digits = 4) => `$${usd.toFixed(digits)}`;
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+export const compact = (n) => n.toLocaleString("en", { notation: "compact" });
 export const sum = (counts) => Object.values(counts).reduce((a, b) => a + b, 0);
 
 export function clock(seconds) {
@@ -19,7 +20,8 @@ export const matchClock = (status) =>
 
 export function latency({ latency_p50_ms: p50, latency_p95_ms: p95 }) {
   const ms = (value) => value.toFixed(value < 10 ? 1 : 0);
-  return p50 == null ? NONE : `${ms(p50)} / ${ms(p95)} ms`;
+  if (p50 == null) return NONE;
+  return p95 < 0.1 ? "< 0.1 ms" : `${ms(p50)} / ${ms(p95)} ms`;
 }
 
 export const reached = ({ milestones, all_milestones: all }) =>
@@ -57,15 +59,22 @@ const ENDINGS = {
   max_steps: "The step limit was reached.",
   time_limit: "The time limit was reached.",
   forbidden: "The settings forbid this server.",
+  solved: "The bomb was defused.",
+  timeout: "The bomb's time ran out.",
+  strikeout: "The bomb went off at the last strike.",
+  detonated: "The bomb went off.",
 };
 
 /** Why a match ended, from its summary. */
-export const ending = ({ ended_by: reason, error }) =>
-  error ? `It crashed: ${error}` : (ENDINGS[reason] ?? `It was stopped (${reason}).`);
+export function ending({ ended_by: reason, outcome, error }) {
+  if (error) return `It crashed: ${error}`;
+  return ENDINGS[outcome] ?? ENDINGS[reason] ?? `It was stopped (${reason}).`;
+}
 
 const EVENTS = {
   configured: () => ["", "Match started"],
-  action_chosen: (d) => ["plain", `Chose ${words(d.action) || "an action"}`],
+  action_chosen: (d) =>
+    d.text ? ["plain", `Said: “${d.text}”`] : ["plain", `Chose ${words(d.action) || "an action"}`],
   skill_succeeded: (d) => ["", `Done: ${words(d.action)}`],
   skill_failed: (d) => ["gated", `Failed: ${words(d.action)}, ${d.reason}`],
   milestone_reached: (d) => ["milestone", `Milestone: ${words(d.milestone)}`],
@@ -76,10 +85,16 @@ const EVENTS = {
   death: (d) => ["death", `Died: ${words(d.cause)}`],
   kill: (d) => ["death", `Killed by ${d.by}`],
   resume: (d) => ["milestone", `Resumed by ${d.by}`],
-  message: (d) => ["message", `“${d.text}”`],
+  message: (d) => ["message", `Heard: “${d.text}”`],
   send_feedback: (d) => ["message", `Feedback: “${d.text}”`],
   SpendCapExceededEvent: (d) => ["gated", `Spend cap of ${dollars(d.cap_usd, 2)} reached`],
 };
+
+/** Which way a line of the event log carried words, and the words. Or null. */
+export function speech({ type, details: { text, taken } }) {
+  const side = { message: "heard", action_chosen: "said" }[type];
+  return text && taken && side ? [side, text] : null;
+}
 
 /** A line of the event log, as its tone and its text. */
 export function event({ type, details }) {
