@@ -95,7 +95,7 @@ class Story:
     def _follow(self, entry: Entry) -> None:
         status, details = self._status, entry.details
         status.elapsed_seconds = entry.elapsed_seconds
-        status.steps = entry.tick or self._tally.steps
+        status.steps = entry.tick
         status.game_seconds = entry.tick / self._ticks_per_second
         if details.get("machine") == "modes":
             status.mode = details["dest"]
@@ -140,6 +140,8 @@ class Story:
 
     def _keep(self, mark: str | None) -> None:
         status = msgspec.structs.replace(self._status, news=tuple(self._news))
+        if not status.all_milestones:  # a match without ticks counts its passes
+            status.steps = self._tally.steps
         self.moments.append(Moment(status, mark, self._picture, self._seen_at))
 
 

@@ -82,6 +82,7 @@ function drawDecision(status) {
     decisions: `${made}${gated}`,
     watchdog: status.watchdog ?? "–",
   });
+  for (const id of ["action", "watchdog"]) byId(id).title = byId(id).textContent; // if cut short
   byId("sureness").hidden = say.confidence(status) === null;
   byId("watchdog").classList.toggle("warn", say.isAlarmed(status));
 

@@ -21,6 +21,7 @@ export const matchClock = (status) =>
 export function latency({ latency_p50_ms: p50, latency_p95_ms: p95 }) {
   const ms = (value) => value.toFixed(value < 10 ? 1 : 0);
   if (p50 == null) return NONE;
+  if (p95 >= 1000) return `${(p50 / 1000).toFixed(2)} / ${(p95 / 1000).toFixed(2)} s`;
   return p95 < 0.1 ? "< 0.1 ms" : `${ms(p50)} / ${ms(p95)} ms`;
 }
 
@@ -28,7 +29,8 @@ export const reached = ({ milestones, all_milestones: all }) =>
   all.length ? `${all.filter((name) => milestones.includes(name)).length} of ${all.length}` : "";
 
 export function about({ world, role, seed, provider }) {
-  return [world, world === "bomb" && role, seed != null && `seed ${seed}`, provider].filter(Boolean);
+  const hasSeed = seed != null && world !== "minecraft"; // there, the server makes the world
+  return [world, world === "bomb" && role, hasSeed && `seed ${seed}`, provider].filter(Boolean);
 }
 
 export function action(status) {
