@@ -10,7 +10,7 @@ from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import WAITING, Skill, Waiting
 from jevplayer_fsm.worlds.minecraft import lore
 from jevplayer_fsm.worlds.minecraft.knowledge import Knowledge, Names
-from jevplayer_fsm.worlds.minecraft.memory import Memory, effort
+from jevplayer_fsm.worlds.minecraft.memory import Memory
 from jevplayer_fsm.worlds.minecraft.messages import Carried, Cell, Cube, Entity, Map, Result, Senses
 from jevplayer_fsm.worlds.minecraft.terrain import Terrain, cell_of
 
@@ -96,10 +96,7 @@ class Bot:
     def nearest(self, blocks: Iterable[str], within: float) -> tuple[str, Cell] | None:
         """The remembered block that is the least effort to get at."""
         x, y, z = self.feet
-        chest = (x, y + 0.6, z)
-        known = self.memory.blocks(blocks, self.tick)
-        best = min(known, key=lambda block: effort(chest, block[1]), default=None)
-        return best if best and effort(chest, best[1]) <= within else None
+        return self.memory.nearest(blocks, (x, y + 0.6, z), within, self.tick)
 
     # The inventory
 

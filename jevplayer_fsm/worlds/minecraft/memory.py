@@ -66,6 +66,19 @@ class Memory:
             if resting.get(cell, 0) <= now
         ]
 
+    def nearest(
+        self, names: Iterable[str], start: Point, within: float, now: int
+    ) -> tuple[str, Cell] | None:
+        best = None
+        for name in names:
+            for cell in self._blocks.get(name, ()):
+                # The straight line is quicker to measure, and never longer.
+                if math.dist(start, cell) > within or self.is_resting(cell, now):
+                    continue
+                if (way := effort(start, cell)) <= within:
+                    best, within = (name, cell), way
+        return best
+
     def note_animals(self, animals: Iterable[Entity], now: int) -> None:
         self._animals = {
             key: last for key, last in self._animals.items() if now - last[0] < _ANIMAL_TICKS

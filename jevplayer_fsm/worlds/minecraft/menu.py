@@ -4,7 +4,7 @@ Ratings: 80 and up saves the bot's life, 60 to 79 is upkeep that should not wait
 step of the plan, 51 to 59 a chance worth a short detour, and under 40 is there for a model to pick.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -12,8 +12,11 @@ from jevplayer_fsm.protocols.world import Need, Option, Skill
 
 Offers = Iterator[Option]
 
+NEXT_STEP = "the next step to the goal"
+
 _LOYALTY = 7  # so that work in hand is not dropped for the next step or a detour
-_RATED_AFRESH = frozenset({"flee", "hold", "explore", "branch_mine"})
+_RATED_AFRESH = frozenset({"fight", "flee", "hold", "explore", "branch_mine"})
+_AT_A_STATION = ("smelt", "craft_essentials")
 
 
 def option(
@@ -43,13 +46,24 @@ class Menu:
         self._last: dict[str, Option] = {}
 
     def options(self, running: str | None) -> list[Option]:
-        """The best offer under each name."""
-        offers = sorted((o for source in self._sources for o in source()), key=lambda o: o.rating)
-        best = {offer.name: offer for offer in offers}
+        best = _best_by_name(offer for source in self._sources for offer in source())
         begun = self._last.get(running) if running and running not in _RATED_AFRESH else None
         self._last = dict(best)
+        if running in _AT_A_STATION:
+            best.pop("pick_up", None)
         # Work in hand stays on offer: with its iron in the furnace, the bot has none to smelt.
         if begun:
             self._last[begun.name] = begun
-            best[begun.name] = replace(best.get(begun.name, begun), rating=begun.rating + _LOYALTY)
+            gain = f"finishes the work in hand: {begun.gain}"
+            best[begun.name] = replace(begun, gain=gain, rating=begun.rating + _LOYALTY)
         return list(best.values())
+
+
+def _best_by_name(offers: Iterable[Option]) -> dict[str, Option]:
+    """Of offers that share a name: the one for the most pressing need, with the top rating."""
+    best: dict[str, Option] = {}
+    for offer in sorted(offers, key=lambda offer: (offer.need, -offer.rating)):
+        first = best.setdefault(offer.name, offer)
+        if offer.rating > first.rating:
+            best[offer.name] = replace(first, rating=offer.rating)
+    return best

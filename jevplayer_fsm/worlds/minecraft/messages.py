@@ -50,6 +50,7 @@ class Entity(Struct, frozen=True, gc=False):
     position: Point
     distance: float
     visible: bool
+    in_water: bool = False
 
 
 class Cube(Struct, frozen=True):
@@ -64,6 +65,8 @@ class Map(Struct, frozen=True):
     palette: tuple[str, ...] = ("",)
     rows: tuple[str, ...] = ("0",)
     """Each character is an index into the palette, counted from "0"."""
+    land: tuple[bool, ...] = (True,) * 8
+    """Whether dry land shows far off, in each eighth of the compass from east towards south."""
 
 
 class Senses(Struct, frozen=True, tag="snapshot", gc=False):

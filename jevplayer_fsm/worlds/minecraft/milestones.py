@@ -20,6 +20,15 @@ NAMES = (
 PORTAL_TRIP = NAMES[-2:]
 FREE_PLAY = "free_play"
 
+_TEXTS = {
+    "wood": "logs",
+    "wooden_tools": "a wooden pickaxe",
+    "stone_tools": "a stone pickaxe",
+    "furnace_food": "a furnace and a store of food",
+    "coal_torches": "torches",
+    "shelter_bed": "a shelter",
+    "iron_tools": "an iron pickaxe",
+}
 _SWORD = Want(lore.tools("sword", "stone"))
 
 
@@ -29,6 +38,12 @@ class Milestone(NamedTuple):
     """Met once all of these are carried."""
     patience_seconds: float = math.inf
     """After this long it is put off, since nothing later depends on it."""
+
+    @property
+    def text(self) -> str:
+        """For the model."""
+        name = min(self.wants[0].items) if self.name == FREE_PLAY else self.name
+        return _TEXTS.get(name, name.replace("_", " "))
 
 
 def ladder(knowledge: Knowledge) -> list[Milestone]:

@@ -1,12 +1,15 @@
 """Menu entries for danger, health, food and shelter."""
 
 import math
+from collections.abc import Iterable
 from functools import partial
 
-from jevplayer_fsm.protocols.world import Need
+from msgspec.structs import replace
+
+from jevplayer_fsm.protocols.world import Need, Option
 from jevplayer_fsm.worlds.minecraft import lore
 from jevplayer_fsm.worlds.minecraft.bot import Bot
-from jevplayer_fsm.worlds.minecraft.menu import Offers, option, words
+from jevplayer_fsm.worlds.minecraft.menu import NEXT_STEP, Offers, option, words
 from jevplayer_fsm.worlds.minecraft.messages import Entity
 from jevplayer_fsm.worlds.minecraft.milestones import Agenda
 from jevplayer_fsm.worlds.minecraft.skills import making, survival
@@ -25,6 +28,27 @@ def survival_offers(bot: Bot, agenda: Agenda) -> Offers:
         yield from _upkeep(bot)
 
 
+def with_peril(bot: Bot, options: Iterable[Option]) -> list[Option]:
+    """Add what ignoring a monster would cost. Without that, work beside one looks free."""
+    pressing = _pressing(bot)
+    if not pressing:
+        return list(options)
+    lost = 2 * sum(_health_lost(bot, threat) for threat in pressing)
+    peril = f"{lost} health to the {words(pressing[0].name)} near"
+    return [
+        each if each.need is Need.DANGER else replace(each, cost=f"{each.cost}, {peril}")
+        for each in options
+    ]
+
+
+def is_near(threat: Entity) -> bool:
+    return threat.distance <= (12 if threat.name in lore.ARCHERS else NEAR)
+
+
+def _pressing(bot: Bot) -> list[Entity]:
+    return list(filter(is_near, bot.threats))
+
+
 def _health_lost(bot: Bot, monster: Entity) -> int:
     """What beating it is likely to cost. Archers back away while they shoot."""
     lost = 8 if monster.name == "creeper" else 6 if monster.name in lore.ARCHERS else 3
@@ -37,7 +61,7 @@ def _danger(bot: Bot) -> Offers:
     close = [threat for threat in bot.threats if threat.distance <= 12]
     lost = sum(_health_lost(bot, threat) for threat in close)
     is_outmatched = health - lost < 6
-    is_pressing = any(t.distance <= (12 if t.name in lore.ARCHERS else NEAR) for t in close)
+    is_pressing = bool(_pressing(bot))
     need = Need.DANGER if is_pressing else Need.SPARE
     if targets := [t for t in close if not bot.memory.is_resting(t.id, bot.tick)]:
         target = targets[0]
@@ -60,23 +84,25 @@ def _rest(bot: Bot, agenda: Agenda) -> Offers:
     is_exposed = bot.is_night and not bot.is_underground
 
     if not is_sheltered and not bot.threat_within(survival.REACH) and survival.can_shelter(bot):
-        need, rating, gain = Need.SPARE, 6, "shelter from monsters, no progress"
+        need, rating, gain = Need.SPARE, 6, "a shelter that nothing calls for, no progress"
         if is_weak and (bot.threat_within(16) or (can_heal and is_exposed)):
             need, rating, gain = Need.DANGER, 88, "shelter from the danger, to heal in"
         elif is_exposed and len(bot.threats) > 1:
             need, rating, gain = Need.SHELTER, 70, "shelter from the night's monsters"
         elif agenda.current.name == "shelter_bed":
-            need, rating, gain = Need.MILESTONE, 52, "the shelter that the goal asks for"
+            need, rating, gain = Need.MILESTONE, 52, f"a shelter, {NEXT_STEP}"
         skill = partial(survival.build_shelter, bot)
         yield option("build_shelter", need, rating, gain, 6, skill, limit=40)
 
     if survival.is_healing(bot) and senses.health < 16 and not bot.threat_within(12):
         rating = 66 if is_sheltered or is_weak else 20
         yield option(
-            "hold", Need.HEALTH, rating, "heals 5 health", 20, partial(survival.hold, bot, 20)
+            "hold", Need.HEALTH, rating, "5 health back", 20, partial(survival.hold, bot, 20)
         )
     else:
-        yield option("hold", Need.SPARE, 1, "nothing", 5, partial(survival.hold, bot, 5))
+        yield option(
+            "hold", Need.SPARE, 1, "nothing, no progress", 5, partial(survival.hold, bot, 5)
+        )
 
     beds = bot.knowledge.beds.intersection(bot.inventory)
     if beds and bot.is_night and not bot.threat_within(NEAR) and survival.bed_site(bot):
@@ -103,6 +129,5 @@ def _upkeep(bot: Bot) -> Offers:
         is_lit = any(math.dist(bot.feet, torch) < _TORCH_SPACING for torch in bot.memory.torches)
         rating = 51 if senses.cover > 4 and not is_lit and not bot.threats else 4
         skill = partial(survival.place_torch, bot)
-        yield option(
-            "place_torch", Need.SPARE, rating, "light, so no monster spawns here", 1, skill
-        )
+        gain = "more light, no progress" if is_lit else "light, so no monster spawns here"
+        yield option("place_torch", Need.SPARE, rating, gain, 1, skill)

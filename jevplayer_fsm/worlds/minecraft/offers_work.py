@@ -8,7 +8,7 @@ from jevplayer_fsm.worlds.minecraft import lore
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.knowledge import Craft, Hunt, Mine, Names, Smelt
 from jevplayer_fsm.worlds.minecraft.memory import effort
-from jevplayer_fsm.worlds.minecraft.menu import Offers, option, words
+from jevplayer_fsm.worlds.minecraft.menu import NEXT_STEP, Offers, option, words
 from jevplayer_fsm.worlds.minecraft.milestones import Agenda
 from jevplayer_fsm.worlds.minecraft.planner import Step
 from jevplayer_fsm.worlds.minecraft.skills import gathering, making, travel
@@ -18,6 +18,7 @@ STONE = frozenset({"stone", "deepslate"})
 _PLAN = 50
 _LOGS_PER_TRIP = 10
 _BLOCKS_PER_SECOND = 3
+_CLIMB_SECONDS = 1.5  # for each block
 _ORE_RANGE = 45
 _DETOUR = 12
 _FOOD_STORE = 24  # food points, raw
@@ -35,19 +36,21 @@ def work_offers(bot: Bot, agenda: Agenda) -> Offers:
     if bot.carried.free:
         yield from _stocking_up(bot)
     skill = partial(travel.explore, bot, bool)
-    yield option("explore", Need.SPARE, 12, "sees new ground", 20, skill)
+    seconds, risk = 20 + _CLIMB_SECONDS * bot.senses.cover, _outdoor_risk(bot)
+    yield option("explore", Need.SPARE, 12, "new ground, no progress", seconds, skill, risk=risk)
 
 
 def describe_step(bot: Bot, step: Step) -> str:
     knowledge = bot.knowledge
     groups = {"logs": knowledge.logs, "planks": knowledge.planks, "food": knowledge.meals}
     group = (name for name, items in groups.items() if len(step.items) > 1 and step.items <= items)
-    return f"{step.amount} {next(group, None) or words(max(step.items))}"
+    more = "more " if bot.count(step.items) else ""
+    return f"{step.amount} {more}{next(group, None) or words(max(step.items))}"
 
 
 def _step(bot: Bot, agenda: Agenda, steps: list[Step]) -> Offers:
     way, items, amount = step = steps[0]
-    gain = f"{describe_step(bot, step)}, the next step to the goal"
+    gain = f"{describe_step(bot, step)}, {NEXT_STEP}"
     if isinstance(way, Craft):
         skill = partial(making.craft, bot, lambda: next(iter(agenda.steps()), None))
         seconds = 10 if way.needs_table else 3
@@ -65,6 +68,10 @@ def _outdoors(bot: Bot, rating: float) -> float:
     """By night, a bot that can mine does better to mine until morning."""
     can_mine = any(bot.stock()[tool] for tool in lore.tools("pickaxe"))
     return min(rating, 25) if bot.is_night and can_mine else rating
+
+
+def _outdoor_risk(bot: Bot) -> str:
+    return "about 8 health to the night's monsters" if bot.is_night else ""
 
 
 def _mining(bot: Bot, way: Mine, items: Names, amount: int, gain: str) -> Offers:
@@ -115,27 +122,27 @@ def _mine_known(
 ) -> Offers:
     if bot.can_harvest(blocks) and (nearest := bot.nearest(blocks, within)):
         block, cell = nearest
-        name = "mine_stone" if block in STONE else "gather"
+        name, risk = "mine_stone" if block in STONE else "gather", ""
         if block in bot.knowledge.logs:
-            name = "gather_wood"
+            name, risk = "gather_wood", _outdoor_risk(bot)
         elif block.endswith("_ore"):
             name = f"mine_ore_{block.removeprefix('deepslate_').removesuffix('_ore')}"
         seconds = effort(bot.feet, cell) / _BLOCKS_PER_SECOND + 3 * min(amount, 12)
         skill = partial(gathering.mine, bot, blocks, items, amount, within)
-        yield option(name, need, rating, gain, seconds, skill, limit=150)
+        yield option(name, need, rating, gain, seconds, skill, limit=150, risk=risk)
 
 
 def _searching(
     bot: Bot, found: Callable[[], object], need: Need, rating: float, gain: str
 ) -> Offers:
+    risk = _outdoor_risk(bot)
     if bot.senses.cover > 6 and bot.senses.dimension == "overworld":
-        skill = partial(travel.climb_out, bot)
-        yield option(
-            "climb_out", need, rating, f"the surface, for {gain}", bot.senses.cover * 1.5, skill
-        )
+        skill, seconds = partial(travel.climb_out, bot), bot.senses.cover * _CLIMB_SECONDS
+        gain = f"climbs to the surface for {gain}"
+        yield option("climb_out", need, rating, gain, seconds, skill, risk=risk)
     else:
         skill = partial(travel.explore, bot, found)
-        yield option("explore", need, rating, f"looks for {gain}", 20, skill)
+        yield option("explore", need, rating, f"looks for {gain}", 20, skill, risk=risk)
 
 
 def _hunting(
@@ -147,7 +154,7 @@ def _hunting(
     if (target := found()) and (bot.senses.cover <= 6 or target in bot.senses.monsters):
         seconds = effort(bot.feet, target.position) / _BLOCKS_PER_SECOND + 5 * amount
         skill = partial(gathering.hunt, bot, creatures, items, amount)
-        yield option("hunt", need, rating, gain, seconds, skill, limit=180)
+        yield option("hunt", need, rating, gain, seconds, skill, limit=180, risk=_outdoor_risk(bot))
     else:
         yield from _searching(bot, found, need, rating, gain)
 
@@ -178,7 +185,7 @@ def _food(bot: Bot) -> Offers:
         is_needed = food <= 17 and bot.meals() <= set(raw)
         is_safe = not bot.threats and (bot.is_underground or not bot.is_night)
         need, rating = (Need.FOOD, 62) if is_needed and is_safe else (Need.SPARE, 14)
-        gain = f"cooked {meat}, over twice as filling"
+        gain = f"cooked {meat}, {'ending the hunger' if is_needed else 'no progress'}"
         yield from _smelting(bot, meat, bot.inventory[meat], need, rating, gain)
 
 
@@ -187,27 +194,27 @@ def _stocking_up(bot: Bot) -> Offers:
     ores = _useful_ores(bot)
     for blocks in ores:
         items = knowledge.drops(blocks)
-        gain = f"{words(min(items))} for later"
+        gain = f"{words(min(items))} that later goals need"
         yield from _mine_known(bot, blocks, items, 4, _DETOUR, Need.SPARE, 53, gain)
 
     wood = bot.count(logs) + bot.count(knowledge.planks) / 4
     if wood < 2 * _LOGS_PER_TRIP and bot.senses.cover <= 6:
         is_low = wood < 5 and bot.count(lore.tools("pickaxe", "stone")) > 0
         rating = _outdoors(bot, 51 if is_low else 11)
-        yield from _mine_known(bot, logs, logs, 6, 40, Need.SPARE, rating, "logs for later")
+        gain = "logs, which are running low" if is_low else "spare logs, no progress"
+        yield from _mine_known(bot, logs, logs, 6, 40, Need.SPARE, rating, gain)
 
     stone = STONE.intersection(knowledge.blocks)
     if bot.can_harvest(stone):
         items = knowledge.drops(stone)
         if bot.count(items) < 64:
-            yield from _mine_known(bot, stone, items, 8, _DETOUR, Need.SPARE, 9, "stone for later")
+            yield from _mine_known(
+                bot, stone, items, 8, _DETOUR, Need.SPARE, 9, "spare stone, no progress"
+            )
         if seam := lore.seam("iron_ore", deep_world=knowledge.deep_world):
             skill = partial(travel.branch_mine, bot, seam, partial(_sees_ore, bot, bool))
-            gain = (
-                "looks for ore for later, out of the night's way"
-                if bot.is_night
-                else "looks for ore for later"
-            )
+            shelter = "away from the night's monsters" if bot.is_night else "no progress"
+            gain = f"looks for ore for later, {shelter}"
             yield option("branch_mine", Need.SPARE, 30 if bot.is_night else 10, gain, 60, skill)
 
 

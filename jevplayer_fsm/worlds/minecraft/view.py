@@ -4,14 +4,13 @@ import re
 from functools import cache
 
 from jevplayer_fsm.protocols.world import Tile, View
-from jevplayer_fsm.worlds.minecraft import lore
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.menu import words
 from jevplayer_fsm.worlds.minecraft.milestones import Agenda
-from jevplayer_fsm.worlds.minecraft.offers_survival import HUNGRY, LOW_HEALTH, NEAR
+from jevplayer_fsm.worlds.minecraft.offers_survival import HUNGRY, LOW_HEALTH, is_near
 from jevplayer_fsm.worlds.minecraft.offers_work import describe_step
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
-from jevplayer_fsm.worlds.minecraft.terrain import cell_of
+from jevplayer_fsm.worlds.minecraft.terrain import WATER, cell_of
 
 _BLOCKS = {  # the first pattern that is found in a block's name wins
     " ": ("^$", Tile("unseen", "#101014")),
@@ -71,21 +70,29 @@ def hunger_band(bot: Bot) -> str:
 
 
 def describe(bot: Bot, agenda: Agenda) -> dict[str, object]:
-    place = "underground" if bot.is_underground else "in the open"
+    steps = [describe_step(bot, step) for step in agenda.steps()[:3]]
     dangers = [
-        f"{words(threat.name)} {'near' if threat.distance <= NEAR else 'far off'}"
+        f"{words(threat.name)} {'near' if is_near(threat) else 'far off'}"
         for threat in bot.threats[:3]
     ]
     notable = sorted(item for item in bot.inventory if _NOTABLE.search(item))[:14]
     return {
-        "goal": words(agenda.current.name),
-        "next_steps": [describe_step(bot, step) for step in agenda.steps()[:3]],
+        "goal": agenda.current.text,
+        "next_step": steps[0] if steps else agenda.current.text,
+        "later_steps": steps[1:] or "none",
         "danger": dangers or "none",
         "health": health_band(bot),
         "food": hunger_band(bot),
         "food_carried": "plenty" if bot.food_points() >= 16 else "some" if bot.meals() else "none",
         "time": "night" if bot.is_night else "day",
-        "place": f"{'in a shelter' if is_sheltered(bot) else place}, {words(bot.senses.dimension)}",
+        "place": f"{_place(bot)}, {words(bot.senses.dimension)}",
         "carried": [words(item) for item in notable],
-        "building_blocks": "enough" if bot.count(lore.BUILDING_BLOCKS) >= 10 else "few",
     }
+
+
+def _place(bot: Bot) -> str:
+    if WATER in bot.senses.touching:
+        return "in water"
+    if is_sheltered(bot):
+        return "in a shelter"
+    return "underground" if bot.is_underground else "in the open"

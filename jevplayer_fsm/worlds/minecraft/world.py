@@ -26,7 +26,7 @@ from jevplayer_fsm.worlds.minecraft.link import Connector, Link, refusal
 from jevplayer_fsm.worlds.minecraft.memory import Grave
 from jevplayer_fsm.worlds.minecraft.menu import Menu
 from jevplayer_fsm.worlds.minecraft.messages import Chat, Died, Joined, Message, Result, Senses
-from jevplayer_fsm.worlds.minecraft.offers_survival import NEAR, survival_offers
+from jevplayer_fsm.worlds.minecraft.offers_survival import NEAR, survival_offers, with_peril
 from jevplayer_fsm.worlds.minecraft.offers_work import STONE, work_offers
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
 from jevplayer_fsm.worlds.minecraft.sidecar_process import SidecarProcess
@@ -162,7 +162,7 @@ class MinecraftWorld(World):
         return self._reflexes.due()
 
     def menu(self, running: str | None) -> Sequence[Option]:
-        return self._menu.options(running)
+        return with_peril(self._bot, self._menu.options(running))
 
     def describe(self) -> Mapping[str, object]:
         return view.describe(self._bot, self._agenda)

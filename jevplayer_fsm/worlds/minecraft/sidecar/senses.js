@@ -98,7 +98,7 @@ class Senses {
   }
 
   entities () {
-    const { bot, options, names } = this.body
+    const { bot, options, names, terrain } = this.body
     /** @type {Record<'monsters' | 'animals' | 'drops', object[]>} */
     const lists = { monsters: [], animals: [], drops: [] }
     const near = Object.values(bot.entities)
@@ -111,7 +111,7 @@ class Senses {
       const visible = this.body.sees(entity)
       if (options.fair && !visible && distance > (list === 'drops' ? 2 * EARSHOT : EARSHOT)) continue
       const stack = list === 'drops' ? droppedStack(entity) : null
-      lists[list].push({ id: entity.id, name: stack ? names.stack(stack) : entity.name, position: entity.position.toArray(), distance, visible })
+      lists[list].push({ id: entity.id, name: stack ? names.stack(stack) : entity.name, position: entity.position.toArray(), distance, visible, in_water: terrain.kind(...entity.position.floored().toArray()) === Kind.WATER })
     }
     return lists
   }

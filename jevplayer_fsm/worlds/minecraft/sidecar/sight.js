@@ -1,11 +1,13 @@
 // What the bot has had in sight. Rays leave its eyes in all directions, a few hundred a tick,
 // so it knows a block only if a player who looked around from there could have seen it.
 
-const { Kind, columnKey } = require('./terrain')
+const { Kind, columnKey, isFloor } = require('./terrain')
 
 const RAYS_PER_TICK = 160
 const RANGE = 72
 const CLOSE = 5 // further off, one block stands for all of its name in a 4 x 4 x 4 cube
+const FAR = 16
+const LAND_TICKS = 60
 const REPORT_AGAIN_TICKS = 600
 const MAX_PER_TICK = 24
 const MAP_RADIUS = 16
@@ -27,6 +29,8 @@ class Sight {
     this.seen = []
     /** @type {Sighting[]} */
     this.gone = []
+    /** When dry land was last seen far off in each eighth of the compass, from east towards south. */
+    this.landSeenAt = Array(8).fill(-Infinity)
     this.rays = 0
     this.ticks = 0
     body.bot.on('blockUpdate', (before, after) => {
@@ -50,15 +54,19 @@ class Sight {
     if (this.ground.size > MAP_COLUMNS) this.ground.clear()
     const { terrain, options } = this.body
     const eye = this.body.eye()
+    let [yaw, isDry] = [0, true]
     /** @type {Parameters<typeof terrain.cast>[5]} */
     const visit = (x, y, z, state, distance) => {
       const { name, kind } = terrain.type(state)
       if (kind !== Kind.AIR && kind !== Kind.PLANT && kind !== Kind.UNLOADED) this.draw(x, y, z, state, eye.y)
+      if (kind === Kind.WATER) isDry = false
+      if (isDry && distance > FAR && isFloor(kind)) this.landSeenAt[Math.round(yaw * 4 / Math.PI) % 8] = this.ticks
       this.note(name, x, y, z, distance)
     }
     for (let i = 0; i < RAYS_PER_TICK; i++, this.rays++) {
       // Two irrational strides cover the sphere evenly. Every other ray stays near the horizon, where far things are.
-      const yaw = (this.rays * 0.7548776662 % 1) * 2 * Math.PI
+      yaw = (this.rays * 0.7548776662 % 1) * 2 * Math.PI
+      isDry = true
       const dy = ((this.rays * 0.5698402910 % 1) * 2 - 1) * (i % 2 ? 1 : 0.25)
       const flat = Math.sqrt(1 - dy * dy)
       terrain.cast(eye, Math.cos(yaw) * flat, dy, Math.sin(yaw) * flat, RANGE, visit)
@@ -111,7 +119,7 @@ class Sight {
       if (!palette.includes(name)) palette.push(name)
       return String.fromCharCode(48 + palette.indexOf(name))
     }).join(''))
-    return { palette, rows }
+    return { palette, rows, land: this.landSeenAt.map((tick) => this.ticks - tick < LAND_TICKS) }
   }
 
   /** The news since the last call. */

@@ -36,14 +36,35 @@ def mine(bot: Bot, blocks: Names, items: Names, amount: int, within: float = SEA
             lying = 0
         elif target is None or is_enough:
             break
+        elif _is_far_tree(bot, *target):
+            failures += filter(None, [(yield from _walk_to_tree(bot, blocks, *target))])
         elif failure := (yield from dig_out(bot, *target)):
             failures.append(failure)
         else:
+            started = started if last else bot.tick  # the way here is no part of the shift
             lying, last = lying + 1, target[1]
     if lying:
         yield from collect(bot, items)
     if bot.count(items) <= before:
         raise SkillFailed(failures[-1] if failures else "nothing was picked up")
+
+
+def _is_far_tree(bot: Bot, name: str, cell: Cell) -> bool:
+    return name in bot.knowledge.logs and math.dist(bot.feet[::2], cell[::2]) > 6
+
+
+def _walk_to_tree(bot: Bot, blocks: Names, name: str, cell: Cell) -> Attempt:
+    """What shows from afar is often a crown, so the log to cut is chosen on arrival."""
+
+    def sees_nearer() -> object:
+        return bot.tick % 10 == 0 and bot.nearest(blocks, effort(bot.feet, cell) / 2)
+
+    before = effort(bot.feet, cell)
+    failure = yield from bot.walk("column", cell, 3, seconds=min(40, 6 + before), until=sees_nearer)
+    if failure and effort(bot.feet, cell) > before - 8:
+        bot.memory.rest_around(cell, 2 * _SAME_VEIN, bot.tick, [name])
+        return failure
+    return None
 
 
 def dig_out(bot: Bot, name: str, cell: Cell) -> Attempt:
@@ -83,6 +104,7 @@ def collect(bot: Bot, items: Names | None = None) -> Skill:
             if (items is None or drop.name in items)
             and drop.distance <= _DROP_RANGE
             and drop.position[1] < bot.feet[1] + 3.5
+            and not (drop.in_water and drop.position[1] < bot.feet[1] - 1)  # sunk
             and not bot.memory.is_resting(drop.id, bot.tick)
         ]
         if not drops or not bot.carried.free:
@@ -121,7 +143,9 @@ def prey(bot: Bot, creatures: Names) -> Entity | None:
         (
             each
             for each in known.values()
-            if each.name in creatures and not bot.memory.is_resting(each.id, bot.tick)
+            if each.name in creatures
+            and not bot.memory.is_resting(each.id, bot.tick)
+            and not (each.in_water and each.name in lore.FARM_ANIMALS)  # its drops would be lost
         ),
         key=lambda each: effort(bot.feet, each.position),
         default=None,

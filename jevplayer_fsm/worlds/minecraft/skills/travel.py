@@ -35,7 +35,8 @@ def explore(bot: Bot, found: Callable[[], object]) -> Skill:
     def staleness(turn: int) -> float:
         heading = memory.heading + turn * _QUARTER / 2
         chunks = (_chunk(_ahead(bot, heading, blocks)) for blocks in (20, _LEG, 48))
-        return sum(memory.visits[chunk] for chunk in chunks) + abs(turn) / 3
+        shows_land = bot.map.land[round(heading / (_QUARTER / 2)) % 8]
+        return sum(memory.visits[chunk] for chunk in chunks) + abs(turn) / 3 + (not shows_land)
 
     for _ in range(2):
         memory.visits[_chunk(bot.feet)] += 1
