@@ -90,7 +90,10 @@ class Endpoint:
             if len(reply) > MAX_REPLY_BYTES:
                 raise ProviderUnavailable(f"{self._host} sent more than {MAX_REPLY_BYTES} bytes.")
         # A server that echoes the key must not get it into a record or a message.
-        return self._redact(reply.decode(errors="replace")).encode()
+        text = reply.decode(errors="replace")
+        with contextlib.suppress(msgspec.DecodeError, RecursionError):  # escapes would hide it
+            text = msgspec.json.encode(msgspec.json.decode(text)).decode()
+        return self._redact(text).encode()
 
     def _fault(self, response: httpx.Response, reply: bytes) -> ProviderError:
         status, said = response.status_code, _server_message(reply)

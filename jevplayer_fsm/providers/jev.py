@@ -18,6 +18,8 @@ USD_PER_TOKEN = 0.042 / 1_000_000
 CHARS_PER_TOKEN = 4
 FIXED_TOKENS = 400
 """More than the charge of about 260 that a request carries beside its text."""
+DEAREST_TOKENS_PER_BYTE = 0.4
+"""More than any reported bill for structured text."""
 
 _HOSTS_WITH_KEYS = {
     "api.typesafe.ai": "TYPESAFE_AI_API_KEY",
@@ -49,6 +51,7 @@ class _Receipt(Struct):
 
 class _Reply(Struct):
     answers: _Answers
+    usage: _Usage | None = None
     model: str | None = None
 
 
@@ -97,12 +100,14 @@ class JevProvider(Provider):
         at_most = max(FIXED_TOKENS + len(body), self._largest_bill)
         with self._spend.reserve(at_most * USD_PER_TOKEN) as bill:
             # A call that times out or is cancelled may be charged all the same.
-            self._charge(bill, -(-len(body.decode()) // CHARS_PER_TOKEN))
+            self._charge(bill, FIXED_TOKENS + int(len(body) * DEAREST_TOKENS_PER_BYTE))
             try:
                 reply = self._decode(await self._endpoint.post(body), bill)
             except (NotServed, ProviderRefused):
                 self._charge(bill, 0)
                 raise
+            if not reply.usage or reply.usage.input_tokens is None:
+                self._charge(bill, -(-len(body.decode()) // CHARS_PER_TOKEN))
         answers = reply.answers
         return Answer(
             probabilities=answers.action.probabilities,

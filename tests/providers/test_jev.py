@@ -78,6 +78,20 @@ async def test_without_usage_four_characters_make_a_token(jev, route, spend):
     assert spend.input_tokens == pytest.approx(len(route.calls.last.request.content) / 4, abs=1)
 
 
+@pytest.mark.parametrize("outcome", [httpx.ReadTimeout("slow"), httpx.Response(200, text="<")])
+async def test_a_call_without_an_answer_is_booked_at_the_dearest_rate(jev, route, spend, outcome):
+    route.mock(side_effect=[outcome])
+    with pytest.raises(ProviderUnavailable):
+        await jev.choose(QUESTION)
+    assert spend.input_tokens >= 259 + 0.38 * len(route.calls.last.request.content)
+
+
+async def test_a_key_echoed_with_json_escapes_is_masked(jev, route):
+    escaped = f"\\u{ord(KEY[0]):04x}{KEY[1:]}"
+    route.respond(text=json.dumps(REPLY | {"model": KEY}).replace(KEY, escaped))
+    assert "***" in (await jev.choose(QUESTION)).model
+
+
 @pytest.mark.parametrize("tokens", [500, 5_000_000])
 async def test_the_cap_is_not_overrun(jev, route, spend, tokens):
     route.respond(json=REPLY | {"usage": {"input_tokens": tokens}})
