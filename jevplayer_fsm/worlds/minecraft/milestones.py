@@ -150,6 +150,8 @@ class Agenda:
             wants = [each for each in wants if not any(stock[item] for item in each.items)][:1]
         elif self.current.name == "stone_tools":
             wants += [_SWORD, Want(FURNACE), want("stone_pickaxe")]
+        if bed := self._bed_within_reach(stock):
+            wants.insert(0, bed)
         steps = plan(bot.knowledge, stock, wants)
         if any(map(self._is_mining_trip, steps)):
             spares = 1 if bot.count(lore.tools("pickaxe", "iron")) else 2
@@ -158,6 +160,14 @@ class Agenda:
         elif self.current.name == "furnace_food":
             steps = plan(bot.knowledge, stock, [_SWORD, *wants])
         return steps
+
+    def _bed_within_reach(self, stock: Counter[str]) -> Want | None:
+        """No sheep is sought for a bed, but the wool that hunting yields is put to use."""
+        beds = self._bot.knowledge.beds
+        if self._route is not self._ladder or any(stock[bed] for bed in beds):
+            return None
+        woven = [bed for bed in beds if stock[bed.replace("_bed", "_wool")] >= 3]
+        return want(min(woven)) if woven and self._bot.count(self._bot.knowledge.logs) else None
 
     @staticmethod
     def _is_mining_trip(step: Step) -> bool:
