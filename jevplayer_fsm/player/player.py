@@ -107,8 +107,9 @@ class Player:
                 del self._waiters[waiter]
 
     async def finished(self) -> None:
-        """Wait until the player is idle and its record is on disk."""
-        await self.until(lambda: self.machines.state == "idle")
+        """Wait until the match is over and its record is on disk. The next may have begun."""
+        match = self.current
+        await self.until(lambda: self.machines.state == "idle" or self.current not in (match, None))
         await asyncio.gather(*self._closing)
 
     # The owner's controls

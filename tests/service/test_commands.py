@@ -14,7 +14,8 @@ from jevplayer_fsm.records.reader import Run
 from jevplayer_fsm.service import PassOutcome, RemoteError, commands
 from jevplayer_fsm.service.wire import MAX_REQUEST_BYTES, STATES
 from jevplayer_fsm.settings import Secret
-from tests.support import eventually
+from tests.meadow import meadow_match
+from tests.support import PATIENCE, eventually
 
 KEY = "sk-not-a-real-key-0123456789"
 PICK = {"pick": 1.0, "walk": 0.0}
@@ -290,6 +291,19 @@ async def test_stop_while_configuring_fails_the_configuration(remote, player, st
     await eventually(lambda: player.current)
     await remote.stop()
     assert "cut short by stop" in (await configuring)[1]
+
+
+async def test_reset_is_answered_though_another_match_begins_at_once(remote, player, folder):
+    waiting = [meadow_match(player, folder, autonomous=False)]
+
+    def seize(record):
+        if record.source != record.dest == "idle" and waiting:
+            player.fire("configure_for_experiment", waiting.pop())
+
+    await remote.begin("meadow")
+    player.machines.listeners.append(seize)
+    await remote.send("reset", timeout=PATIENCE)
+    assert player.match.assignment.folder == folder
 
 
 # Failures
