@@ -44,6 +44,10 @@ const serv = createMCServer({
   version: args.version,
   motd: 'JevPlayer test server',
   'online-mode': false,
+  errorHandler (client, error) {
+    if (!['ECONNRESET', 'EPIPE'].includes(error.code)) console.error(error)
+    client.socket.destroy()
+  },
   gameMode: 0,
   difficulty: 2,
   'view-distance': Number(args.view),

@@ -8,6 +8,7 @@ const [START, CANCEL, FINISH, DROP_STACK, DROP_ONE] = [0, 1, 2, 3, 4]
 // As in the game, a block gives way when the client says so if this share of its time has passed.
 // Otherwise it stands until the whole time has.
 const ENOUGH = 0.7
+const LAG_MS = 400 // A busy machine can hold up the start of a dig for longer than a short dig takes.
 // The drops listed for several older versions are wrong or missing.
 const NEWEST = require('minecraft-data')('1.21.4')
 
@@ -25,11 +26,11 @@ exports.player = (player, serv) => {
   const { registry } = serv
   const heldId = () => registry.itemsByName[player.hand().stack?.name]?.id ?? null
 
-  player.digProgress = () => {
+  player.digProgress = (creditMs = 50) => {
     const { position, since } = player.digging
     const block = player.world.Block.fromStateId(player.world.stateAt(position), 0)
     const needed = block.digTime(heldId(), false, player.world.nameAt(player.eye()) === 'water', !player.onGround)
-    return needed ? (Date.now() - since + 50) / needed : 1
+    return needed ? (Date.now() - since + creditMs) / needed : 1
   }
 
   player.finishDigging = () => {
@@ -78,7 +79,7 @@ exports.player = (player, serv) => {
     } else if (status === FINISH) {
       if (player.world.nameAt(position) === 'air') return
       if (!player.digging?.position.equals(position) || !player.reaches(position)) return player.refuse('dig', position)
-      if (player.digProgress() >= ENOUGH) return player.finishDigging()
+      if (player.digProgress(LAG_MS) >= ENOUGH) return player.finishDigging()
       player.digging.claimed = true
       player.refuse('early dig', position)
     } else if (status === DROP_STACK || status === DROP_ONE) {

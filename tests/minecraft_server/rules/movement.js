@@ -65,7 +65,7 @@ exports.player = (player, serv, settings) => {
     if (world !== player.world || reborn) {
       player.closeWindow()
       player.world = world
-      player.send('respawn', { worldState: worldState(serv.registry, world), copyMetadata: 0 })
+      player.send('respawn', respawnPacket(serv.registry, world))
       player.emit('respawned')
     }
     player.position = position.clone()
@@ -104,8 +104,13 @@ exports.player = (player, serv, settings) => {
   })
 }
 
-function worldState ({ loginPacket }, world) {
+/** Before 1.20.5 it can only lead to the overworld. */
+function respawnPacket ({ loginPacket }, world) {
+  if (!loginPacket?.worldState) {
+    const common = { difficulty: 2, hashedSeed: [0, 0], gamemode: 0, previousGamemode: 0, levelType: 'default' }
+    return { ...loginPacket, ...common, dimension: loginPacket?.worldType ?? loginPacket?.dimension ?? 0 }
+  }
   const name = `minecraft:${world.name}`
   const dimension = loginPacket.dimensionCodec['minecraft:dimension_type'].entries.findIndex(({ key }) => key === name)
-  return { ...loginPacket.worldState, name, dimension }
+  return { worldState: { ...loginPacket.worldState, name, dimension }, copyMetadata: 0 }
 }

@@ -1,0 +1,44 @@
+import pytest
+from loguru import logger
+
+from jevplayer_fsm.worlds.minecraft import install
+from tests.worlds.minecraft.scenes.bot import Bot
+from tests.worlds.minecraft.scenes.server import Server
+
+CHATTER = {"moved", "start_sprinting", "stop_sprinting"}
+
+
+def pytest_itemcollected(item):
+    # The first scene waits for a gigabyte of packages, which is no part of its time.
+    item.add_marker(pytest.mark.timeout(240, func_only=True))
+
+
+@pytest.fixture(scope="session")
+def node():
+    if problem := install.node_problem():
+        pytest.skip(problem)
+
+
+@pytest.fixture(scope="session")
+def running_server(node):
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture
+def server(running_server):
+    """A flat, empty world in the morning. A failed scene prints what happened in it."""
+    running_server.reset()
+    yield running_server
+    for entry in running_server.journal():
+        if entry.type not in CHATTER:
+            print("server:", *vars(entry).values())
+
+
+@pytest.fixture
+async def bot(server, folder):
+    sink = logger.add(print, level="TRACE", format="{time:ss.SSS} {message}", diagnose=False)
+    bot = Bot(server, folder)
+    yield bot
+    await bot.leave()
+    logger.remove(sink)

@@ -1,0 +1,124 @@
+"""Starts the survival test server, and speaks its control channel (see its README)."""
+
+import asyncio
+import fcntl
+import json
+import subprocess
+from collections import Counter
+from pathlib import Path
+from types import SimpleNamespace
+
+from jevplayer_fsm.worlds.minecraft import install
+
+SCRIPT = Path(__file__).parents[4] / "scripts" / "minecraft-server"
+NEWEST = "1.21.4"
+
+START = (0.5, 64, 0.5)
+"""Where the bot joins the flat terrain: on grass, over three of dirt and then stone."""
+
+MINING_KIT = (
+    *[("stone_pickaxe", 1)] * 2,
+    *[(name, 1) for name in ("stone_sword", "iron_shovel", "crafting_table")],
+    ("oak_log", 8),
+)
+"""All that the plan asks for before it goes for ore."""
+
+_PACK = [*range(36, 45), *range(9, 36)]  # the hotbar fills first
+_ARMOUR = range(5, 9)
+
+
+class Server:
+    """Positions are (x, y, z)."""
+
+    def __init__(self, version=NEWEST, view=3):
+        self.version = version
+        command = [SCRIPT, "--control", "--port=0", f"--version={version}", f"--view={view}"]
+        with SCRIPT.open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # the first to start installs, and the others wait
+            asyncio.run(install.ensure_packages())
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+            )
+            self.address = f"127.0.0.1:{self._answer()['port']}"
+        self._journal = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.communicate()
+
+    def order(self, op, **arguments):
+        print(json.dumps({"op": op, **arguments}), file=self.process.stdin, flush=True)
+        return self._answer()
+
+    def _answer(self):
+        line = self.process.stdout.readline()
+        assert line, "the test server stopped"
+        answer = json.loads(line)
+        assert "error" not in answer, answer["error"]
+        return answer["result"]
+
+    # Setting a scene
+
+    def reset(self, terrain="flat", seed=1):
+        self.order("reset", terrain=terrain, seed=seed)
+        self._journal = []
+
+    def fill(self, block, at, to=None, **arguments):
+        self.order("fill", block=block, at=at, to=to or at, **arguments)
+
+    def tree(self, at, species="oak", height=4):
+        self.order("tree", at=at, species=species, height=height)
+
+    def mob(self, kind, at, **arguments):
+        self.order("mob", kind=kind, at=at, **arguments)
+
+    def rules(self, **rules):
+        self.order("rules", rules=rules)
+
+    def nightfall(self):
+        self.order("time", ticks=14_000)
+
+    def become(self, **body):
+        """Set the bot's position, vitals or slots, now or for when it joins."""
+        self.order("become", body=body)
+
+    def carry(self, *stacks, **counts):
+        """Each stack is (name, count) or (name, count, damage); keywords are name=count."""
+        stacks = [*stacks, *counts.items()]
+        fields = (dict(zip(("name", "count", "damage"), stack, strict=False)) for stack in stacks)
+        self.become(slots=dict(zip(_PACK, fields, strict=False)))
+
+    def tell(self, sender, text, kind="whisper"):
+        self.order("tell", sender=sender, text=text, kind=kind)
+
+    # The truth
+
+    def body(self):
+        """The bot as the server knows it, or None while it is not in the game."""
+        body = self.order("player")
+        return body and SimpleNamespace(**body)
+
+    def stacks(self, slots=_PACK):
+        return [stack for slot, stack in self.body().slots.items() if int(slot) in slots]
+
+    def inventory(self):
+        return sum((Counter({each["name"]: each["count"]}) for each in self.stacks()), Counter())
+
+    def worn(self):
+        return [stack["name"] for stack in self.stacks(_ARMOUR)]
+
+    def blocks(self, at, to=None, **arguments):
+        return self.order("blocks", at=at, to=to or at, **arguments)
+
+    def journal(self, *kinds, **fields):
+        """What has happened, of these kinds and with these fields. Each entry has an `index`."""
+        for entry in self.order("journal", since=len(self._journal)):
+            self._journal.append(SimpleNamespace(index=len(self._journal), **entry))
+        return [
+            entry
+            for entry in self._journal
+            if (not kinds or entry.type in kinds) and fields.items() <= vars(entry).items()
+        ]

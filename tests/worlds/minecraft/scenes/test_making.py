@@ -1,0 +1,70 @@
+QUICK_FURNACE = 20  # ticks for each item
+STONE_PICKAXE_USES = 131
+
+
+async def test_craft_essentials_makes_a_pickaxe_from_mixed_logs_and_keeps_the_table(server, bot):
+    server.carry(oak_log=1, birch_log=1, spruce_log=1)
+    await bot.join(until="wooden_pickaxe")
+    await bot.perform("craft_essentials")
+    inventory = server.inventory()
+    assert (inventory["wooden_pickaxe"], inventory["crafting_table"]) == (1, 1)
+    assert len(server.journal("placed", block="crafting_table")) == 1
+
+
+async def test_smelt_turns_raw_iron_into_ingots_and_then_a_pickaxe(server, bot):
+    server.rules(cookTicks=QUICK_FURNACE)
+    server.carry(raw_iron=3, coal=1, furnace=1, stone_pickaxe=1, stick=2, crafting_table=1)
+    await bot.join(until="iron_pickaxe")
+    await bot.perform("smelt")
+    inventory = server.inventory()
+    assert [inventory[item] for item in ("iron_ingot", "raw_iron", "furnace")] == [3, 0, 1]
+    assert not bot.events("milestone_reached", milestone="iron_tools")
+
+    await bot.perform("craft_essentials")
+    assert server.inventory()["iron_pickaxe"] == 1
+    assert bot.events("milestone_reached", milestone="iron_tools")
+
+
+async def test_a_hungry_bot_cooks_its_meat_over_planks_and_eats_it(server, bot):
+    server.rules(cookTicks=QUICK_FURNACE)
+    server.become(food=12)
+    server.carry(beef=2, oak_planks=4, furnace=1, stone_pickaxe=1)
+    await bot.join(autonomous=True)
+    [meal] = await bot.until(lambda: server.journal("ate"))
+    assert meal.item == "cooked_beef"
+    assert server.body().food == 20
+
+
+async def test_wear_armour_puts_on_the_best_of_each_piece(server, bot):
+    server.carry(leather_helmet=1, iron_helmet=1, iron_boots=1)
+    await bot.join()
+    await bot.perform("wear_armour")
+    assert server.worn() == ["iron_helmet", "iron_boots"]
+
+
+async def test_make_room_throws_out_junk_and_keeps_what_is_valuable(server, bot):
+    valuables = {"diamond": 2, "iron_ingot": 5, "stone_pickaxe": 1, "bread": 3, "oak_log": 9}
+    server.carry(*[("dirt", 64)] * 3, *[("diamond_sword", 1)] * 28, **valuables)
+    await bot.join()
+    await bot.perform("make_room")
+    await bot.idle(45)  # what is thrown can be picked up again after 40 ticks
+    assert len(server.stacks()) < 36
+    assert {tossed.item for tossed in server.journal("tossed")} >= {"dirt"}
+    assert valuables.items() <= server.inventory().items()
+
+
+async def test_a_pickaxe_is_replaced_before_it_breaks(server, bot):
+    worn = ("stone_pickaxe", 1, STONE_PICKAXE_USES - 3)
+    server.carry(worn, cobblestone=3, stick=2, crafting_table=1)
+    await bot.join(until="coal", autonomous=True)
+    await bot.until(lambda: server.journal("crafted", item="stone_pickaxe"))
+    assert server.journal("broke") == []
+
+
+async def test_mining_goes_on_with_the_spare_when_a_pickaxe_breaks(server, bot):
+    server.fill("coal_ore", (3, 64, 0), (3, 65, 0))
+    server.carry(("stone_pickaxe", 1), ("stone_pickaxe", 1, STONE_PICKAXE_USES - 1))
+    await bot.join()
+    await bot.perform("mine_ore_coal")
+    assert [entry.type for entry in server.journal("dug", "broke")] == ["dug", "broke", "dug"]
+    assert server.inventory() == {"coal": 2, "stone_pickaxe": 1}

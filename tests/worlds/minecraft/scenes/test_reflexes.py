@@ -1,0 +1,70 @@
+"""Each danger is sprung on a bot that is busy, and must have the controls within two ticks."""
+
+import pytest
+
+
+@pytest.fixture
+def spring(server, bot):
+    async def spring(reflex, danger):
+        await bot.begin("hold")
+        await bot.until(lambda: bot.player.machines.state == "performing_action")
+        assert not bot.events("danger")
+        danger()
+        sprung = await bot.tick_now()
+        [seized, *_] = await bot.until(lambda: bot.events("danger"))
+        assert seized.details["reflex"] == reflex
+        assert seized.tick - sprung <= 2
+        await bot.until(lambda: bot.events("danger_passed"))
+
+    return spring
+
+
+async def test_the_bot_leaves_lava_and_puts_itself_out(server, bot, spring):
+    server.fill("water", (-4, 63, -1), (-3, 63, 1))
+    await bot.join()
+    await spring("lava", lambda: server.fill("lava", (0, 64, 0), (1, 64, 1)))
+    await bot.until(lambda: server.body().fireTicks == 0)
+    assert server.journal("hurt", cause="lava")
+    assert server.journal("died") == []
+
+
+async def test_a_drowning_bot_swims_out_from_under_a_roof(server, bot, spring):
+    server.fill("water", (-1, 60, -1), (3, 62, 1))
+    server.fill("water", (3, 63, -1), (3, 63, 1))
+    server.become(position=(0.5, 60, 0.5))
+    await bot.join()
+    await spring("drowning", lambda: server.become(air=59))
+    await bot.until(lambda: server.body().air > 100)
+    assert server.journal("dig_started", "died") == []
+
+
+async def test_a_burning_bot_runs_to_water(server, bot, spring):
+    server.fill("water", (3, 63, -1), (4, 63, 1))
+    await bot.join()
+    await spring("burning", lambda: server.become(fireTicks=300))
+    assert server.body().fireTicks == 0
+    assert len(server.journal("hurt")) < 8
+
+
+async def test_a_zombie_at_arms_length_is_struck_down(server, bot, spring):
+    server.carry(stone_sword=1)
+    await bot.join()
+    await spring("hostile", lambda: server.mob("zombie", (2.5, 64, 0.5)))
+    await bot.until(lambda: server.journal("killed", mob="zombie"))
+    assert server.journal("died") == []
+
+
+async def test_a_bot_eats_at_two_food_and_not_at_three(server, bot, spring):
+    server.become(food=3, foodSaturation=0)
+    server.carry(bread=1)
+    await bot.join()
+    await spring("starving", lambda: server.become(food=2))
+    assert server.body().food == 7
+
+
+async def test_a_bot_under_fallen_gravel_digs_itself_free(server, bot, spring):
+    await bot.join()
+    await spring("buried", lambda: server.fill("gravel", (0, 64, 0), (0, 65, 0)))
+    x, y, z = server.body().position
+    assert server.blocks((x, y + 1.62, z)) == ["air"]
+    assert server.journal("died") == []

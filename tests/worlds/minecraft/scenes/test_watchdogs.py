@@ -1,0 +1,61 @@
+import math
+
+import pytest
+
+from jevplayer_fsm.player import watchdogs
+from tests.worlds.minecraft.scenes.server import START
+
+
+@pytest.mark.parametrize("seconds", [2, pytest.param(45, marks=pytest.mark.slow)])
+async def test_a_bot_that_gets_nowhere_steps_aside_and_decides_again(
+    server, bot, monkeypatch, seconds
+):
+    monkeypatch.setattr(watchdogs, "STUCK_SECONDS", seconds)
+    server.rules(pinned=True)
+    await bot.join()
+    while not bot.events("stuck"):
+        await bot.begin("explore")
+        await bot.until(lambda: bot.player.machines.state == "waiting_for_turn")
+    server.rules(pinned=False)
+    assert bot.events("stuck")[0].tick >= seconds * 20
+    await bot.until(lambda: bot.events("danger_passed", reflex="unstick"))
+    assert math.dist(server.body().position, START) >= 1.5
+    assert bot.match.body.routine is None
+
+
+async def test_an_action_that_the_server_refuses_three_times_is_rested(server, bot):
+    server.rules(protected=True)
+    server.carry(crafting_table=1, oak_planks=3, stick=2)
+    await bot.join(until="wooden_pickaxe", autonomous=True)
+    await bot.until(lambda: bot.events("loop_detected", action="craft_essentials"))
+    assert len(bot.events("skill_failed", action="craft_essentials", machine="modes")) == 3
+    assert not bot.events("skill_succeeded")
+    await bot.until(lambda: math.dist(server.body().position, START) > 5)
+    assert server.inventory()["wooden_pickaxe"] == 0
+
+
+async def test_a_block_that_the_server_puts_back_does_not_count_as_dug(server, bot):
+    server.rules(protected=True)
+    server.fill("oak_log", (2, 64, 0))
+    server.carry(diamond_axe=1)
+    await bot.join()
+    assert await bot.attempt("gather_wood")
+    assert server.journal("refused", what="dig")
+
+
+async def test_after_death_the_plan_starts_from_wood_and_skips_what_is_carried(server, bot):
+    server.become(position=(20.5, 64, 0.5))
+    server.carry(oak_log=4, crafting_table=1, stone_pickaxe=1)
+    await bot.join()
+    await bot.until(lambda: bot.player.status().milestone == "furnace_food")
+
+    server.order("hurt", damage=20)
+    await bot.until(lambda: bot.events("body_returned"))
+    assert bot.events("death", milestone="furnace_food")
+    assert (server.body().health, server.inventory()) == (20, {})
+    await bot.until(lambda: bot.player.status().milestone == "wood")
+
+    server.fill("oak_log", (2, 64, 0))
+    server.carry(oak_log=3, crafting_table=1, diamond_axe=1)
+    await bot.perform("gather_wood")
+    await bot.until(lambda: bot.player.status().milestone == "wooden_tools")
