@@ -48,7 +48,7 @@ class Moves {
         const kind = terrain.kind(...cell)
         if (kind === Kind.PORTAL) cost += COST.portal
         if (isOpen(kind) || kind === Kind.WATER || kind === Kind.PORTAL) continue
-        cost += this.digCost(cell, from, through) * (isWet ? 5 : 1)
+        cost += this.digCost(cell, from, through) * (isUnder ? 25 : isWet ? 5 : 1) // five times slower under water, and five times again afloat
         toBreak.push(cell)
       }
       if (cost === Infinity) return
