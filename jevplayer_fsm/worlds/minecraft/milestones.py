@@ -8,7 +8,7 @@ from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.text import unknown
 from jevplayer_fsm.worlds.minecraft import lore
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
-from jevplayer_fsm.worlds.minecraft.knowledge import Knowledge, Mine
+from jevplayer_fsm.worlds.minecraft.knowledge import Hunt, Knowledge, Mine
 from jevplayer_fsm.worlds.minecraft.planner import FURNACE, TABLE, Step, Want, plan, want
 from jevplayer_fsm.worlds.minecraft.skills.making import stations
 
@@ -157,7 +157,7 @@ class Agenda:
             spares = 1 if bot.count(lore.tools("pickaxe", "iron")) else 2
             kit = [want("stone_pickaxe", spares), _SWORD, Want(TABLE)]
             steps = plan(bot.knowledge, stock, kit + [each for each in wants if each not in kit])
-        elif self.current.name == "furnace_food":
+        elif self.current.name == "furnace_food" or any(isinstance(s.way, Hunt) for s in steps):
             steps = plan(bot.knowledge, stock, [_SWORD, *wants])
         return steps
 

@@ -29,13 +29,17 @@ FEET = (0, 64, 0)
 NO_DATA = Catalogue("1.21.4", frozenset(), {}, (), {}, {})
 
 
-@cache
-def knowledge(version="1.21.4"):
+def node(*arguments):
+    """What Node prints, run among the sidecar's files."""
     if not (packages := installed_packages()):
         pytest.skip("the Minecraft sidecar's packages are not installed")
-    command = ["node", SIDECAR / "catalogue.js", version]
-    data = subprocess.check_output(command, env=os.environ | {"NODE_PATH": str(packages)})
-    return Knowledge(msgspec.json.decode(data, type=Catalogue))
+    environment = os.environ | {"NODE_PATH": str(packages)}
+    return subprocess.check_output(["node", *arguments], cwd=SIDECAR, env=environment)
+
+
+@cache
+def knowledge(version="1.21.4"):
+    return Knowledge(msgspec.json.decode(node("catalogue.js", version), type=Catalogue))
 
 
 def ground(changes=()):

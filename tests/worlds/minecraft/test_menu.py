@@ -5,9 +5,10 @@ import pytest
 
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft import view
+from jevplayer_fsm.worlds.minecraft.memory import Grave
 from jevplayer_fsm.worlds.minecraft.menu import Menu
 from jevplayer_fsm.worlds.minecraft.milestones import Agenda
-from jevplayer_fsm.worlds.minecraft.offers_survival import survival_offers
+from jevplayer_fsm.worlds.minecraft.offers_survival import survival_offers, with_peril
 from jevplayer_fsm.worlds.minecraft.offers_work import work_offers
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
 from tests.worlds.minecraft.fakes import bot_with, creature, ground, show
@@ -83,6 +84,63 @@ def test_smelting_stays_on_offer_while_the_iron_is_in_the_furnace():
     assert "smelt" in {option.name for option in menu.options(None)}
     show(bot, KIT)
     assert max(menu.options("smelt"), key=lambda option: option.rating).name == "smelt"
+
+
+def test_a_furnace_in_use_is_not_offered_for_picking_up():
+    bot = bot_with(KIT)
+    bot.memory.stations[1, 64, 0] = "furnace"
+    assert "pick_up" in offered(bot)
+    assert "pick_up" not in {option.name for option in menu_of(bot).options("smelt")}
+
+
+def test_ore_that_the_goal_needs_is_not_passed_off_as_spare():
+    ore = offered(bot_with(KIT, seen=IRON), "raw_iron")["mine_ore_iron"]
+    assert (ore.need, ore.gain) == (Need.MILESTONE, "1 raw iron, the next step to the goal")
+
+
+def test_work_beside_a_monster_costs_health():
+    bot = bot_with(KIT, seen=IRON, monsters=[creature("zombie", 6)])
+    costs = {option.name: option.cost for option in with_peril(bot, offered(bot).values())}
+    assert costs["mine_ore_iron"].endswith("6 health to the zombie near")
+    assert costs["fight"].endswith(" 3 health")
+
+
+def test_three_wool_of_a_colour_are_made_into_a_bed():
+    def plan_with(wool):
+        return [min(step.items) for step in Agenda(bot_with(KIT | wool), None).steps()]
+
+    assert "black_bed" in plan_with({"black_wool": 3})
+    assert not any("bed" in item for item in plan_with({"black_wool": 2, "white_wool": 1}))
+
+
+def test_dropped_things_are_gone_back_for_while_they_last_and_can_be_reached():
+    bot = bot_with()
+    bot.memory.grave = Grave((30, 64, 0), is_buried=False, gone_at=6000)
+    assert choice(bot) == "recover_items"
+    bot.tick = 5900
+    assert "recover_items" not in offered(bot)
+    bot.memory.grave = Grave((3, 40, 0), is_buried=True, gone_at=12_000)
+    assert "recover_items" not in offered(bot)
+    assert choice(show(bot, {"wooden_pickaxe": 1})) == "recover_items"
+
+
+@pytest.mark.parametrize(
+    ("place", "logs", "is_pacing"),
+    [
+        (lambda second: second % 12, lambda second: 1, True),
+        (lambda second: second, lambda second: 1, False),
+        (lambda second: 0, lambda second: 1 + second // 30, False),
+    ],
+)
+def test_a_minute_of_walking_to_and_fro_for_nothing_is_pacing(place, logs, is_pacing):
+    bot = bot_with()
+    reflexes = Reflexes(bot)
+    next(bot.walk("surface", seconds=99))
+    for second in range(80):
+        show(bot, {"oak_log": logs(second)}, feet=(place(second), 64, 0))
+        bot.tick = 20 * second
+        due = [reflex.name for reflex in reflexes.due()]
+    assert due == ["pacing"] * is_pacing
 
 
 def test_the_model_is_told_of_danger_in_few_words():

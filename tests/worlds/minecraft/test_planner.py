@@ -79,9 +79,11 @@ def test_a_plan_from_nothing_works_by_the_rules(version, item):
     assert carry_out(steps_for(item, version=version), knowledge(version))[item] >= 1
 
 
-@pytest.mark.parametrize(("version", "iron"), [("1.12.2", "iron_ore"), ("1.21.4", "raw_iron")])
-def test_iron_is_what_the_version_drops(version, iron):
-    assert gathered(steps_for("iron_pickaxe", version=version))[iron] == 3
+@pytest.mark.parametrize("version", ["1.12.2", "1.13.2", "1.16.5", "1.18.2", "1.20.6", "26.1"])
+def test_iron_and_stone_are_what_the_version_drops_even_where_its_data_is_faulty(version):
+    iron = "iron_ore" if version < "1.17" else "raw_iron"
+    steps = steps_for("iron_pickaxe", version=version, birch_log=9)
+    assert gathered(steps) == {"cobblestone": 11, iron: 3}
 
 
 @pytest.mark.parametrize("version", VERSIONS)

@@ -2,15 +2,9 @@
 // `node catalogue.js 1.21.4` prints it.
 
 const { Names } = require('./names')
+const { repair } = require('./repairs')
 
 /** @typedef {null | number | {id: number, metadata?: number}} Ingredient */
-
-/** From 1.21 the data files ores under a material that no tool is fast on. @param {any} registry */
-function repairDigTimes (registry) {
-  for (const block of registry.blocksArray) {
-    if (block.material?.startsWith('incorrect_for_')) block.material = 'mineable/pickaxe'
-  }
-}
 
 /** @param {Names} names @param {Ingredient} ingredient */
 function accepted (names, ingredient) {
@@ -84,6 +78,6 @@ function catalogue (registry) {
   }
 }
 
-module.exports = { catalogue, repairDigTimes }
+module.exports = { catalogue }
 
-if (require.main === module) console.log(JSON.stringify(catalogue(require('minecraft-data')(process.argv[2]))))
+if (require.main === module) console.log(JSON.stringify(catalogue(repair(require('minecraft-data')(process.argv[2])))))

@@ -8,7 +8,8 @@ const readline = require('node:readline')
 const mineflayer = require('mineflayer')
 const { pathfinder } = require('mineflayer-pathfinder')
 const { Body } = require('./body')
-const { catalogue, repairDigTimes } = require('./catalogue')
+const { catalogue } = require('./catalogue')
+const { repair } = require('./repairs')
 const { Senses } = require('./senses')
 
 const TICK_MS = 50
@@ -65,7 +66,7 @@ function join ({ host, port, username, auth, version, profiles, fair, smooth }) 
   bot.on('death', () => send({ type: 'died' }))
   bot.once('spawn', () => {
     if (bot.registry.isOlderThan(OLDEST_VERSION)) return leave('version', `the server runs ${bot.version}`)
-    repairDigTimes(bot.registry)
+    repair(bot.registry)
     send({ type: 'joined', username: bot.username, catalogue: catalogue(bot.registry) })
     const body = new Body(bot, { fair, smooth })
     session = { body, senses: new Senses(body) }

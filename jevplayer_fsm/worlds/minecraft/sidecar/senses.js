@@ -106,7 +106,7 @@ class Senses {
       .filter(({ entity, distance }) => distance < 48 && entity !== bot.entity && !this.body.dead.has(entity))
       .sort((a, b) => a.distance - b.distance)
     for (const { entity, distance } of near) {
-      const list = listFor(entity)
+      const list = listFor(entity, bot.registry)
       if (!list || lists[list].length === LISTED || (list !== 'animals' && distance > 24)) continue
       const visible = this.body.sees(entity)
       if (options.fair && !visible && distance > (list === 'drops' ? 2 * EARSHOT : EARSHOT)) continue
@@ -122,11 +122,12 @@ class Senses {
   }
 }
 
-/** @param {Entity} entity */
-function listFor (entity) {
+/** @param {Entity} entity @param {any} registry */
+function listFor (entity, registry) {
   if (entity.name?.toLowerCase() === 'item') return 'drops'
-  if (entity.kind === 'Hostile mobs') return 'monsters'
-  return entity.kind === 'Passive mobs' ? 'animals' : null
+  const category = registry.entitiesByName[entity.name ?? '']?.category
+  if (category === 'Hostile mobs') return 'monsters'
+  return category === 'Passive mobs' ? 'animals' : null
 }
 
 /** @param {Entity} entity */
