@@ -1,8 +1,11 @@
 import json
+import re
+from pathlib import Path
 
+import msgspec
 import pytest
 
-from jevplayer_fsm import InputError, load_settings
+from jevplayer_fsm import InputError, Settings, load_settings
 
 KEY = "sk-live_0123456789abcdefghij"
 DOCUMENTED = {
@@ -161,3 +164,13 @@ def test_a_refusal_does_not_quote_the_key(load, content):
     with pytest.raises(InputError) as refusal:
         load(content)
     assert KEY not in str(refusal.value)
+
+
+def test_the_docs_give_every_setting_with_its_default():
+    page = (Path(__file__).parent.parent / "docs" / "settings.md").read_text()
+    documented = dict(re.findall(r"^\| `(\w+)` \| `?([^|`]*)`? ?\|.*\|$", page, re.MULTILINE))
+    defaults = json.loads(msgspec.json.encode(Settings(), enc_hook=str))
+    assert documented.keys() == defaults.keys()
+    for key, default in defaults.items():
+        shown = documented[key].strip()
+        assert (shown if isinstance(default, str) else json.loads(shown or "null")) == default, key

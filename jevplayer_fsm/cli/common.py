@@ -37,6 +37,13 @@ def add_config_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_ending_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--max-steps", type=between(int, 1), metavar="N", help="stop after N game steps")
+    add("--minutes", type=between(float, 0), metavar="M", help="of game time; 0 for no limit")
+    add("--until", metavar="MILESTONE", help="stop when this is reached")
+
+
 def between(kind: type[Number], low: float, high: float = math.inf) -> Callable[[str], Number]:
     """An option's type: a finite number within bounds."""
 

@@ -222,6 +222,7 @@ def rest_model(player: "Player", event: Event) -> None:
     cooldown, reason = player.match.cooldown, str(event.details["reason"])
     if reason != cooldown.reason:
         logger.warning("{} Falling back until it answers again.", reason)
+    player.match.tally.provider_faults[event.name] += 1
     error = event.payload
     cooldown.rest(reason, error.retry_after if isinstance(error, ProviderUnavailable) else 0.0)
 
@@ -229,6 +230,7 @@ def rest_model(player: "Player", event: Event) -> None:
 @action
 def retire_model(player: "Player", event: Event) -> None:
     logger.warning("{} The model is not called again in this match.", event.details["reason"])
+    player.match.tally.provider_faults[event.name] += 1
     player.match.cooldown.retire(str(event.details["reason"]))
 
 

@@ -212,7 +212,9 @@ class Match(ABC):
             "calls": self.spend.calls,
             "input_tokens": self.spend.input_tokens,
             "spend_usd": self.spend.usd,
+            "spend_cap_usd": self.spend.cap_usd,
             "provider_fault": self.cooldown.reason,
+            "provider_faults": dict(self.tally.provider_faults),
             "latency_ms": {"p50": self.tally.latency_ms(50), "p95": self.tally.latency_ms(95)},
         }
 

@@ -1,6 +1,6 @@
 """Counts a match's decisions as they are recorded."""
 
-from collections import deque
+from collections import Counter, deque
 
 from jevplayer_fsm.records.formats import Step
 
@@ -11,6 +11,8 @@ class Tally:
     def __init__(self) -> None:
         self.steps = 0
         self.decisions = {"model": 0, "gate": 0, "fallback": 0, "only_option": 0}
+        self.provider_faults: Counter[str] = Counter()
+        """By the name of the event."""
         self.last = Step()
         self._latencies: deque[float] = deque(maxlen=ROLLING_CALLS)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import msgspec
 
@@ -17,7 +17,13 @@ from jevplayer_fsm.records.formats import (
     Step,
 )
 
-_Stored = TypeVar("_Stored", Entry, Step, Footer)
+
+class _Versioned(Protocol):
+    @property
+    def format_version(self) -> int: ...
+
+
+_Stored = TypeVar("_Stored", bound=_Versioned)
 
 
 class Run:
@@ -29,14 +35,14 @@ class Run:
             raise RecordError(f"{folder} is not a run folder: it has no {EVENTS_FILE}.")
 
     def events(self) -> Iterator[Entry]:
-        return _lines(self.folder / EVENTS_FILE, Entry)
+        return read_lines(self.folder / EVENTS_FILE, Entry)
 
     def steps(self) -> Iterator[Step]:
-        return _lines(self.folder / STEPS_FILE, Step)
+        return read_lines(self.folder / STEPS_FILE, Step)
 
     def footer(self) -> Footer | None:
         path = self.folder / FOOTER_FILE
-        return _decode(path.read_bytes(), Footer, str(path)) if path.exists() else None
+        return read_stored(path, Footer) if path.exists() else None
 
     def is_valid(self) -> bool:
         """True if the run was stopped in good order and its decision log is whole."""
@@ -46,7 +52,11 @@ class Run:
         return footer.recorded_steps == sum(1 for _ in self.steps())
 
 
-def _lines(path: Path, kind: type[_Stored]) -> Iterator[_Stored]:
+def read_stored(path: Path, kind: type[_Stored]) -> _Stored:
+    return _decode(path.read_bytes(), kind, str(path))
+
+
+def read_lines(path: Path, kind: type[_Stored]) -> Iterator[_Stored]:
     if not path.exists():
         return
     with path.open("rb") as file:

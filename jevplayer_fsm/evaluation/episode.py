@@ -1,0 +1,87 @@
+"""What an evaluation stores: its rules, and each attempt at a seed. docs/eval.md describes them."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+FORMAT_VERSION = 1
+
+_NATURAL_ENDINGS = ("death", "until", "game_end", "max_steps", "time_limit")
+
+
+class Rules(Struct, frozen=True, kw_only=True):
+    """What episodes must share to be compared."""
+
+    format_version: int = FORMAT_VERSION
+    world: str
+    max_steps: int | None = None
+    minutes: float = 0
+    until: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Those that shape a decision. Empty if the players bring their own."""
+
+
+class Episode(Struct, frozen=True, kw_only=True):
+    """One attempt at one seed."""
+
+    format_version: int = FORMAT_VERSION
+    session_id: str
+    provider: str
+    seed: int
+    outcome: Literal["begun", "finished", "cut_short"] = "begun"
+    player: str | None = None
+    """The UUID of the player on Redis. `None` if it was played here."""
+    run_folder: str | None = None
+    spend_usd: float = 0.0
+    held_usd: float = 0.0
+    """What it may yet spend, or may have spent unseen."""
+    cap_usd: float = 0.0
+    """The lesser of its share of the total and the player's own cap."""
+    ended_by: str | None = None
+    steps: int = 0
+    milestones: tuple[str, ...] = ()
+    all_milestones: tuple[str, ...] = ()
+    deaths_by_cause: Mapping[str, int] = field(default_factory=dict)
+    decisions: Mapping[str, int] = field(default_factory=dict)
+    calls: int = 0
+    provider_faults: Mapping[str, int] = field(default_factory=dict)
+    problem: str | None = None
+
+    @property
+    def fell_back(self) -> bool:
+        """If so, the result is partly the heuristic's."""
+        return bool(self.provider_faults)
+
+    def ended(self, summary: Mapping[str, Any]) -> Self:
+        """`summary` is what `play --json` prints."""
+        finished = summary["valid"] and summary["ended_by"] in _NATURAL_ENDINGS
+        interruption = None if finished else f"It was ended by {summary['ended_by']}."
+        return replace(
+            self,
+            outcome="finished" if finished else "cut_short",
+            run_folder=self.run_folder or summary["run_folder"],
+            spend_usd=summary["spend_usd"],
+            held_usd=0.0,
+            cap_usd=summary["spend_cap_usd"],
+            ended_by=summary["ended_by"],
+            steps=summary["steps"],
+            milestones=tuple(summary["milestones"]),
+            all_milestones=tuple(summary["all_milestones"]),
+            deaths_by_cause=summary.get("deaths_by_cause", {}),
+            decisions=summary["decisions"],
+            calls=summary["calls"],
+            provider_faults=summary["provider_faults"],
+            problem=summary["error"] or interruption or summary["provider_fault"],
+        )
+
+    def lost(self, problem: str, *, seen_usd: float = 0.0, unseen_usd: float) -> Self:
+        """No summary came. It spent `seen_usd`, and at most `unseen_usd` more."""
+        return replace(
+            self,
+            outcome="cut_short",
+            spend_usd=seen_usd,
+            held_usd=max(min(unseen_usd, self.held_usd - seen_usd), 0.0),
+            problem=problem,
+        )

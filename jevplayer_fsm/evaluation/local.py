@@ -1,0 +1,172 @@
+"""Plays episodes in processes on this machine, each of which serves many."""
+
+import asyncio
+import multiprocessing
+import signal
+import threading
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from loguru import logger
+from msgspec.structs import replace
+
+from jevplayer_fsm import assembly
+from jevplayer_fsm.errors import InputError, JevPlayerError, RecordError
+from jevplayer_fsm.evaluation.crew import Crew, Seat
+from jevplayer_fsm.evaluation.episode import Episode, Rules
+from jevplayer_fsm.player.match import StopRequest
+from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.player.survival import Plan, SurvivalMatch
+from jevplayer_fsm.records.reader import Run
+from jevplayer_fsm.settings import Settings
+
+UNRECORDED_USD = 0.001
+"""More than Jev can bill in the last second of a run, which a killed process may not have saved."""
+EXIT_SECONDS = 10
+
+_STOP = "stop"
+
+
+class LocalCrew(Crew):
+    spare_shares = 0
+
+    def __init__(self, jobs: int, settings: Settings, rules: Rules, folder: Path) -> None:
+        self._seats = [_Worker(settings, rules, folder) for _ in range(jobs)]
+
+    @property
+    def size(self) -> int:
+        return len(self._seats)
+
+    async def free_seat(self) -> Seat:
+        free = [seat for seat in self._seats if seat.episode is None]
+        # The runner asks anew whenever an episode ends.
+        return free[0] if free else await asyncio.Future()
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*(seat.close() for seat in self._seats))
+
+
+def local_match(settings: Settings, rules: Rules, episode: Episode, folder: Path) -> SurvivalMatch:
+    """Does no I/O. Raises `InputError` if no such episode can be played."""
+    cap_usd = min(settings.spend_cap_usd, episode.held_usd)
+    plan = Plan(
+        seed=episode.seed, max_steps=rules.max_steps, minutes=rules.minutes, until=rules.until
+    )
+    return assembly.survival_match(
+        Player(replace(settings, spend_cap_usd=cap_usd)),
+        plan,
+        world=rules.world,
+        provider=episode.provider,
+        folder=folder / (episode.run_folder or ""),
+        session_id=episode.session_id,
+    )
+
+
+def lost_here(episode: Episode, folder: Path) -> Episode:
+    """An episode whose process is gone. Its run folder tells what it spent."""
+    seen_usd = 0.0
+    with suppress(RecordError):
+        for step in Run(folder / (episode.run_folder or "")).steps():
+            seen_usd = step.spend_usd
+    return episode.lost("Its process died.", seen_usd=seen_usd, unseen_usd=UNRECORDED_USD)
+
+
+class _Worker(Seat):
+    def __init__(self, settings: Settings, rules: Rules, folder: Path) -> None:
+        self.episode: Episode | None = None
+        self._arguments = settings, rules, folder
+        self._folder = folder
+        self._listener = ThreadPoolExecutor(1)
+        self._process: multiprocessing.process.BaseProcess | None = None
+
+    def assign(self, episode: Episode) -> Episode:
+        name = f"{episode.provider}-{episode.seed}-{episode.session_id[:8]}"
+        self.episode = episode = replace(episode, run_folder=f"runs/{name}")
+        if not (self._process and self._process.is_alive()):
+            self._start()
+        return episode
+
+    async def play(self, episode: Episode) -> Episode:
+        try:
+            self._pipe.send(episode)
+            reply = await asyncio.wrap_future(self._listener.submit(self._pipe.recv))
+        except (EOFError, OSError):
+            await self.close()
+            return lost_here(episode, self._folder)
+        finally:
+            self.episode = None
+        if isinstance(reply, Exception):
+            raise reply
+        return episode.ended(reply)
+
+    def interrupt(self) -> None:
+        with suppress(OSError):
+            self._pipe.send(_STOP)
+
+    async def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            self._pipe.close()
+            await asyncio.to_thread(process.join, EXIT_SECONDS)
+            process.kill()
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_work, args=(theirs, *self._arguments))
+        self._process.start()
+        theirs.close()
+
+
+# In the worker's process
+
+
+def _work(pipe: Connection, settings: Settings, rules: Rules, folder: Path) -> None:
+    for each in (signal.SIGINT, signal.SIGTERM):  # the runner says when to stop
+        signal.signal(each, signal.SIG_IGN)
+    logger.remove()  # the summary carries what went wrong
+    asyncio.run(_serve(pipe, settings, rules, folder))
+
+
+async def _serve(pipe: Connection, settings: Settings, rules: Rules, folder: Path) -> None:
+    orders: asyncio.Queue[Episode | str] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+
+    def listen() -> None:
+        with suppress(EOFError, OSError, RuntimeError):
+            try:
+                while True:
+                    loop.call_soon_threadsafe(orders.put_nowait, pipe.recv())
+            finally:  # with the runner gone, nobody would count what is spent
+                loop.call_soon_threadsafe(orders.put_nowait, _STOP)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while isinstance(episode := await orders.get(), Episode):
+        reply: Mapping[str, Any] | JevPlayerError
+        try:
+            reply = await _play(local_match(settings, rules, episode, folder), orders)
+        except InputError as error:
+            reply = error
+        with suppress(OSError):
+            pipe.send(reply)
+
+
+async def _play(match: SurvivalMatch, orders: "asyncio.Queue[Episode | str]") -> Mapping[str, Any]:
+    async def obey() -> None:
+        orders.put_nowait(await orders.get())  # left there, so that the worker ends too
+        match.player.stop(StopRequest(reason="interruption"))
+
+    obeying = asyncio.create_task(obey())
+    try:
+        return await assembly.play_match(match)
+    except InputError:
+        raise
+    except Exception:  # the game did not open, which the summary says
+        assert match.player.last_run
+        return match.player.last_run
+    finally:
+        obeying.cancel()
