@@ -17,6 +17,7 @@ from jevplayer_fsm.cli.common import (
     Commands,
     add_command,
     add_config_option,
+    add_ending_options,
     between,
     on_signals,
     print_json,
@@ -38,9 +39,7 @@ def register(commands: Commands) -> None:
     add("--provider", help="auto (the default: jev if a key is set), jev, heuristic or random")
     add_config_option(parser)
     add("--out", type=Path, metavar="DIR", help="the run folder (default: a new one in runs/)")
-    add("--max-steps", type=between(int, 1), metavar="N", help="stop after N game steps")
-    add("--minutes", type=between(float, 0), metavar="M", help="of game time; 0 for no limit")
-    add("--until", metavar="MILESTONE", help="stop when this is reached")
+    add_ending_options(parser)
     add("--server", metavar="HOST:PORT", help="the Minecraft server")
     add("--realtime", action="store_true", help="let Crafter run on during a decision")
     add("--speed", type=between(float, 0), metavar="X", help="Crafter's pace; 0 for full speed")
