@@ -56,9 +56,11 @@ class OnTheSpot(ThreadPoolExecutor):
 
 
 class Storm:
-    def __init__(self, seed, folder):
+    def __init__(self, seed, folder, charts=None):
         self.dice = random.Random(seed)
-        self.player = Player(Settings(min_decision_interval_ms=0, max_action_age_ms=10**6))
+        self.player = Player(
+            Settings(min_decision_interval_ms=0, max_action_age_ms=10**6, statecharts=charts)
+        )
         self.seen = []
         self.offences = []
         """Moves and model calls that followed a kill or a stop."""

@@ -1,13 +1,14 @@
 """Explores everything that two charts let happen, and finds the shortest way to break a promise."""
 
-from collections import deque
 from collections.abc import Iterator
+from heapq import heappop, heappush
+from itertools import count
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from jevplayer_fsm.charts.model import Effects, Hop, Model, Moment, Move
-from jevplayer_fsm.charts.schema import Charts
+from jevplayer_fsm.charts.schema import Chart, Charts
 from jevplayer_fsm.errors import ChartError
 
 MAX_SITUATIONS = 20_000
@@ -70,14 +71,35 @@ class _Situation(NamedTuple):
 def check(charts: Charts, effects: Effects) -> Verdict:
     """Raises `ChartError` if the charts cannot be explored."""
     for chart in charts:
-        for name in _NAMED_STATES[chart.name]:
-            if name not in chart.state_names:
-                raise ChartError(f"the {chart.name} chart needs a state called '{name}'.")
+        for misfit in _misfits(chart, effects):
+            raise ChartError(f"the {chart.name} chart: {misfit}")
     return _Search(Model(charts, effects)).run()
 
 
+def _misfits(chart: Chart, effects: Effects) -> Iterator[str]:
+    """What the player could not work with, whatever happened."""
+    states = {state.name: state for state in chart.states}
+    for name in _NAMED_STATES[chart.name]:
+        if name not in states:
+            yield f"the player needs a state called '{name}'."
+    if chart.name == "lifecycle" and chart.initial != "idle":
+        yield "the initial state must be 'idle'."
+    for index, line in enumerate(chart.transitions):
+        actions = line.before + line.after
+        if line.dest:
+            actions += states[line.dest].on_enter
+            actions += tuple(it for source in chart.sources(line) for it in states[source].on_exit)
+        for action in actions:
+            events = effects.actions[action].events
+            if events and line.trigger not in events:
+                yield (
+                    f"transitions[{index}] ({line.trigger}) runs {action},"
+                    f" which works only on {', '.join(events)}."
+                )
+
+
 class _Search:
-    """Breadth first, so the first way found to a situation is a shortest one."""
+    """Dijkstra's search, in which the length of a way is its number of events."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -87,9 +109,13 @@ class _Search:
         self._breaches: dict[str, Breach] = {}
 
     def run(self) -> Verdict:
-        waiting = deque(self._ways)
+        turn = count()
+        waiting = [(0, next(turn), situation) for situation in self._ways]
         while waiting:
-            waiting += self._explore(waiting.popleft())
+            *_, situation = heappop(waiting)
+            if situation not in self._unaided:
+                for after in self._explore(situation):
+                    heappush(waiting, (len(self._ways[after]), next(turn), after))
             if len(self._ways) > MAX_SITUATIONS:
                 raise ChartError(f"the charts allow more than {MAX_SITUATIONS} situations.")
         self._check_stops()
@@ -114,7 +140,7 @@ class _Search:
                     self._note(promise, way + move.hops[:index], outcome)
             if move.ends_work:
                 self._unaided[situation].append((move, after))
-            if after not in self._ways:
+            if after not in self._ways or len(way) + len(move.hops) < len(self._ways[after]):
                 self._ways[after] = way + move.hops
                 yield after
 
@@ -126,7 +152,7 @@ class _Search:
             doubtful = [it for it in doubtful if self._may_miss_idle(it, left)]
             if len(doubtful) == len(left):
                 break
-        for situation in doubtful[:1]:
+        for situation in doubtful:
             way, seen = self._ways[situation], set()
             while situation not in seen and self._unaided[situation]:
                 seen.add(situation)

@@ -55,12 +55,13 @@ class Diagram:
             if line.dest is None and self._is_everywhere(line):
                 places[ANYWHERE].append(self._label(line, sources))
             elif line.dest is None:
-                parts = self._cover(sources) if len(sources) > 3 else sources
+                parts = self._cover(sources)
                 names = (part.caption if isinstance(part, Box) else part for part in parts)
                 places[", ".join(names)].append(self._label(line, sources))
             elif line.dest in sources and not self._is_everywhere(line):
                 places[line.dest].append(self._label(line, [line.dest]))
-        return [f"in {place} — {', '.join(labels)}" for place, labels in places.items()]
+        rows = (f"in {place} — {', '.join(labels)}" for place, labels in places.items())
+        return sorted(rows, key=str.casefold)
 
     def _is_everywhere(self, line: Transition) -> bool:
         return set(self.chart.sources(line)) == set(self.chart.state_names)

@@ -57,8 +57,8 @@ def to_dot(chart: Chart) -> str:
     staying = diagram.staying()
     legend = _dot_rows(["", STAYING, *staying] if staying else [])
     lines = [
-        "graph [compound=true ranksep=0.25 fontname=Helvetica fontsize=11 labeljust=l]",
-        f"graph [label={legend}]",
+        "graph [compound=true newrank=true ranksep=0.25 nodesep=0.4]",
+        f"graph [fontname=Helvetica fontsize=11 labeljust=l label={legend}]",
         'node [shape=box style="rounded,filled" fillcolor=aliceblue fontname=Helvetica]',
         "edge [color=gray45 fontname=Helvetica fontsize=10]",
         '"the start" [shape=point width=0.12 fillcolor=black]',
@@ -74,7 +74,7 @@ def _dot_contents(diagram: Diagram, box: Box | None) -> Iterator[str]:
     for part in diagram.inside(box):
         if isinstance(part, Box):
             yield f"subgraph cluster_{part.key} {{"
-            yield f'  graph [label={_dot_rows([part.caption])} style="rounded,dashed" margin=14]'
+            yield f'  graph [label={_dot_rows([part.caption])} style="rounded,dashed" margin=20]'
             yield from (f"  {line}" for line in _dot_contents(diagram, part))
             yield "}"
         else:
@@ -82,14 +82,23 @@ def _dot_contents(diagram: Diagram, box: Box | None) -> Iterator[str]:
 
 
 def _dot_arrow(arrow: Arrow, order: Sequence[str]) -> str:
-    tail, attributes = arrow.source, [f"label={_dot_rows([f' {it}' for it in arrow.labels])}"]
-    if isinstance(tail, Box):
-        # Graphviz draws from a state, and cuts the arrow off at the box around it.
-        attributes.append(f"ltail=cluster_{tail.key}")
-        tail = min(tail.states, key=lambda name: abs(order.index(name) - order.index(arrow.dest)))
+    """Graphviz ranks states by their arrows. So one that goes back up is written head first."""
+    source, dest = arrow.source, arrow.dest
+    rank = {name: index for index, name in enumerate(order)} | {ANYWHERE: -1}
+    members = source.states if isinstance(source, Box) else [source]
+    nearest = min(members, key=lambda name: abs(rank[name] - rank[dest]))
+    goes_up = rank[nearest] > rank[dest]
+    attributes = [f"label={_dot_rows([f' {label}  ' for label in arrow.labels])}"]
+    if isinstance(source, Box):
+        # The arrow is drawn from a state, and cut off at the box around it.
+        attributes.append(f"{'lhead' if goes_up else 'ltail'}=cluster_{source.key} minlen=2")
     if arrow.is_main:
-        attributes.append("color=royalblue penwidth=2.2 weight=8")
-    return f'"{tail}" -> "{arrow.dest}" [{" ".join(attributes)}]'
+        attributes.append("color=royalblue penwidth=2.2")
+    if rank[dest] == rank[nearest] + 1:
+        attributes.append("weight=8")
+    if goes_up:
+        return f'"{dest}" -> "{nearest}" [dir=back {" ".join(attributes)}]'
+    return f'"{nearest}" -> "{dest}" [{" ".join(attributes)}]'
 
 
 def _dot_rows(rows: Sequence[str]) -> str:

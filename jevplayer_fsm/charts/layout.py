@@ -5,16 +5,19 @@ Any other leaves sideways under its label and joins its destination's lane: on t
 down the column, on the right if it goes back up. Text is monospaced, so it can be measured here.
 """
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from jevplayer_fsm.charts.diagram import ANYWHERE, Arrow, Box, Diagram
+from jevplayer_fsm.text import printable
 
 STATE_FONT, LABEL_FONT, ROW = 13, 11, 14
 LEFT, RIGHT = -1, 1
 _LETTER = 0.61  # a letter's width, as a share of the font's size
 _LABEL_COLUMNS = 30
+_NOTE_COLUMNS = 44
 _LANE = 14
 
 Point = tuple[float, float]
@@ -25,6 +28,11 @@ class Frame(NamedTuple):
     top: float
     right: float
     bottom: float
+
+    @property
+    def baseline(self) -> float:
+        """For one row of text in its middle."""
+        return (self.top + self.bottom) / 2 + 4
 
     def edge(self, side: int) -> float:
         return self.left if side == LEFT else self.right
@@ -50,6 +58,13 @@ class Layout:
         self.frames: dict[str | Box, Frame] = {}
         self.anywhere: list[Frame] = []
         """A small "any state" beside each state to which every state leads."""
+        self.notes = {
+            state.name: textwrap.wrap(
+                "" if compact else printable(state.description), _NOTE_COLUMNS
+            )
+            for state in diagram.chart.states
+        }
+        """The rows of each state's description."""
         self._diagram = diagram
         self._compact = compact
         self._inset = 6 if compact else 12
@@ -61,9 +76,9 @@ class Layout:
         self._arrives: dict[tuple[str, int], float] = {}
         self._half = max(
             text_width(self._order, STATE_FONT) / 2 + 12,
+            *(text_width(rows) / 2 + 12 for rows in self.notes.values()),
             *(text_width(self._rows[arrow]) / 2 + 20 for arrow in self._straight.values()),
             *(text_width([box.caption] * (not compact)) / 2 + 20 for box in diagram.boxes),
-            0,
         )
         self.height = self._stack(None, 0)
         self.routes = [*self._down_the_column(), *self._beside(LEFT), *self._beside(RIGHT)]
@@ -109,7 +124,7 @@ class Layout:
     def _place_state(self, state: str, top: float) -> float:
         """It grows to make room for its arrows, which are centred on each side."""
         needs = {side: self._take_ports(state, side, top) for side in (LEFT, RIGHT)}
-        height = max(20 if self._compact else 32, *needs.values())
+        height = max(20 if self._compact else 30 + ROW * len(self.notes[state]), *needs.values())
         for side, need in needs.items():
             self._take_ports(state, side, top + (height - need) / 2)
         self.frames[state] = Frame(-self._half, top, self._half, top + height)

@@ -35,6 +35,8 @@ class Happening(Struct, frozen=True):
 class Effect(Struct, frozen=True, kw_only=True):
     """What an action does."""
 
+    events: Names = ()
+    """If it works on what an event brings: the events that bring that."""
     when: Names = ()
     """The facts without which it does nothing."""
     sets: Names = ()

@@ -27,7 +27,13 @@ _BOX = f'fill="#64748b" fill-opacity="0.07" stroke="{_LINE}" stroke-dasharray="4
 _STATE = f'fill="#e8f0fe" stroke="{_ACCENT}"'
 _CAPTION = f'class="caption" fill="{_MUTED}" font-style="italic"'
 _LABEL = 'class="label"'
+_NAME = f'text-anchor="middle" font-size="{STATE_FONT}" font-weight="600"'
+_NOTE = f'class="caption" text-anchor="middle" fill="{_MUTED}"'
 _CORNER = 7
+_KEY = (
+    "An arrow reads: event [guards]. One that leaves a dashed box leaves every state in it."
+    " A dot marks the first state."
+)
 
 
 def draw_svg(diagram: Diagram, *, compact: bool) -> str:
@@ -64,7 +70,9 @@ def _boxes(diagram: Diagram, layout: Layout, *, captioned: bool) -> Iterator[str
         caption = _words(corner, box.caption, f'text-anchor="end" {_CAPTION}') if captioned else ""
         yield f'<g class="box">{_rect(frame, _BOX)}{caption}</g>'
     for frame in layout.anywhere:
-        yield f'<g class="box">{_rect(frame, _BOX)}{_centred(frame, ANYWHERE, _CAPTION)}</g>'
+        middle = (frame.left + frame.right) / 2, frame.baseline
+        caption = _words(middle, ANYWHERE, f'text-anchor="middle" {_CAPTION}')
+        yield f'<g class="box">{_rect(frame, _BOX)}{caption}</g>'
 
 
 def _states(diagram: Diagram, layout: Layout) -> Iterator[str]:
@@ -72,7 +80,10 @@ def _states(diagram: Diagram, layout: Layout) -> Iterator[str]:
         frame = layout.frames[state.name]
         is_initial = state.name == diagram.chart.initial
         dot = f'<circle cx="{frame.left + 8:.0f}" cy="{frame.top + 8:.0f}" r="3.5"/>'
-        name = _centred(frame, state.name, f'font-size="{STATE_FONT}" font-weight="600"')
+        notes = layout.notes[state.name]
+        y = frame.baseline - ROW * len(notes) / 2
+        name = _words((0, y), state.name, _NAME)
+        name += "".join(_words((0, y + 1 + ROW * n), row, _NOTE) for n, row in enumerate(notes, 1))
         yield (
             f'<g class="state" data-state="{_text(state.name)}">'
             f"<title>{_text(state.description)}</title>"
@@ -105,7 +116,10 @@ def _edge(route: Route) -> str:
 
 def _legend(diagram: Diagram, left: float, right: float, top: float) -> Iterator[str]:
     columns = int((right - left) / text_width("x")) - 3
-    rows = [(0, STAYING, f'{_LABEL} font-weight="600"')] * bool(diagram.staying())
+    key = _KEY + " The usual course is bold." * bool(diagram.chart.main_path)
+    rows = [(0, row, _CAPTION) for row in textwrap.wrap(key, columns)]
+    if diagram.staying():
+        rows += [(0, "", _LABEL), (0, STAYING, f'{_LABEL} font-weight="600"')]
     for place in diagram.staying():
         wrapped = textwrap.wrap(place, columns)
         rows += [(16 * bool(index), row, _LABEL) for index, row in enumerate(wrapped)]
@@ -124,11 +138,6 @@ def _pair(point: complex) -> str:
 def _rect(frame: Frame, paint: str) -> str:
     size = f'width="{frame.right - frame.left:.0f}" height="{frame.bottom - frame.top:.0f}"'
     return f'<rect x="{frame.left:.0f}" y="{frame.top:.0f}" {size} rx="{_CORNER}" {paint}/>'
-
-
-def _centred(frame: Frame, text: str, font: str) -> str:
-    middle = (frame.left + frame.right) / 2, (frame.top + frame.bottom) / 2 + 4
-    return _words(middle, text, f'text-anchor="middle" {font}')
 
 
 def _words(point: Point, text: str, font: str) -> str:

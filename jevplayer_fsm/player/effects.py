@@ -37,8 +37,15 @@ def _work(*ends: str) -> Effect:
 _VERDICTS = ("model_chose", "low_confidence", "fallback_chose")
 _SKILL_ENDS = _any("skill_succeeded", "skill_failed", when=("ticking", "skill"), clears=_CONTROLS)
 
+_FAULTS = ("provider_failed", "provider_refused", "spend_cap_reached")
+_FAILURES = ("configuration_failed", "pass_failed", "reflection_failed", "upload_failed", "crashed")
+_SETBACKS = ("skill_failed", "stuck")
+_NAMING_AN_ACTION = (*_SETBACKS, *_VERDICTS, "skill_succeeded", "loop_detected")
+
 _ACTIONS = {
-    "begin_run": Effect(resets=_SEATS, sets=("match", "live")),
+    "begin_run": Effect(
+        events=("configure_for_experiment",), resets=_SEATS, sets=("match", "live")
+    ),
     "open_match": Effect(
         ends=(
             Happening(("configured",), when=("match", "survival"), sets=("ticking",)),
@@ -59,7 +66,7 @@ _ACTIONS = {
             *(Happening((verdict, "action_chosen")) for verdict in _VERDICTS),
             *_any("action_chosen", "answer_dropped", "pass_failed"),
         ),
-        meanwhile=_any("provider_failed", "provider_refused", "spend_cap_reached"),
+        meanwhile=_any(*_FAULTS),
     ),
     "perform": Effect(
         when=_MATCH,
@@ -73,7 +80,7 @@ _ACTIONS = {
     ),
     "reflect": _work("reflected", "reflection_failed"),
     "request_stop": Effect(fires=("stop",)),
-    "keep_stop_request": Effect(when=_MATCH, sets=("stop_requested",)),
+    "keep_stop_request": Effect(events=("stop",), when=_MATCH, sets=("stop_requested",)),
     "halt_play": Effect(clears=("live", "ticking", *_CONTROLS)),
     "await_halt": Effect(ends=_any("halted")),
     "upload_record": _work("uploaded", "upload_failed"),
@@ -88,23 +95,25 @@ _ACTIONS = {
         ),
     ),
     "release_controls": Effect(clears=_CONTROLS),
-    "count_failure": Effect(when=("ticking",), may_fire=("loop_detected",)),
-    "start_reflex": Effect(when=("ticking",), sets=("reflex",), clears=("skill",)),
-}
-# The rest keep counts and notes, or bear only on guards that may answer either way.
-_BOOKKEEPING = (
-    *("count_failed_pass", "keep_message", "keep_feedback", "note_crash", "close_record"),
-    *(
-        "rest_model",
-        "retire_model",
-        "note_spend_cap",
-        "count_success",
+    "count_failure": Effect(events=_SETBACKS, when=("ticking",), may_fire=("loop_detected",)),
+    "start_reflex": Effect(
+        events=("danger", "stuck"), when=("ticking",), sets=("reflex",), clears=("skill",)
     ),
-    *("blacklist_action", "note_stall", "note_death", "replan"),
-)
+    # The rest keep counts and notes, or bear only on guards that may answer either way.
+    **dict.fromkeys(("count_failed_pass", "close_record", "note_spend_cap", "replan"), Effect()),
+    **dict.fromkeys(("keep_message", "keep_feedback"), Effect(events=("message", "send_feedback"))),
+    **dict.fromkeys(
+        ("rest_model", "retire_model"), Effect(events=(*_FAULTS, *_FAILURES, *_SETBACKS))
+    ),
+    **dict.fromkeys(
+        ("count_success", "blacklist_action", "note_stall"), Effect(events=_NAMING_AN_ACTION)
+    ),
+    "note_crash": Effect(events=(*_FAILURES, *_FAULTS)),
+    "note_death": Effect(events=("death", "body_lost")),
+}
 
 EFFECTS = Effects(
-    actions=_ACTIONS | dict.fromkeys(_BOOKKEEPING, Effect()),
+    actions=_ACTIONS,
     commands=_any(
         *("configure_for_experiment", "forward_pass", "send_feedback", "message", "reflection"),
         *("stop", "reset", "kill", "resume"),
