@@ -1,7 +1,8 @@
-# Where the match and the turn stand. docs/statecharts.md describes the format.
+# docs/statecharts.md describes the format.
 #
 # One decision is one forward pass. An event that modes.yaml names too moves both machines.
 name: lifecycle
+description: Where the match and the turn stand.
 initial: idle
 
 states:

@@ -1,5 +1,6 @@
-# Who holds the controls. docs/statecharts.md describes the format.
+# docs/statecharts.md describes the format.
 name: modes
+description: Who holds the controls.
 initial: goal
 
 states:

@@ -58,6 +58,8 @@ class Verdict(Struct, frozen=True):
     situations: int
     breaches: list[Breach]
     """At most one for each promise."""
+    dead_lines: list[str]
+    """The transitions that nothing can bring about, as when an earlier line always wins."""
 
 
 class _Situation(NamedTuple):
@@ -73,7 +75,15 @@ def check(charts: Charts, effects: Effects) -> Verdict:
     for chart in charts:
         for misfit in _misfits(chart, effects):
             raise ChartError(f"the {chart.name} chart: {misfit}")
-    return _Search(Model(charts, effects)).run()
+    model = Model(charts, effects)
+    situations, breaches = _Search(model).run()
+    dead_lines = [
+        f"{chart.name}: transitions[{index}] ({line.trigger})"
+        for chart in charts
+        for index, line in enumerate(chart.transitions)
+        if line not in model.taken
+    ]
+    return Verdict(situations, breaches, dead_lines)
 
 
 def _misfits(chart: Chart, effects: Effects) -> Iterator[str]:
@@ -108,7 +118,7 @@ class _Search:
         """Where the work under way can lead, with no further command or sighting."""
         self._breaches: dict[str, Breach] = {}
 
-    def run(self) -> Verdict:
+    def run(self) -> tuple[int, list[Breach]]:
         turn = count()
         waiting = [(0, next(turn), situation) for situation in self._ways]
         while waiting:
@@ -122,7 +132,7 @@ class _Search:
         if not any(situation.moment.work == "perform" for situation in self._ways):
             self._note(ONWARD, (), "No sequence of events leads to an action being performed.")
         found = self._breaches
-        return Verdict(len(self._ways), [found[it] for it in PROMISES if it in found])
+        return len(self._ways), [found[it] for it in PROMISES if it in found]
 
     def _explore(self, situation: _Situation) -> Iterator[_Situation]:
         way = self._ways[situation]
@@ -175,8 +185,9 @@ def _follow(situation: _Situation, hop: Hop) -> _Situation:
     before, after = hop.before, hop.after
     if "match" in after.facts and "match" not in before.facts:
         owes_upload = True
-    was_given_up = hop.event == "reset" and hop.origin == "command" and before.state != after.state
-    if was_given_up or (before.state == "uploading" and hop.event in ("uploaded", "upload_failed")):
+    was_given_up = (hop.event, hop.origin) == ("reset", "command")
+    was_uploaded = before.state == "uploading" and hop.event in ("uploaded", "upload_failed")
+    if before.state != after.state and (was_given_up or was_uploaded):
         owes_upload = False
     return _Situation(
         after, (owes_stop or hop.event == "stop") and after.state != "idle", owes_upload

@@ -52,19 +52,16 @@ class Diagram:
         places = defaultdict(list)
         for line in self.chart.transitions:
             sources = self.chart.sources(line)
-            if line.dest is None and self._is_everywhere(line):
+            if line.dest is None and self.chart.is_everywhere(line):
                 places[ANYWHERE].append(self._label(line, sources))
             elif line.dest is None:
                 parts = self._cover(sources)
                 names = (part.caption if isinstance(part, Box) else part for part in parts)
                 places[", ".join(names)].append(self._label(line, sources))
-            elif line.dest in sources and not self._is_everywhere(line):
+            elif line.dest in sources and not self.chart.is_everywhere(line):
                 places[line.dest].append(self._label(line, [line.dest]))
         rows = (f"in {place} — {', '.join(labels)}" for place, labels in places.items())
         return sorted(rows, key=str.casefold)
-
-    def _is_everywhere(self, line: Transition) -> bool:
-        return set(self.chart.sources(line)) == set(self.chart.state_names)
 
     def _nest(self) -> list[Box]:
         chart = self.chart
@@ -93,7 +90,7 @@ class Diagram:
         labels: dict[tuple[str | Box, str], list[str]] = defaultdict(list)
         for line in self.chart.transitions:
             sources = self.chart.sources(line)
-            if line.dest and self._is_everywhere(line):
+            if line.dest and self.chart.is_everywhere(line):
                 labels[ANYWHERE, line.dest].append(self._label(line, sources))
             elif line.dest:
                 for part in self._cover([source for source in sources if source != line.dest]):

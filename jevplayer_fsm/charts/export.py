@@ -1,6 +1,7 @@
 """A chart in other people's formats."""
 
 import json
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +12,11 @@ from jevplayer_fsm.charts.schema import Chart, Transition
 from jevplayer_fsm.charts.svg import draw_svg
 from jevplayer_fsm.text import printable
 
-_MERMAID_KEYWORDS = ("state", "note", "class", "classdef", "style", "scale", "click", "default")
+# Mermaid's keywords, and the keys that we give to what is not a state.
+_TAKEN_IN_MERMAID = re.compile(
+    r"(state|note|class|classdef|style|scale|click|href|default|root|any_state|staying_put|box\d+)_*",
+    re.IGNORECASE,
+)
 
 
 def to_svg(chart: Chart, *, compact: bool = False) -> str:
@@ -22,7 +27,7 @@ def to_svg(chart: Chart, *, compact: bool = False) -> str:
 def to_mermaid(chart: Chart) -> str:
     diagram = Diagram(chart)
     keys: dict[str | Box, str] = {
-        name: f"{name}_" if name.lower() in _MERMAID_KEYWORDS else name
+        name: f"{name}_" if _TAKEN_IN_MERMAID.fullmatch(name) else name
         for name in chart.state_names
     }
     keys |= {ANYWHERE: "any_state"} | {box: box.key for box in diagram.boxes}
@@ -109,28 +114,39 @@ def _dot_rows(rows: Sequence[str]) -> str:
 
 def to_xstate(chart: Chart) -> str:
     """The configuration for XState 5's `createMachine`. It is flat, so states keep their names."""
-    states: dict[str, dict[str, Any]] = {}
-    for state in chart.states:
+    # XState asks a state before the root, so only events that are alike everywhere go there.
+    local = {line.trigger for line in chart.transitions if not chart.is_everywhere(line)}
+
+    def handlers(state: str | None) -> dict[str, list[dict[str, Any]]]:
         on = defaultdict(list)
         for line in chart.transitions:
-            if state.name in chart.sources(line):
-                on[line.trigger].append(_xstate_transition(line, state.name))
-        states[state.name] = _filled(
-            description=state.description, entry=state.on_enter, exit=state.on_exit, on=on
+            if state in (chart.sources(line) if line.trigger in local else [None]):
+                on[line.trigger].append(_xstate_transition(line, state))
+        return on
+
+    states = {
+        it.name: _filled(
+            description=it.description, entry=it.on_enter, exit=it.on_exit, on=handlers(it.name)
         )
+        for it in chart.states
+    }
     machine = _filled(
-        id=chart.name, description=chart.description, initial=chart.initial, states=states
+        id=chart.name,
+        description=chart.description,
+        initial=chart.initial,
+        on=handlers(None),
+        states=states,
     )
     return json.dumps(machine, indent=2) + "\n"
 
 
-def _xstate_transition(line: Transition, source: str) -> dict[str, Any]:
+def _xstate_transition(line: Transition, source: str | None) -> dict[str, Any]:
     # JSON cannot hold XState's `and()` and `not()`, so a compound guard is one named guard.
     return _filled(
-        target=line.dest,
+        target=line.dest and (line.dest if source else f".{line.dest}"),
         guard=" && ".join([*line.conditions, *(f"!{guard}" for guard in line.unless)]),
         actions=line.before + line.after,
-        reenter=line.dest == source,
+        reenter=source and line.dest == source,
         description=line.description,
     )
 

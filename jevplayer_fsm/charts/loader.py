@@ -32,6 +32,8 @@ def load_charts(vocabulary: Vocabulary, custom: Path | None = None) -> Charts:
         chart = read_chart(path)
         if chart.name not in Charts._fields:
             raise ChartError(f"{path}: name: {unknown('chart', chart.name, Charts._fields)}")
+        if chart.name in loaded:
+            raise ChartError(f"{path} and {loaded[chart.name][0]} are both the {chart.name} chart.")
         loaded[chart.name] = path, chart
     for name in Charts._fields:
         if name not in loaded:
@@ -90,6 +92,8 @@ def _mistakes(chart: Chart, vocabulary: Vocabulary, every_state: list[str]) -> I
         yield from _unknown(entry, "action", state.on_enter + state.on_exit, vocabulary.actions)
     for index, line in enumerate(chart.transitions):
         entry = f"transitions[{index}] ({line.trigger})"
+        if not line.source:
+            yield f"{entry}: source names no state."
         yield from _unknown(entry, "event", [line.trigger], vocabulary.events)
         yield from _unknown(entry, "source state", chart.sources(line), states)
         yield from _unknown(entry, "dest state", [] if line.dest is None else [line.dest], states)

@@ -10,13 +10,13 @@ action does can lose a queued `kill`, or leave a machine between two states.
 """
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
 from loguru import logger
 from msgspec import Struct, field
-from transitions import Machine
+from transitions import EventData, Machine
 
 from jevplayer_fsm.charts.schema import IN_STATE, Chart, Charts
 from jevplayer_fsm.errors import explain
@@ -61,6 +61,13 @@ class _Model:
 
     state: str
     trigger: Callable[[str, Record], bool]
+
+
+class _Machine(Machine):
+    def callbacks(self, funcs: Iterable[Any], event_data: EventData) -> None:
+        """Ours are all functions, so the library's look-up and logging of each can be skipped."""
+        for function in funcs:
+            function(*event_data.args)
 
 
 class Machines:
@@ -190,7 +197,7 @@ class Machines:
             for index, line in enumerate(chart.transitions)
         ]
         model = _Model()
-        Machine(model, states, initial, transitions, auto_transitions=False, queued=False)
+        _Machine(model, states, initial, transitions, auto_transitions=False, queued=False)
         return model
 
     def _passes_in(self, state: str, _: Event) -> bool:

@@ -98,6 +98,8 @@ class Model:
     def __init__(self, charts: Charts, effects: Effects) -> None:
         facts = frozenset(effects.at_first)
         self.start = Moment(charts.modes.initial, charts.lifecycle.initial, None, facts)
+        self.taken: set[Transition] = set()
+        """The lines that the moves so far have taken."""
         self._effects = effects
         self._charts = charts
         self._states = {state.name: state for chart in charts for state in chart.states}
@@ -111,9 +113,9 @@ class Model:
         """Everything that can happen next."""
         work = self._effects.actions[moment.work] if moment.work else Effect()
         sources: tuple[tuple[tuple[Happening, ...], Origin, bool], ...] = (
+            (self._effects.commands, "command", False),
             (work.ends, "work", True),
             (work.meanwhile, "work", False),
-            (self._effects.commands, "command", False),
             (self._effects.sightings, "sighting", False),
         )
         for happenings, origin, ends_work in sources:
@@ -161,6 +163,7 @@ class Model:
         return list(dict.fromkeys(outcomes))
 
     def _take(self, line: Transition, moment: Moment, is_modes: bool) -> list[_Outcome]:
+        self.taken.add(line)
         outcomes = self._act(line.before, [(moment, ())])
         if line.dest:
             source = self._states[moment.mode if is_modes else moment.state]

@@ -54,6 +54,9 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
             return self.state_names
         return (transition.source,) if isinstance(transition.source, str) else transition.source
 
+    def is_everywhere(self, transition: Transition) -> bool:
+        return set(self.sources(transition)) == set(self.state_names)
+
 
 class Charts(NamedTuple):
     """The two charts, in the order in which they are offered an event."""
@@ -68,3 +71,15 @@ class Vocabulary(Struct, frozen=True):
     events: frozenset[str]
     guards: frozenset[str]
     actions: frozenset[str]
+
+    @classmethod
+    def used_by(cls, charts: Charts) -> "Vocabulary":
+        """A stored run's charts may use names that this release has dropped."""
+        lines = [line for chart in charts for line in chart.transitions]
+        actions = [line.before + line.after for line in lines]
+        actions += [state.on_enter + state.on_exit for chart in charts for state in chart.states]
+        return cls(
+            events=frozenset(line.trigger for line in lines),
+            guards=frozenset(name for line in lines for name in line.conditions + line.unless),
+            actions=frozenset(name for names in actions for name in names),
+        )

@@ -27,12 +27,13 @@ _BOX = f'fill="#64748b" fill-opacity="0.07" stroke="{_LINE}" stroke-dasharray="4
 _STATE = f'fill="#e8f0fe" stroke="{_ACCENT}"'
 _CAPTION = f'class="caption" fill="{_MUTED}" font-style="italic"'
 _LABEL = 'class="label"'
-_NAME = f'text-anchor="middle" font-size="{STATE_FONT}" font-weight="600"'
+_HEADING = f'font-size="{STATE_FONT}" font-weight="600"'
+_NAME = f'text-anchor="middle" {_HEADING}'
 _NOTE = f'class="caption" text-anchor="middle" fill="{_MUTED}"'
 _CORNER = 7
 _KEY = (
-    "An arrow reads: event [guards]. One that leaves a dashed box leaves every state in it."
-    " A dot marks the first state."
+    "Arrows read event [guards]. One from a dashed box leaves each state in it."
+    " The dot marks the start."
 )
 
 
@@ -42,13 +43,15 @@ def draw_svg(diagram: Diagram, *, compact: bool) -> str:
     for frame in (*layout.frames.values(), *layout.anywhere):
         xs += frame.left, frame.right
     left, right = min(xs), max(xs)
-    legend = []
+    margin, top, bottom, words = 8, 0, layout.height, []
     if not compact:
-        right = max(right, left + 480)
-        legend = list(_legend(diagram, left, right, layout.height + 20))
-    margin = 8 if compact else 20
-    bottom = layout.height + (20 + (ROW + 3) * len(legend) if legend else 0) + margin
-    x, y, width, height = left - margin, -margin, right - left + 2 * margin, bottom + margin
+        margin, top = 20, -36
+        right = max(right, left + max(480, text_width([_heading(diagram)], STATE_FONT)))
+        legend = list(_legend(diagram, left, right, bottom + 20))
+        words = [_words((left, top + STATE_FONT), _heading(diagram), _HEADING), *legend]
+        bottom += 20 + (ROW + 3) * len(legend)
+    x, y = left - margin, top - margin
+    width, height = right + margin - x, bottom + margin - y
     size, name = f'width="{width:.0f}" height="{height:.0f}"', _text(diagram.chart.name)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" data-chart="{name}" {size}'
@@ -58,9 +61,13 @@ def draw_svg(diagram: Diagram, *, compact: bool) -> str:
         *_boxes(diagram, layout, captioned=not compact),
         *map(_edge, sorted(layout.routes, key=lambda route: route.arrow.is_main)),
         *_states(diagram, layout),
-        *legend,
+        *words,
     ]
     return "\n".join(parts) + "\n</svg>\n"
+
+
+def _heading(diagram: Diagram) -> str:
+    return ": ".join(filter(None, (diagram.chart.name, printable(diagram.chart.description, 100))))
 
 
 def _boxes(diagram: Diagram, layout: Layout, *, captioned: bool) -> Iterator[str]:
