@@ -28,7 +28,7 @@ def assert_replays(
     if isinstance(source, str | PathLike):
         outcome = replay_path(Path(source), edited)
     else:
-        document = dict(source) if isinstance(source, Mapping) else {"steps": source}
+        document = dict(source) if isinstance(source, Mapping) else list(source)
         outcome = replay_scenario(document, edited or shipped_charts(), name="the scenario")
     if outcome.difference:
         raise AssertionError(str(outcome.difference))

@@ -6,10 +6,9 @@ from functools import partial
 from msgspec import Struct, field
 
 from jevplayer_fsm.charts.machines import Event, Machines, Record
-from jevplayer_fsm.charts.schema import Charts
+from jevplayer_fsm.charts.schema import Charts, Vocabulary
 from jevplayer_fsm.player.cooldown import Cooldown
 from jevplayer_fsm.player.guards import MAX_FAILED_PASSES
-from jevplayer_fsm.player.vocabulary import VOCABULARY
 from jevplayer_fsm.text import printable
 
 
@@ -78,10 +77,11 @@ class Bench:
         return records
 
     def _build(self, initial: Mapping[str, str]) -> Machines:
+        names = Vocabulary.used_by(self._charts)
         return Machines(
             self._charts,
-            guards={name: partial(self._ask, name) for name in VOCABULARY.guards},
-            actions={name: partial(self._act, name) for name in VOCABULARY.actions},
+            guards={name: partial(self._ask, name) for name in names.guards},
+            actions={name: partial(self._act, name) for name in names.actions},
             initial=initial,
         )
 
@@ -94,15 +94,13 @@ class Bench:
     def _ask(self, name: str, _: Event) -> bool:
         if name in self.pinned:
             return self.pinned[name]
-        return (
-            self.seat
-            | {
-                "keeps_failing": self._failed_passes + 1 >= MAX_FAILED_PASSES,
-                "stop_requested": self._stop_requested,
-                "model_available": self._cooldown.is_over,
-                "match_closed": not self._is_open,
-            }
-        )[name]
+        answers = self.seat | {
+            "keeps_failing": self._failed_passes + 1 >= MAX_FAILED_PASSES,
+            "stop_requested": self._stop_requested,
+            "model_available": self._cooldown.is_over,
+            "match_closed": not self._is_open,
+        }
+        return answers.get(name, False)
 
     def _act(self, name: str, event: Event) -> None:
         self.actions.append(name)

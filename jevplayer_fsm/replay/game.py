@@ -221,7 +221,8 @@ def _differences(run: Run, again: Run) -> Iterator[tuple[int, Difference]]:
         pairs = zip_longest(told(run), told(again), fillvalue=nothing)
         for number, (old, new) in enumerate(pairs, 1):
             if old != new and (is_whole or (old and new)):
-                tick, event = (old or new)["tick"], (old or new).get("event", f"decision {number}")
+                earlier = min(filter(None, (old, new)), key=lambda facts: facts["tick"])
+                tick, event = earlier["tick"], earlier.get("event", f"decision {number}")
                 place = f"tick {tick} of {run.folder}"
                 yield tick, Difference(place, event, _unlike(old, new), _unlike(new, old))
                 break

@@ -8,9 +8,8 @@ import msgspec
 from msgspec import Struct, field
 
 from jevplayer_fsm.charts.loader import check_names
-from jevplayer_fsm.charts.schema import Chart, Charts
+from jevplayer_fsm.charts.schema import Chart, Charts, Vocabulary
 from jevplayer_fsm.errors import ChartError, RecordError
-from jevplayer_fsm.player.vocabulary import VOCABULARY
 from jevplayer_fsm.records.formats import EVENTS_FILE, Entry
 from jevplayer_fsm.records.reader import Run
 from jevplayer_fsm.replay.bench import Bench, Difference, Outcome, describe
@@ -25,6 +24,7 @@ class Opening(Struct):
 
     charts: dict[_MachineName, Chart]
     states: dict[_MachineName, str]
+    version: str = ""
     world: str = ""
     role: str = "defuser"
     instance: dict[str, Any] = field(default_factory=dict)
@@ -63,7 +63,7 @@ def recorded_charts(run: Run, opening: Opening) -> Charts:
         if {name: chart.name for name, chart in opening.charts.items()} != _OWN_NAMES:
             raise ChartError("one is missing.")
         charts = Charts(opening.charts["modes"], opening.charts["lifecycle"])
-        check_names(charts, VOCABULARY)
+        check_names(charts, Vocabulary.used_by(charts))
     except ChartError as error:
         raise RecordError(f"{run.folder / EVENTS_FILE}: the recorded charts: {error}") from None
     return charts
@@ -80,30 +80,40 @@ def replay_log(run: Run, charts: Charts | None = None) -> Outcome:
         "is_autonomous": bool(opening.instance.get("autonomous")),
         "reflects_with_model": opening.world == "bomb",
     }
-    expected = dict(opening.states)
+    logged = dict(opening.states)
     events = _events(run, bench)
     for entry, lines in events:
         before = bench.states
         bench.pinned = {name: seen for line in lines for name, seen in line.guards.items()}
-        records = bench.fire(entry.type)
-        actual = [(it.machine, it.source, it.dest) for it in records if it.taken]
-        recorded = [(it.machine, it.source, it.dest) for it in lines if it.taken]
-        sources = expected | {line.machine: line.source for line in lines}
-        expected |= {line.machine: line.dest for line in lines}
-        after = expected.get("lifecycle", "?"), expected.get("modes", "?")
-        if before != (began := (sources.get("lifecycle", "?"), sources.get("modes", "?"))):
-            told = f"to begin in {describe(began)}", f"began in {describe(before)}"
-        elif after != bench.states or bool(actual) != bool(recorded):
-            # A crash can fall between the two lines of an event that moved both machines.
-            if recorded and recorded == actual[:1] and next(events, None) is None:
-                break
-            told = describe(after, refused=not recorded), describe(bench.states, refused=not actual)
-        else:
+        took = [record.machine for record in bench.fire(entry.type) if record.taken]
+        logged_took = [line.machine for line in lines if line.taken]
+        logged_before = _states(logged | {line.machine: line.source for line in lines})
+        logged |= {line.machine: line.dest for line in lines}
+
+        if logged_before != before:
+            expected, actual = (f"to begin in {describe(it)}" for it in (logged_before, before))
+        elif _states(logged) == bench.states and bool(logged_took) == bool(took):
             continue
+        elif _is_half_written(lines, took, bench) and next(events, None) is None:
+            break
+        else:
+            expected = describe(_states(logged), refused=not logged_took)
+            actual = describe(bench.states, refused=not took)
         place = f"event {lines[0].number} of {run.folder}, tick {entry.tick}"
-        bench.outcome.difference = Difference(place, f"{entry.type}, in {describe(before)}", *told)
+        event = f"{entry.type}, in {describe(before)}"
+        bench.outcome.difference = Difference(place, event, expected, actual)
         break
     return bench.outcome
+
+
+def _states(by_machine: dict[_MachineName, str]) -> tuple[str, str]:
+    return by_machine.get("lifecycle", "?"), by_machine.get("modes", "?")
+
+
+def _is_half_written(lines: list[_Fired], took: list[str], bench: Bench) -> bool:
+    """A crash can fall between the two lines of an event that moved both machines."""
+    logged = [(line.machine, line.dest, line.taken) for line in lines]
+    return len(took) == 2 and logged == [("modes", bench.states[1], True)]
 
 
 def _events(run: Run, bench: Bench) -> Iterator[tuple[Entry, list[_Fired]]]:

@@ -66,8 +66,10 @@ def replay_scenario(document: object, charts: Charts, *, name: Path | str) -> Ou
 
 
 def _read(document: object) -> Scenario:
+    if isinstance(document, list | tuple):
+        document = {"steps": document}
     if not isinstance(document, dict):
-        raise InputError("a scenario is a mapping with a list of `steps`.")
+        raise InputError("a scenario is a list of steps, or a mapping with one under `steps`.")
     version = document.get("format_version", 1)
     if isinstance(version, int) and version != 1:
         raise InputError(f"format_version {version} needs a newer JevPlayer.")
@@ -101,10 +103,15 @@ def _pin(bench: Bench, guards: dict[str, bool | None]) -> None:
 
 def _mistakes(scenario: Scenario, steps: list[Step], charts: Charts) -> Iterator[str]:
     states = charts.lifecycle.state_names + charts.modes.state_names
+    known = {
+        "state": frozenset(states),
+        "event": VOCABULARY.events,
+        "guard": VOCABULARY.guards,
+        "action": VOCABULARY.actions,
+    }
 
     def strangers(place: str, kind: str, names: _Names) -> Iterator[str]:
-        known = {"state": states, "event": VOCABULARY.events, "action": VOCABULARY.actions}
-        choices = known.get(kind, VOCABULARY.guards)
+        choices = known[kind]
         return (f"{place}: {unknown(kind, it, choices)}" for it in _all(names) if it not in choices)
 
     def one_each(place: str, names: _Names) -> Iterator[str]:
