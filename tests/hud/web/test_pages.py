@@ -21,6 +21,8 @@ from jevplayer_fsm.service import server as service
 from tests.hud.web.stage import ANY_PORT, playing, record_eventful_run, watched
 from tests.meadow import Meadow
 from tests.support import PATIENCE, eventually
+from tests.worlds.bomb.conftest import Table
+from tests.worlds.bomb.models import say
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-sync"]
@@ -57,7 +59,7 @@ def lit(page, chart):
 
 def centre_pixel(page):
     return page.evaluate(
-        """() => { const c = document.querySelector("canvas");
+        """() => { const c = document.querySelector("#screen");
         return [...c.getContext("2d").getImageData(c.width / 2, c.height / 2, 1, 1).data]; }"""
     )
 
@@ -75,6 +77,7 @@ async def test_the_dashboard_shows_the_game_and_its_buttons_kill_and_resume(page
         await expect(page.locator(".option")).to_have_text(["pick90%", "walk10%"])
         await expect(page.locator(".milestones .met").first).to_have_text("berry")
         await expect(lit(page, "modes")).to_have_text("goal")
+        await expect(page.locator("#key li").first).to_be_visible()
         assert await centre_pixel(page) != [0, 0, 0, 0]
 
         await page.dblclick("#kill")
@@ -122,11 +125,31 @@ async def test_advice_reaches_the_model_and_markup_in_it_stays_text(page, folder
         await expect(page.locator("#news img, #news b")).to_have_count(0)
 
 
+async def test_the_defuser_shows_its_frame_and_the_expert_its_dialogue(page, redis_url, tmp_path):
+    async with AsyncExitStack() as stack:
+        defuser, expert = seats = [Table(redis_url, tmp_path / name, stack) for name in "de"]
+        for seat in seats:
+            await seat.lay()
+            await seat.serve(web_port=0)
+        await defuser.sit("defuser")
+        await expert.sit("expert", defuser.session_id)
+        await defuser.play(say(MARKUP))
+        await expert.play(say("Cut it."))
+
+        await page.goto(await stack.enter_async_context(web_hud(defuser.player)))
+        await expect(page.locator("#screen")).to_be_visible()
+        frame = Image.open(io.BytesIO(defuser.player.match.picture())).convert("RGBA")
+        assert await centre_pixel(page) == list(frame.getpixel((160, 120)))
+        await page.goto(await stack.enter_async_context(web_hud(expert.player)))
+        await expect(page.locator("#dialogue .heard")).to_have_text(MARKUP)
+        await expect(page.locator("#dialogue .said")).to_have_text("Cut it.")
+
+
 async def test_the_page_says_how_the_game_ended_and_keeps_saying_so_after_exit(page, folder):
     world = Pictured()
     async with watched(folder, world) as (player, address):
         await page.goto(address)
-        await expect(page.locator("canvas")).to_be_visible()
+        await expect(page.locator("#screen")).to_be_visible()
         world.condition, world.cause = Condition.DEAD, "bear"
         await player.finished()
     await page.wait_for_event("websocket")  # it has noticed, and is trying again
@@ -225,7 +248,7 @@ async def test_the_list_has_every_player_with_its_own_kill_button_and_dashboard(
 
         await page.get_by_text("ada", exact=True).click()
         await expect(lit(page, "modes")).to_have_text("DISABLED")
-        await expect(page.locator("canvas")).to_be_visible()
+        await expect(page.locator("#screen")).to_be_visible()
         assert await centre_pixel(page) == [1, 2, 3, 255]
         await page.click("#resume")
         await eventually(lambda: ada.machines.mode == "goal")

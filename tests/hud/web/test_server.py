@@ -1,19 +1,22 @@
 import asyncio
+import base64
+import os
 import socket
+import subprocess
 import time
 
 import aiohttp
 import httpx
 import pytest
 
-from jevplayer_fsm import Settings
+from jevplayer_fsm import Run, Settings
 from jevplayer_fsm.errors import SettingsError
 from jevplayer_fsm.hud.web import feed, server, web_hud
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.settings import Secret
 from tests.hud.web.stage import ANY_PORT, playing, watched
 from tests.meadow import Meadow
-from tests.support import PATIENCE, eventually, is_listening
+from tests.support import JEVPLAYER, PATIENCE, eventually, is_listening
 
 
 @pytest.fixture
@@ -200,6 +203,22 @@ async def test_a_picture_that_fails_leaves_the_rest_of_the_page_working(session,
         first, second = await ask(page), await ask(page)
     assert (first["picture"], second["error"]) == (None, None)
     assert sum("no paint" in line for line in log) == 1
+
+
+async def test_play_serves_crafters_picture_and_takes_a_kill(session, folder):
+    command = [*JEVPLAYER, "play", "--web", "--out", str(folder)]
+    environment = os.environ | {"JEVPLAYER_WEB_PORT": "0"}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = next(line for line in process.stderr if "Dashboard" in line).split()[3]
+            async with session.ws_connect(f"{address}feed?part=picture") as page:
+                while not (picture := (await ask(page)).get("picture")):
+                    pass
+            await session.post(f"{address}kill")
+        finally:
+            process.terminate()
+    assert base64.b64decode(picture).startswith(b"\x89PNG")
+    assert (process.returncode, Run(folder).footer().final_state["mode"]) == (0, "DISABLED")
 
 
 async def test_an_api_key_never_reaches_a_page(session, folder):
