@@ -23,7 +23,7 @@ class KillKey:
         self._player = player
         self._clock = clock
         self._last_press = self._last_resume = -math.inf
-        player.machines.listeners.append(self._note_kill)
+        player.machines.listeners.append(self._note_command)
 
     def press(self, *, held: bool = False) -> None:
         """`held` is for a source that knows a repeat from a new press."""
@@ -37,11 +37,13 @@ class KillKey:
             self._last_resume = now
             player.resume(by=player.settings.hotkey_kill_switch)
 
-    def _note_kill(self, record: Record) -> None:
-        """A page may have seen this very press first, and sent a kill of its own."""
-        event, own_name = record.event, self._player.settings.hotkey_kill_switch
-        if event.name == "kill" and event.details.get("by") != own_name:
+    def _note_command(self, record: Record) -> None:
+        """A page may have seen this very press first, and sent a command of its own."""
+        name, by = record.event.name, record.event.details.get("by")
+        if name == "kill" and by != self._player.settings.hotkey_kill_switch:
             self._last_press = self._clock()
+        elif name == "resume" and by == "web" and record.source != record.dest:
+            self._last_resume = self._clock()
 
 
 class HudKey:

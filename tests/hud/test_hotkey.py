@@ -91,13 +91,18 @@ def test_without_a_desktop_it_refuses_to_start():
     assert b"SettingsError: globalHotkeys is on, but there is no desktop" in result.stderr
 
 
-def test_a_press_that_a_page_has_already_turned_into_a_kill_does_not_resume(player):
-    key = KillKey(player, iter([5.0, 5.01, 6.0]).__next__)
-    player.kill(by="web")
+def test_a_press_that_a_page_saw_first_counts_once(player):
+    now = 0.0
+    key = KillKey(player, lambda: now)
+    for command, mode in ((player.kill, "DISABLED"), (player.resume, "goal")):
+        now += 5
+        command(by="web")
+        now += 0.02
+        key.press()
+        assert player.machines.mode == mode
+    now += 0.3
     key.press()
     assert player.machines.mode == "DISABLED"
-    key.press()
-    assert player.machines.mode == "goal"
 
 
 async def test_without_the_extra_it_says_how_to_get_it(monkeypatch):

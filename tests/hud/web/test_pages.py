@@ -177,12 +177,13 @@ async def test_a_lost_connection_is_shown_as_is_a_kill_that_failed_and_it_mends(
 
 async def test_the_overlay_is_a_see_through_card_on_a_clear_page_that_f8_hides(page, folder):
     async with watched(folder) as (_, address):
-        await page.goto(f"{address}overlay")
+        await page.goto(f"{address}overlay?scale=1.5")
         for text in ("Next: basket", "pick", "80%", " ms", "Watchdog", "$0.0000"):
             await expect(page.locator("#card")).to_contain_text(text)
+        assert (await page.locator("#card").bounding_box())["width"] == 576
         shot = Image.open(io.BytesIO(await page.screenshot(omit_background=True)))
         assert shot.getpixel((900, 500))[3] == 0
-        assert 128 < shot.getpixel((200, 22))[3] < 255
+        assert 128 < shot.getpixel((300, 33))[3] < 255
         await page.request.post(f"{address}toggle")
         await expect(page.locator("#card")).to_be_hidden()
 

@@ -11,6 +11,7 @@ const RESUME_PAUSE_MS = 750;
 
 let hud = { kill_key: "F9", toggle_key: "F8" };
 let killedSince = Infinity;
+let resumedAt = -Infinity;
 let lastKillPress = -Infinity;
 let session;
 let drawnStatus;
@@ -28,6 +29,7 @@ function withLastRun(status) {
 async function draw(state) {
   const { status, trouble } = state;
   if (trouble || status) drawNotice(notice(state));
+  if (killedSince < Infinity && status.mode !== "DISABLED") resumedAt = performance.now();
   killedSince =
     status?.mode === "DISABLED" && !trouble ? Math.min(killedSince, performance.now()) : Infinity;
   byId("resume").hidden = killedSince === Infinity;
@@ -59,7 +61,8 @@ async function command(name) {
   setTexts({ "control-fault": fault && `The ${name} was not confirmed. ${fault}` });
 }
 
-function pressKillKey() {
+function pressKillKey(pressedAt) {
+  if (pressedAt < resumedAt) return; // the global hotkey was quicker, and has resumed
   const now = performance.now();
   const resumes = now - Math.max(killedSince, lastKillPress) > RESUME_PAUSE_MS;
   lastKillPress = now;
@@ -71,7 +74,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   if (event.repeat) {
     if (event.key === hud.kill_key) lastKillPress = performance.now();
-  } else if (event.key === hud.kill_key) pressKillKey();
+  } else if (event.key === hud.kill_key) pressKillKey(event.timeStamp);
   else command("toggle");
 });
 

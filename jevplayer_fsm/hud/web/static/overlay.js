@@ -25,10 +25,13 @@ function draw(state) {
     decider: say.decider(status),
     confidence: say.percent(say.confidence(status)),
     latency: say.latency(status),
-    watchdog: status.watchdog ?? "–",
+    watchdog: status.watchdog?.split(":")[0] ?? "–", // what follows may be a server's words,
     tokens: status.input_tokens ? `${say.compact(status.input_tokens)} tokens` : "Spend",
     spend: say.dollars(status.spend_usd),
   });
 }
+
+const scale = Number(new URLSearchParams(location.search).get("scale"));
+if (scale > 0) document.documentElement.style.fontSize = `${16 * scale}px`;
 
 watch(["hud", "status"], draw);
