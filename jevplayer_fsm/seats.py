@@ -1,12 +1,12 @@
 """The seats that a chat model fills: a bomb's Defuser and Expert, and the survival bot's coach.
 
-A player that only waits for a match imports this module, so whatever is slow to import is left
-until a seat is taken.
+Every player imports this module, so whatever is slow to import is left to those with a chat model.
 """
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
@@ -37,6 +37,13 @@ class _CoachRequest(Struct):
     protocol: _CoachProtocol
     experiment_instance: _CoachedExperiment
     provenance: dict[str, Any] | None = None
+
+
+def preload(settings: Settings) -> None:
+    """Import what a seat needs. Left until one is taken, it would hold up `kill` and heartbeats."""
+    if settings.chat_model:
+        for module in ("providers.chat", "worlds.bomb.match"):
+            import_module(f"jevplayer_fsm.{module}")
 
 
 def chat_match(player: Player, request: Mapping[str, Any], folder: Path) -> Match:

@@ -89,7 +89,7 @@ def _prepared_for(experiment: Experiment) -> Path | None:
 def _read_folder(folder: Path, settings: Settings) -> list[Page]:
     short, long = sorted((settings.image_width, settings.image_height))
     try:
-        if (folder / _MANIFEST).exists():
+        if (folder / _MANIFEST).exists() or folder in _artefacts().values():
             _verify(folder)
             folder /= "pages"
         return [_read_page(files, (short, long)) for files in _page_files(folder)]

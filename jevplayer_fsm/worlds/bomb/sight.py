@@ -1,8 +1,10 @@
 """What the Defuser sees in one pass. All of it is work for a thread."""
 
+import struct
+import zlib
 from collections.abc import Mapping, Sequence
-from io import BytesIO
 
+import numpy as np
 from msgspec import Struct
 from PIL import Image
 
@@ -15,6 +17,10 @@ from jevplayer_fsm.worlds.bomb.regions import find_regions
 
 _BLINKING_MODULES = ("Simon", "Morse")
 _CROSSING_WIRES = "WireSequence"
+
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_PLAIN_8_BIT_RGB = bytes([8, 2, 0, 0, 0])
+_LESS_ROW_ABOVE = 2
 
 
 class Sight(Struct, frozen=True, kw_only=True):
@@ -53,6 +59,17 @@ def resized(image: Image.Image, size: tuple[int, int]) -> Image.Image:
 
 
 def png(image: Image.Image) -> bytes:
-    file = BytesIO()
-    image.save(file, "PNG", compress_level=1)
-    return file.getvalue()
+    """Of an RGB image. Pillow tries every filter on every row, which would be most of a pass."""
+    rows = np.asarray(image).reshape(image.height, -1)
+    lines = np.empty((image.height, 1 + rows.shape[1]), dtype=np.uint8)
+    lines[:, 0], lines[:, 1:] = _LESS_ROW_ABOVE, rows
+    lines[1:, 1:] -= rows[:-1]
+    packer = zlib.compressobj(strategy=zlib.Z_RLE)
+    chunks = (
+        b"IHDR" + struct.pack(">II", *image.size) + _PLAIN_8_BIT_RGB,
+        b"IDAT" + packer.compress(lines.data) + packer.flush(),
+        b"IEND",
+    )
+    return _PNG_SIGNATURE + b"".join(
+        (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
+    )
