@@ -20,6 +20,7 @@ Attempt: TypeAlias = Generator[Waiting | None, None, str | None]
 """A skill that returns why it failed, or None, in place of raising."""
 
 _WORN_OUT_USES = 12
+_HURT_TICKS = 80
 _GRACE_TICKS = 40  # past its deadline, for the sidecar's answer to arrive
 
 
@@ -42,6 +43,7 @@ class Bot:
         self._memories: dict[str, Memory] = defaultdict(Memory)
         self._watched: Names = frozenset()
         self._may_sprint = sprint
+        self._hurt_until = 0
         self._request = 0
         self._result: Result | None = Result(0, None)
 
@@ -49,6 +51,8 @@ class Bot:
 
     def perceive(self, senses: Senses) -> None:
         self.tick += 1
+        if senses.health < self.senses.health:
+            self._hurt_until = self.tick + _HURT_TICKS
         self.senses = senses
         self.threats = [m for m in senses.monsters if m.visible and m.name not in lore.NEUTRAL]
         if senses.seen or senses.gone:
@@ -86,6 +90,10 @@ class Bot:
         return self.senses.cover > 0
 
     @property
+    def is_under_attack(self) -> bool:
+        return self.tick < self._hurt_until and bool(self.threats)
+
+    @property
     def is_busy(self) -> bool:
         """Whether a primitive is running."""
         return self._result is None
@@ -117,6 +125,10 @@ class Bot:
     def can_harvest(self, blocks: Names) -> bool:
         tools = self.knowledge.blocks[min(blocks)].tools
         return not tools or self.count(tools) > 0
+
+    def pickaxe_uses(self) -> int:
+        stacks = self.carried.stacks
+        return sum(stack.uses or 100 for stack in stacks if stack.name.endswith("_pickaxe"))
 
     def food_points(self) -> float:
         foods = self.knowledge.foods

@@ -34,6 +34,8 @@ class Memory:
         self._resting: dict[Cell | int, int] = {}
         self.visits: Counter[tuple[int, int]] = Counter()
         """How often exploring has led to each chunk."""
+        self.tunnelled: set[Cell] = set()
+        """Stretches of rock that a tunnel has been through."""
         self.stations: dict[Cell, str] = {}
         """Tables and furnaces that the bot put down and has not picked up."""
         self.grave: Grave | None = None

@@ -18,6 +18,7 @@ LOW_HEALTH = 10
 HUNGRY = 14
 NEAR = 8
 
+_BOWSHOT = 16
 _TORCH_SPACING = 14
 
 
@@ -42,7 +43,7 @@ def with_peril(bot: Bot, options: Iterable[Option]) -> list[Option]:
 
 
 def is_near(threat: Entity) -> bool:
-    return threat.distance <= (12 if threat.name in lore.ARCHERS else NEAR)
+    return threat.distance <= (_BOWSHOT if threat.name in lore.ARCHERS else NEAR)
 
 
 def _pressing(bot: Bot) -> list[Entity]:
@@ -58,7 +59,7 @@ def _health_lost(bot: Bot, monster: Entity) -> int:
 
 def _danger(bot: Bot) -> Offers:
     health = bot.senses.health
-    close = [threat for threat in bot.threats if threat.distance <= 12]
+    close = [threat for threat in bot.threats if threat.distance <= 12 or is_near(threat)]
     lost = sum(_health_lost(bot, threat) for threat in close)
     is_outmatched = health - lost < 6
     is_pressing = bool(_pressing(bot))
@@ -71,10 +72,13 @@ def _danger(bot: Bot) -> Offers:
         skill, risk = partial(survival.fight, bot, target), f"{lost} health"
         yield option("fight", need, 85 if is_wise else 10, gain, 6, skill, limit=30, risk=risk)
     if bot.threat_within(16) or health <= LOW_HEALTH:
-        is_wise = is_pressing and (is_outmatched or close[0].name == "creeper")
+        # Under fire it is the next best thing to a fight, and beats working on.
+        is_wise = is_pressing and (
+            is_outmatched or close[0].name == "creeper" or bot.is_under_attack
+        )
         gain = "gets away from the danger" if bot.threats else "leaves this place, no progress"
         skill = partial(survival.flee, bot)
-        yield option("flee", need, 82 if is_wise else 8, gain, 8, skill, limit=20)
+        yield option("flee", need, 82 if is_wise else 8, gain, 8, skill, limit=30)
 
 
 def _rest(bot: Bot, agenda: Agenda) -> Offers:
@@ -99,6 +103,9 @@ def _rest(bot: Bot, agenda: Agenda) -> Offers:
         yield option(
             "hold", Need.HEALTH, rating, "5 health back", 20, partial(survival.hold, bot, 20)
         )
+    elif is_sheltered and bot.is_night and not bot.pickaxe_uses():
+        skill = partial(survival.hold, bot, 20)
+        yield option("hold", Need.SHELTER, 40, "shelter from the night's monsters", 20, skill)
     else:
         yield option(
             "hold", Need.SPARE, 1, "nothing, no progress", 5, partial(survival.hold, bot, 5)

@@ -12,6 +12,7 @@ from jevplayer_fsm.worlds.minecraft.menu import NEXT_STEP, Offers, option, words
 from jevplayer_fsm.worlds.minecraft.milestones import Agenda
 from jevplayer_fsm.worlds.minecraft.planner import Step
 from jevplayer_fsm.worlds.minecraft.skills import gathering, making, travel
+from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
 
 STONE = frozenset({"stone", "deepslate"})
 
@@ -65,9 +66,13 @@ def _step(bot: Bot, agenda: Agenda, steps: list[Step]) -> Offers:
 
 
 def _outdoors(bot: Bot, rating: float) -> float:
-    """By night, a bot that can mine does better to mine until morning."""
-    can_mine = any(bot.stock()[tool] for tool in lore.tools("pickaxe"))
-    return min(rating, 25) if bot.is_night and can_mine else rating
+    """By night it is better to mine until morning, or with no pickaxe to stay in a shelter.
+
+    But a pickaxe that is running out must be kept for the climb.
+    """
+    uses = bot.pickaxe_uses()
+    can_stay = uses > 2 * bot.senses.cover + 30 if uses else is_sheltered(bot)
+    return min(rating, 25) if bot.is_night and can_stay else rating
 
 
 def _outdoor_risk(bot: Bot) -> str:
@@ -84,7 +89,7 @@ def _mining(bot: Bot, way: Mine, items: Names, amount: int, gain: str) -> Offers
     seam = lore.seam(max(blocks), deep_world=bot.knowledge.deep_world)
     within = _ORE_RANGE if seam else gathering.SEARCH_RANGE
     rating = _PLAN if seam else _outdoors(bot, _PLAN)
-    if blocks <= bot.knowledge.logs:
+    if blocks <= bot.knowledge.logs and not bot.is_night:
         amount = max(amount, _LOGS_PER_TRIP - bot.count(items))
     found = partial(bot.nearest, blocks, within)
     if found() and (seam or bot.senses.cover <= 6):
@@ -171,7 +176,7 @@ def _smelting(bot: Bot, source: str, amount: int, need: Need, rating: float, gai
 def _food(bot: Bot) -> Offers:
     food, store, meals = bot.senses.food, bot.food_points(), bot.knowledge.meals
     target = gathering.prey(bot, lore.FARM_ANIMALS)
-    is_short = food <= 8 or (bot.senses.health <= 10 and food < 18)
+    is_short = food <= 12 or (bot.senses.health <= 10 and food < 18)
     if not store and is_short and (food <= 4 or not bot.is_night):
         gain = "food, ending the hunger"
         yield from _hunting(bot, lore.FARM_ANIMALS, meals, 6, Need.FOOD, 64, gain)

@@ -43,8 +43,12 @@ class SidecarProcess:
         return cls(process)
 
     def send(self, request: Mapping[str, object]) -> None:
+        """Written as soon as the tick is over, which does no I/O itself."""
+        asyncio.get_running_loop().call_soon(self._write, msgspec.json.encode(request) + b"\n")
+
+    def _write(self, line: bytes) -> None:
         if not self._stdin.is_closing():
-            self._stdin.write(msgspec.json.encode(request) + b"\n")
+            self._stdin.write(line)
 
     async def receive(self) -> Message:
         line = await self._stdout.readline()

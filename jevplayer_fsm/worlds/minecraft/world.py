@@ -26,7 +26,7 @@ from jevplayer_fsm.worlds.minecraft.link import Connector, Link, refusal
 from jevplayer_fsm.worlds.minecraft.memory import Grave
 from jevplayer_fsm.worlds.minecraft.menu import Menu
 from jevplayer_fsm.worlds.minecraft.messages import Chat, Died, Joined, Message, Result, Senses
-from jevplayer_fsm.worlds.minecraft.offers_survival import NEAR, survival_offers, with_peril
+from jevplayer_fsm.worlds.minecraft.offers_survival import is_near, survival_offers, with_peril
 from jevplayer_fsm.worlds.minecraft.offers_work import STONE, work_offers
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
 from jevplayer_fsm.worlds.minecraft.sidecar_process import SidecarProcess
@@ -148,15 +148,13 @@ class MinecraftWorld(World):
         )
 
     def _alert(self) -> int:
-        """2 with a monster near, 1 with one in range, else 0. It rises at once and falls slowly."""
+        """A point each for a monster in range, one near, and a wound. It falls slowly."""
         bot, (in_range, near) = self._bot, self._alert_until
-        if threat := bot.threat_within(12):
+        if bot.threat_within(16):
             in_range = bot.tick + _ALERT_TICKS
-            self._alert_until = in_range, near = (
-                in_range,
-                in_range if threat.distance <= NEAR else near,
-            )
-        return (bot.tick < in_range) + (bot.tick < near)
+            near = in_range if any(map(is_near, bot.threats)) else near
+            self._alert_until = in_range, near
+        return (bot.tick < in_range) + (bot.tick < near) + bot.is_under_attack
 
     def reflexes(self) -> Sequence[Reflex]:
         return self._reflexes.due()

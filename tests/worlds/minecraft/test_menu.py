@@ -7,11 +7,13 @@ from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft import view
 from jevplayer_fsm.worlds.minecraft.memory import Grave
 from jevplayer_fsm.worlds.minecraft.menu import Menu
+from jevplayer_fsm.worlds.minecraft.messages import Entity, Stack
 from jevplayer_fsm.worlds.minecraft.milestones import Agenda
 from jevplayer_fsm.worlds.minecraft.offers_survival import survival_offers, with_peril
 from jevplayer_fsm.worlds.minecraft.offers_work import work_offers
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
-from tests.worlds.minecraft.fakes import bot_with, creature, ground, show
+from jevplayer_fsm.worlds.minecraft.terrain import Terrain
+from tests.worlds.minecraft.fakes import FEET, bot_with, creature, ground, show
 
 KIT = {"stone_pickaxe": 2, "stone_sword": 1, "crafting_table": 1, "oak_log": 9, "cobblestone": 20}
 IRON = [("iron_ore", 3, 64, 0)]
@@ -76,6 +78,26 @@ def test_the_heuristic_sees_to_the_most_pressing_thing(senses, expected):
 def test_by_night_a_bot_with_a_pickaxe_mines_and_one_with_a_bed_sleeps():
     assert choice(bot_with(KIT, time=NIGHT), "beef") == "branch_mine"
     assert choice(bot_with(KIT | {"white_bed": 1}, time=NIGHT), "beef") == "sleep"
+
+
+def test_by_night_a_bot_with_no_pickaxe_stays_in_its_shelter():
+    walls = dict.fromkeys(Terrain(ground()).gaps(FEET), "#")
+    sheltered = {"terrain": ground(walls), "seen": [("oak_log", 9, 64, 0)]}
+    assert choice(bot_with(time=NIGHT, **sheltered)) == "hold"
+    assert choice(bot_with(**sheltered)) == "gather_wood"
+
+
+def test_the_last_uses_of_a_pickaxe_are_kept_for_the_climb_even_by_night():
+    worn = {"stone_pickaxe": Stack("stone_pickaxe", 1, 90)}
+    assert choice(bot_with(worn, time=NIGHT, cover=10)) == "branch_mine"
+    assert choice(bot_with(worn, time=NIGHT, cover=40)) == "climb_out"
+
+
+def test_a_bot_that_is_shot_from_a_ledge_gets_away():
+    archer = Entity(1, "skeleton", (12.5, 72, 0.5), 14.4, visible=True)
+    bot = bot_with(KIT, monsters=[archer])
+    assert choice(bot, "raw_iron") == "branch_mine"
+    assert choice(show(bot, KIT, monsters=[archer], health=18), "raw_iron") == "flee"
 
 
 def test_smelting_stays_on_offer_while_the_iron_is_in_the_furnace():

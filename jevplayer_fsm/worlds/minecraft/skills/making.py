@@ -150,7 +150,7 @@ def pack_up(bot: Bot, cell: Cell) -> Skill:
     """Take a station along. A furnace gives up whatever is in it."""
     name = bot.memory.stations.get(cell)
     if name and bot.can_harvest(frozenset({name})) and not (yield from dig_out(bot, name, cell)):
-        yield from collect(bot)
+        yield from collect(bot, bot.knowledge.items.difference(lore.BUILDING_BLOCKS))
 
 
 def retrieve(bot: Bot, cell: Cell) -> Skill:
@@ -208,6 +208,8 @@ def make_room(bot: Bot, needed: Names) -> Skill:
     dx, dz = max(SIDES, key=room)
     heap = shift(feet, 4 * dx, 1, 4 * dz)
     yield from bot.do("toss", 15, items=junk(bot, needed), towards=heap)
+    for drop in bot.senses.drops:
+        bot.memory.rest(drop.id, bot.tick, lore.DROP_TICKS)
     bot.memory.heading = math.atan2(-dz, -dx)
     yield from bot.walk("away", None, 6, seconds=8, away_from=[heap])
     if bot.carried.free <= free:

@@ -17,7 +17,7 @@ HEALS_FROM = 18  # the food level at which health comes back
 REACH = 3.2
 
 _PIT_DEPTH = 3
-_FLEE_BLOCKS = 18
+_FLEE_BLOCKS = 20
 
 
 def best_food(bot: Bot) -> str | None:
@@ -52,10 +52,12 @@ def fight(bot: Bot, monster: Entity) -> Skill:
 
 def flee(bot: Bot) -> Skill:
     start = bot.feet
-    for _ in range(3):
+    for _ in range(5):
         dangers = [cell_of(threat.position) for threat in bot.threats] or [start]
+        for danger in dangers:  # or the next skill would walk straight back
+            bot.memory.rest_around(danger, 10, bot.tick)
         yield from bot.walk("away", None, _FLEE_BLOCKS, seconds=5, away_from=dangers)
-        if not bot.threat_within(12):
+        if not bot.threat_within(_FLEE_BLOCKS):
             break
     if math.dist(start, bot.feet) < 3:
         raise SkillFailed("cornered")

@@ -75,7 +75,8 @@ def branch_mine(bot: Bot, seam: Seam, found: Callable[[], object]) -> Skill:
             if (yield from bot.walk("below", (x, level, z), seconds=25, until=until)):
                 yield from bot.walk("column", _ahead(bot, memory.heading, 16), 4, seconds=15)
         else:
-            memory.heading = round(memory.heading / _QUARTER) * _QUARTER
+            memory.tunnelled.add(_stretch(bot.feet))
+            memory.heading = _fresh_heading(bot)
             x, _, z = _ahead(bot, memory.heading, _TUNNEL_LEG)
             target = (x, min(max(y, seam.lowest), y + 3), z)
             if (yield from bot.walk("tunnel", target, 0, seconds=25, until=until)):
@@ -84,6 +85,19 @@ def branch_mine(bot: Bot, seam: Seam, found: Callable[[], object]) -> Skill:
             return
     if math.dist(start, bot.feet) < 3:
         raise SkillFailed("the rock here cannot be tunnelled")
+
+
+def _stretch(cell: Cell) -> Cell:
+    return cell[0] // _TUNNEL_LEG, cell[1] // 4, cell[2] // _TUNNEL_LEG
+
+
+def _fresh_heading(bot: Bot) -> float:
+    """Straight on or to a side, whichever does not run along an old tunnel."""
+    ahead = round(bot.memory.heading / _QUARTER) * _QUARTER
+    return min(
+        (ahead, ahead + _QUARTER, ahead - _QUARTER),
+        key=lambda heading: _stretch(_ahead(bot, heading, _TUNNEL_LEG)) in bot.memory.tunnelled,
+    )
 
 
 def step_aside(bot: Bot) -> Skill:
