@@ -130,6 +130,8 @@ def _convert(key: str, raw: object, *, strict: bool) -> Any:
     if key == "logLevel" and isinstance(raw, str):
         raw = {"WARN": "WARNING"}.get(raw.upper(), raw.upper())  # as the Java original spells it
     value = msgspec.convert(raw, _TYPES[key], strict=strict, dec_hook=_from_text)
+    if key in ("username", "owners"):
+        return _player_name(value) if key == "username" else tuple(map(_player_name, value))
     if key in ("endpoint", "baseUrl") or (key == "chatBaseUrl" and value):
         value = _web_address(value)
     return f"{value.removesuffix('/v1')}/v1/systemone" if key == "baseUrl" else value
@@ -146,6 +148,12 @@ def _secret(text: str) -> Secret:
     if not re.fullmatch(r"[!-~]*", text.strip()):
         raise ValueError("a key cannot hold spaces, line breaks or characters beyond ASCII")
     return Secret(text.strip())
+
+
+def _player_name(text: str) -> str:
+    if not (text.strip().isprintable() and len(text.split()) == 1):
+        raise ValueError("a player's name is one word")
+    return text.strip()
 
 
 def _web_address(text: str) -> str:

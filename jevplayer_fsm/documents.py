@@ -60,6 +60,9 @@ def _reading(path: Path) -> Iterator[bytes]:
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise InputError(f"{path}: {line}{error.problem}.") from None
+    except json.JSONDecodeError as error:
+        problem = f"{error}. JSON allows no comments, trailing commas or single quotes"
+        raise InputError(f"{path}: {problem if error.doc.strip() else 'it is empty'}.") from None
     except ValueError as error:
         raise InputError(f"{path}: {error}.") from None
 

@@ -174,3 +174,23 @@ def test_the_docs_give_every_setting_with_its_default():
     for key, default in defaults.items():
         shown = documented[key].strip()
         assert (shown if isinstance(default, str) else json.loads(shown or "null")) == default, key
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" \n", "it is empty"),
+        ('{"fairMode": true,}', "trailing commas"),
+        ('// mine\n{"fairMode": true}', "no comments"),
+        ('{"username": "Jev\\nPlayer"}', "one word"),
+        ('{"owners": ["Alex, Sam"]}', "one word"),
+    ],
+)
+def test_a_slip_of_the_hand_is_named(tmp_path, text, cause):
+    (tmp_path / "settings.json").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        load_settings(tmp_path / "settings.json")
+
+
+def test_spaces_around_an_owner_do_not_lock_the_owner_out():
+    assert load_settings(flags={"owners": [" Alex "]}).owners == ("Alex",)

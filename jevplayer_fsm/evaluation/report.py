@@ -52,11 +52,10 @@ class Difference(Struct, kw_only=True):
     losses: int
 
     @property
-    def verdict(self) -> str:
+    def better(self) -> str | None:
+        """`None` if the interval allows either."""
         low, high = self.score_interval or (0, 0)
-        if low <= 0 <= high:
-            return "no clear difference"
-        return f"{self.provider if low > 0 else self.baseline} is better"
+        return self.provider if low > 0 else self.baseline if high < 0 else None
 
 
 class Report(Struct, kw_only=True):

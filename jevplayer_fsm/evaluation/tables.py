@@ -58,11 +58,11 @@ def differences(report: Report) -> Table:
             f"{each.score:+.1f}",
             _interval(each.score_interval, "+.1f"),
             f"{each.wins}/{each.ties}/{each.losses}",
-            each.verdict,
+            each.better or "unclear",
         ]
         for each in report.differences
     ]
-    return Table(["Same seeds", "Score", "95% interval", "Won/tied/lost", ""], rows)
+    return Table(["Same seeds", "Score", "95% interval", "Won/tied/lost", "Better"], rows)
 
 
 def caveats(report: Report) -> Iterator[str]:

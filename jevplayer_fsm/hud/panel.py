@@ -45,7 +45,8 @@ def collapsed(status: Status, settings: Settings) -> RenderableType:
 
 def _facts(status: Status, settings: Settings) -> Table:
     minutes, seconds = divmod(int(status.game_seconds), 60)
-    action = f"{status.action} ({status.decided_by})" if status.action else "none"
+    decider = status.provider if status.decided_by == "model" else status.decided_by
+    action = f"{status.action} ({decider})" if status.action else "none"
     sureness = "-" if status.confidence is None else f"{status.confidence:.0%}"
     latency = "-"
     if status.latency_p50_ms is not None:
@@ -88,10 +89,11 @@ def _likeliest(status: Status) -> list[tuple[str, Text]]:
 
 
 def _gauges(status: Status) -> list[Text]:
+    label_width = max(map(len, status.gauges), default=0) + 1
     return [
         Text.assemble(
-            (f"{name:<7}", "dim"),
-            _bar(value / most, GAUGE_COLOURS.get(name, "green"), width=14),
+            (name.ljust(label_width), "dim"),
+            _bar(value / most, GAUGE_COLOURS.get(name, "green"), width=12),
             f" {value:2.0f}/{most:.0f}",
         )
         for name, (value, most) in status.gauges.items()

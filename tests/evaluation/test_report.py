@@ -58,7 +58,7 @@ def test_pairing_finds_a_small_lead_that_the_separate_intervals_hide(report_of):
     jev, heuristic = report.results
     [lead] = report.differences
     assert jev.score_interval[0] < heuristic.score_interval[1]
-    assert (lead.score, lead.verdict) == (10, "jev is better")
+    assert (lead.score, lead.better) == (10, "jev")
     assert (lead.wins, lead.ties, lead.losses) == (6, 54, 0)
 
 
@@ -73,7 +73,7 @@ def test_an_episode_that_fell_back_adds_its_spend_and_nothing_else(report_of):
     jev, [lead] = report.results[0], report.differences
     assert (jev.episodes, jev.success_rates["c"], jev.deaths_by_cause) == (1, 0, {})
     assert (jev.spend_usd, jev.fell_back.score) == (0.75, 100)
-    assert (lead.episodes, lead.score, lead.verdict) == (1, 0, "no clear difference")
+    assert (lead.episodes, lead.score, lead.better) == (1, 0, None)
     assert "counted apart" in render_page(report)
 
 
