@@ -122,7 +122,7 @@ class Knowledge:
 
     def _hunting(self, catalogue: Catalogue) -> Iterator[tuple[str, Way]]:
         for creature, loot in (catalogue.loot | lore.LOOT).items():
-            rarity = lore.RARE if creature in lore.LOOT else 10 * lore.RARE
+            rarity = lore.RARE / 2 if creature in lore.LOOT else 10 * lore.RARE
             seconds = _HUNT_SECONDS if creature in lore.FARM_ANIMALS else rarity
             for item in self.items.intersection(loot):
                 yield item, Hunt(frozenset({creature}), seconds)
