@@ -75,17 +75,19 @@ def megabytes(process):
 
 
 async def start_up(url):
-    seconds, sizes = [], []
+    seconds, cpu_seconds, sizes = [], [], []
     async with Client(url) as client:
         for _ in range(5):
             began = time.perf_counter()
             with served(url) as (process, uuid):
                 await listening(client, uuid)
                 seconds.append(time.perf_counter() - began)
+                cpu_seconds.append(sum(process.cpu_times()[:2]))
                 await asyncio.sleep(0.5)
                 sizes.append(megabytes(process))
     return [
         Figure("launch to first answer, median of 5", statistics.median(seconds), "s", at_most=1),
+        Figure("of which on the CPU", statistics.median(cpu_seconds), "s"),
         Figure("memory when idle", max(sizes), "MB", at_most=70),
     ]
 

@@ -35,6 +35,7 @@ async def serving(
     If Redis is away, the player plays on, and is back on it when it returns. A match that a caller
     configures gets a folder in `runs`, and `usual_speed` unless it names another.
     """
+    seats.preload(player.settings)
     server = _Server(player, Link(url), runs, usual_speed)
     try:
         await server.open()

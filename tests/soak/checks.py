@@ -5,6 +5,7 @@ import re
 
 from jevplayer_fsm import Run
 from jevplayer_fsm.errors import RecordError
+from jevplayer_fsm.replay.log import replay_log
 from tests.soak.model import KEY
 
 _SECRET = KEY[8:18].encode()  # redaction leaves seven characters, and a key may be cut short
@@ -72,6 +73,8 @@ def _gaps(run):
         yield "events are missing"
     if chosen != [step.chosen_action for step in steps if not step.is_reflection]:
         yield "its two logs differ"
+    if kinds and (difference := replay_log(run).difference):
+        yield f"it does not replay: {difference}"
 
 
 def unforeseen_error(soak):

@@ -8,7 +8,7 @@ from jevplayer_fsm.service import RemoteError
 from tests.soak.model import USD_PER_TOKEN
 from tests.soak.served import Died
 
-CAPS_USD = [tokens * USD_PER_TOKEN for tokens in (0, 2500, 4000, 6000, 8000, 10**6)]
+CAPS_USD = [tokens * USD_PER_TOKEN for tokens in (0, 2500, 5000, 8000, 10**6, 10**6)]
 
 
 class Stranded(Exception):
@@ -25,7 +25,7 @@ class Trial:
             # Every step of Crafter counts as a move, so it must not run on after a kill.
             "realtime": dice.random() < 0.3 and world != "WitnessedCrafter",
             "speed": 20,
-            "max_steps": dice.randrange(30, 90),
+            "max_steps": dice.randrange(50, 100),
             "spend_cap_usd": dice.choice(CAPS_USD),
         } | soak.plan
         self.moods = soak.model.moods[served.uuid] = []
@@ -51,7 +51,7 @@ class Trial:
             driving = tasks.create_task(self._drive())
             for fault in faults:
                 if not self.served.is_dismissed:
-                    await self.pause(0.15)
+                    await self._let_it_play(self.dice.choice([0, 5, 10, 20]))
                     await fault(self)
                     self.soak.struck[fault.__name__] += 1
             driving.cancel()
@@ -73,6 +73,16 @@ class Trial:
                 await served.send("stop")
         if last_run := status["last_run"]:
             self.soak.claims[last_run["run_folder"]] = last_run["valid"]
+
+    async def _let_it_play(self, steps):
+        """Counts steps, not seconds, so that faults strike mid-game on a slow machine too."""
+        first = None
+        for _ in range(steps):
+            status = await self.served.send("get_status")
+            first = status["steps"] if first is None else first
+            if status["state"] == "idle" or status["steps"] >= first + steps:
+                return
+            await asyncio.sleep(0.02)
 
     async def _drive(self):
         try:
