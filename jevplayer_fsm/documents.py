@@ -59,7 +59,9 @@ def _reading(path: Path) -> Iterator[bytes]:
         raise InputError(f"{path}: it is nested too deeply.") from None
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise InputError(f"{path}: {line}{error.problem}.") from None
+        # YAML reads one as a letter, and it cannot be seen.
+        hint = " The file has no-break spaces: use plain ones." * ("\xa0".encode() in data)
+        raise InputError(f"{path}: {line}{error.problem}.{hint}") from None
     except json.JSONDecodeError as error:
         problem = f"{error}. JSON allows no comments, trailing commas or single quotes"
         raise InputError(f"{path}: {problem if error.doc.strip() else 'it is empty'}.") from None

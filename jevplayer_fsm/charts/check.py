@@ -214,8 +214,10 @@ def _faults_at_rest(situation: _Situation) -> Iterator[tuple[str, str]]:
             yield STILL, "A model call is under way."
     if situation.owes_upload and (state == "idle" or "match" not in facts):
         yield UPLOAD, "The match is over, and its record has no footer."
-    if state == "idle" and "match" in facts:
-        yield ONWARD, "The player is idle, but its match was never closed."
+    if situation.owes_stop and "ticking" in facts:
+        yield STOP, "The game is still being played."
+    if state == "idle" and facts & {"match", "recording", "live"}:
+        yield ONWARD, "The player is idle, but its match was not both halted and closed."
     awaits_caller = "is_autonomous" not in facts or mode == "DISABLED"
     if not work and state != "idle" and not (state == "waiting_for_turn" and awaits_caller):
         yield ONWARD, f"No work is under way that could end {state}."

@@ -59,6 +59,8 @@ def read_chart(path: Path) -> Chart:
         document = read_yaml(path)
     except InputError as error:
         raise ChartError(str(error)) from None
+    if document is None:
+        raise ChartError(f"{path}: it is empty.")
     try:
         return convert(document, Chart, keys=_KEYS)
     except InputError as error:

@@ -4,6 +4,7 @@ tests/player/test_storm.py holds it to the real player. A fact that has a guard'
 guard's answer. The other facts are:
 
     match     there is a match, which nearly every action needs
+    recording its record is open
     live      its tasks have not been halted
     survival  it is a survival match, and so has a tick
     ticking   its game is open, and the tick runs
@@ -44,7 +45,7 @@ _NAMING_AN_ACTION = (*_SETBACKS, *_VERDICTS, "skill_succeeded", "loop_detected")
 
 _ACTIONS = {
     "begin_run": Effect(
-        events=("configure_for_experiment",), resets=_SEATS, sets=("match", "live")
+        events=("configure_for_experiment",), resets=_SEATS, sets=("match", "recording", "live")
     ),
     "open_match": Effect(
         ends=(
@@ -94,13 +95,14 @@ _ACTIONS = {
             ),
         ),
     ),
+    "close_record": Effect(clears=("recording",)),
     "release_controls": Effect(clears=_CONTROLS),
     "count_failure": Effect(events=_SETBACKS, when=("ticking",), may_fire=("loop_detected",)),
     "start_reflex": Effect(
         events=("danger", "stuck"), when=("ticking",), sets=("reflex",), clears=("skill",)
     ),
     # The rest keep counts and notes, or bear only on guards that may answer either way.
-    **dict.fromkeys(("count_failed_pass", "close_record", "note_spend_cap", "replan"), Effect()),
+    **dict.fromkeys(("count_failed_pass", "note_spend_cap", "replan"), Effect()),
     **dict.fromkeys(("keep_message", "keep_feedback"), Effect(events=("message", "send_feedback"))),
     **dict.fromkeys(
         ("rest_model", "retire_model"), Effect(events=(*_FAULTS, *_FAILURES, *_SETBACKS))

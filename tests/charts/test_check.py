@@ -54,6 +54,14 @@ BREACHES = {
         ("lifecycle", "stop, source: *playing", "stop, source: *passing"),
         (STOP, f"{BEGIN} stop configured"),
     ),
+    "play goes on after a stop": (
+        ("lifecycle", "[halt_play, await_halt]", "[await_halt]"),
+        (STOP, f"{BEGIN} configured stop"),
+    ),
+    "the record is left open": (
+        ("lifecycle", "[close_record]", "[]"),
+        (ONWARD, f"{BEGIN} reset match_ended reset"),
+    ),
     "an upload is tried for ever": (
         ("lifecycle", "dest: cleanup, before: [note_crash]", "dest: uploading"),
         (STOP, f"{BEGIN} stop halted upload_failed"),

@@ -35,6 +35,9 @@ def load(tmp_path, text, encoding="utf-8"):
         ("states:", "states:\n  - name: limbo", "state 'limbo' is unreachable"),
         ("dest: DISABLED", "dest: DISABLED, dest: goal", r"line \d+: the key 'dest' appears twice"),
         ('source: "*"', "source: *", r"line \d+"),
+        ('source: "*"', "source: []", "source names no state"),
+        ("name: modes", "name:\xa0modes", "no-break spaces"),
+        pytest.param(MODES, "", "it is empty", id="empty"),
         ("initial: goal", "initial: !!python/name:os.system ''", "constructor for the tag"),
     ],
 )
@@ -59,6 +62,13 @@ def test_a_state_with_no_way_out_is_a_dead_end(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_chart_saved_on_windows_is_the_same_chart(tmp_path, encoding):
     assert load(tmp_path, MODES.replace("\n", "\r\n"), encoding) == load_charts(VOCABULARY)
+
+
+def test_two_files_cannot_be_the_same_chart(tmp_path):
+    for name in ("modes.yaml", "lifecycle.yaml"):
+        (tmp_path / name).write_text(MODES)
+    with pytest.raises(ChartError, match="are both the modes chart"):
+        load_charts(VOCABULARY, tmp_path)
 
 
 def test_a_folder_replaces_only_the_charts_that_it_holds(tmp_path):
