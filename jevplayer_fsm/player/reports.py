@@ -30,10 +30,7 @@ _WORDING = {
     "death": ("Death", "I died. Cause: {cause}."),
     "stuck": ("Stall", "I got stuck during {action}."),
     "loop_detected": ("Stall", "{action} keeps failing."),
-    "low_confidence": (
-        "Unsure",
-        "I leaned to {pick} (confidence {confidence:.2f}), and took {action}.",
-    ),
+    "low_confidence": ("Unsure", "I doubted {pick} (confidence {confidence:.2f}); took {action}."),
 }
 
 

@@ -57,7 +57,7 @@ async def test_a_stall(player, folder, skill, report):
 async def test_an_unsure_choice(player, folder):
     reports = await reports_of(player, folder, provider=Scripted({"walk": 0.6, "pick": 0.4}))
 
-    assert reports[0] == "Unsure: I leaned to walk (confidence 0.20), and took pick."
+    assert reports[0] == "Unsure: I doubted walk (confidence 0.20); took pick."
 
 
 async def test_the_last_report_says_how_things_stand(seated):

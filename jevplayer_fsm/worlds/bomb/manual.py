@@ -17,7 +17,7 @@ from jevplayer_fsm.documents import convert, read_json
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.worlds.bomb.experiment import Experiment
-from jevplayer_fsm.worlds.bomb.sight import png, resized
+from jevplayer_fsm.worlds.bomb.sight import resized
 
 ARTEFACTS_VARIABLE = "GPTNT_MANUAL_ARTIFACTS"
 MAX_PAGES = 200
@@ -180,4 +180,6 @@ def _read_picture(path: Path, size: tuple[int, int]) -> bytes:
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         raise InputError(f"{path} is damaged, too large, or no PNG or JPEG picture.") from None
     on_paper = Image.alpha_composite(Image.new("RGBA", page.size, "white"), page)
-    return png(resized(on_paper.convert("RGB"), size))
+    file = BytesIO()  # Pillow's slower, smaller PNG pays here: a page goes with every request
+    resized(on_paper.convert("RGB"), size).save(file, "PNG")
+    return file.getvalue()
