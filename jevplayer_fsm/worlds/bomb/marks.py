@@ -29,13 +29,15 @@ class _Style(NamedTuple):
     gap: float = 0
     """Between the two, in tags."""
     has_wires: bool = False
+    dodges: bool = True
+    """Whether a letter may go inwards to keep off other regions and letters."""
 
 
 _STYLES = {
     "Keypad": _Style((_LEFT, _RIGHT)),
     "WhosOnFirst": _Style((_LEFT, _RIGHT)),
     "Memory": _Style((_BELOW,)),
-    "Password": _Style((_ABOVE, _BELOW)),
+    "Password": _Style((_ABOVE, _BELOW), dodges=False),  # inwards is the display
     "Wires": _Style((_LEFT,), has_wires=True),
     "Venn": _Style((_BELOW,), gap=1.4, has_wires=True),  # beyond the stars
     "WireSequence": _Style((_LEFT,), gap=1.4, has_wires=True),  # beyond the numbers
@@ -59,7 +61,8 @@ def draw_marks(
         tag = _tag(letters, max(frame.height // TAGS_PER_HEIGHT, 10))
         places = [_beside(region, side, tag.size, style.gap, frame.size) for side in style.sides]
         # What a module shows lies among its buttons, so the farther out the better.
-        place = min(places, key=lambda it: (taken[it.area].sum(), -math.dist(it.centre, middle)))
+        places.sort(key=lambda it: -math.dist(it.centre, middle))
+        place = min(places, key=lambda it: taken[it.area].sum()) if style.dodges else places[0]
         marked.paste(tag, (place.left, place.top))
         taken[place.area] = True
     return marked

@@ -100,6 +100,16 @@ def test_marks_leave_a_wire_its_colour():
     assert change.any()
 
 
+def test_no_letter_covers_the_passwords_display():
+    frame, submit = Image.new("RGB", (100, 100), "green"), (YELLOW, 30, 68, 70, 76)
+    mask = mask_of((RED, 45, 20, 55, 25), (BLUE, 45, 60, 55, 65), submit)
+
+    (marked,) = shown(sight_of([frame], mask, "Password"))
+
+    display = 0, 28, 100, 58
+    assert marked.crop(display).tobytes() == frame.crop(display).tobytes()
+
+
 @pytest.mark.parametrize(
     ("module", "count"), [("Simon", 16), ("Morse", 16), ("Wires", 1), (None, 1)]
 )
