@@ -26,5 +26,6 @@ async def web_hud(player: Player, hud_key: HudKey | None = None) -> AsyncIterato
     app = new_app(settings)
     app.add_routes(dashboard_routes("/", find))
     async with serving(app, settings) as address:
-        logger.info("Dashboard: {0}  Overlay for OBS: {0}overlay", address)
+        logger.info("Dashboard: {}", address)
+        logger.info("Overlay for OBS: {}overlay", address)
         yield address
