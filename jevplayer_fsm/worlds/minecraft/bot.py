@@ -203,7 +203,7 @@ class Bot:
             until=until,
             goal={"kind": kind, "cell": cell, "range": within, "from": away_from},
             scaffold=self.building_blocks(),
-            avoid=[cell_of(threat.position) for threat in self.threats],
+            avoid=[at for threat in self.threats if (at := cell_of(threat.position)) != cell],
             sprint=self.sprints(urgent=bool(away_from)),
         )
 

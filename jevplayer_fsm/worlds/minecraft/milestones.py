@@ -134,6 +134,11 @@ class Agenda:
         is_time = self._until in PORTAL_TRIP or self.current.name == FREE_PLAY
         return is_time and "nether" not in self._bot.deeds
 
+    @property
+    def hunts_monsters(self) -> bool:
+        ways = (step.way for step in self.steps()[:1])
+        return any(isinstance(way, Hunt) and not way.creatures & lore.FARM_ANIMALS for way in ways)
+
     def steps(self) -> list[Step]:
         """The plan for the current milestone, after the kit that it calls for."""
         self._judge()

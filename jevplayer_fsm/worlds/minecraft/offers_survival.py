@@ -67,7 +67,8 @@ def _danger(bot: Bot) -> Offers:
     if targets := [t for t in close if not bot.memory.is_resting(t.id, bot.tick)]:
         target = targets[0]
         is_level = abs(target.position[1] - bot.feet[1]) < 3
-        is_wise = is_pressing and is_level and not is_outmatched and target.name != "creeper"
+        is_safe = target.name != "creeper" or (len(close) == 1 and health - lost >= 10)
+        is_wise = is_pressing and is_level and is_safe and not is_outmatched
         gain = f"kills the {words(target.name)}, ending that danger"
         skill, risk = partial(survival.fight, bot, target), f"{lost} health"
         yield option("fight", need, 85 if is_wise else 10, gain, 6, skill, limit=30, risk=risk)
@@ -91,7 +92,7 @@ def _rest(bot: Bot, agenda: Agenda) -> Offers:
         need, rating, gain = Need.SPARE, 6, "a shelter that nothing calls for, no progress"
         if is_weak and (bot.threat_within(16) or (can_heal and is_exposed)):
             need, rating, gain = Need.DANGER, 88, "shelter from the danger, to heal in"
-        elif is_exposed and len(bot.threats) > 1:
+        elif is_exposed and len(bot.threats) > 1 and not agenda.hunts_monsters:
             need, rating, gain = Need.SHELTER, 70, "shelter from the night's monsters"
         elif agenda.current.name == "shelter_bed":
             need, rating, gain = Need.MILESTONE, 52, f"a shelter, {NEXT_STEP}"

@@ -10,6 +10,7 @@ from jevplayer_fsm.worlds.minecraft.knowledge import Craft, Hunt, Mine, Names, S
 from jevplayer_fsm.worlds.minecraft.memory import effort
 from jevplayer_fsm.worlds.minecraft.menu import NEXT_STEP, Offers, option, words
 from jevplayer_fsm.worlds.minecraft.milestones import Agenda
+from jevplayer_fsm.worlds.minecraft.offers_survival import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.planner import Step
 from jevplayer_fsm.worlds.minecraft.skills import gathering, making, travel
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
@@ -154,7 +155,10 @@ def _hunting(
     bot: Bot, creatures: Names, items: Names, amount: int, need: Need, rating: float, gain: str
 ) -> Offers:
     found = partial(gathering.prey, bot, creatures)
-    if need is not Need.FOOD and creatures <= lore.FARM_ANIMALS:
+    # Monsters are to be had only by night, and a bot that is fit goes out for them.
+    if need is not Need.FOOD and (
+        creatures <= lore.FARM_ANIMALS or bot.senses.health <= LOW_HEALTH
+    ):
         rating = _outdoors(bot, rating)
     if (target := found()) and (bot.senses.cover <= 6 or target in bot.senses.monsters):
         seconds = effort(bot.feet, target.position) / _BLOCKS_PER_SECOND + 5 * amount

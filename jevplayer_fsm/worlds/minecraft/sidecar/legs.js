@@ -149,6 +149,7 @@ async function approach (body, task, x, z, within) {
 
 /** Stands in the middle of the present cell, clear of its neighbours. @param {Body} body @param {Task} task */
 async function centre (body, task) {
+  await task.until(() => body.bot.entity.onGround || body.isSwimming(), 20)
   const [x, , z] = body.terrain.feet()
   if (!await approach(body, task, x, z, 0.18)) throw new Failure('pushed off the spot')
 }

@@ -1,6 +1,7 @@
 """Eating, fighting, fleeing, shelter, light and sleep."""
 
 import math
+from functools import partial
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
@@ -17,6 +18,7 @@ HEALS_FROM = 18  # the food level at which health comes back
 REACH = 3.2
 
 _PIT_DEPTH = 3
+_MOST_GAPS = 14
 _FLEE_BLOCKS = 20
 
 
@@ -56,11 +58,12 @@ def flee(bot: Bot) -> Skill:
         dangers = [cell_of(threat.position) for threat in bot.threats] or [start]
         for danger in dangers:  # or the next skill would walk straight back
             bot.memory.rest_around(danger, 10, bot.tick)
-        yield from bot.walk("away", None, _FLEE_BLOCKS, seconds=5, away_from=dangers)
+        yield from bot.walk("away", None, _FLEE_BLOCKS + 6, seconds=5, away_from=dangers)
         if not bot.threat_within(_FLEE_BLOCKS):
             break
     if math.dist(start, bot.feet) < 3:
         raise SkillFailed("cornered")
+    bot.memory.heading = math.atan2(bot.feet[2] - start[2], bot.feet[0] - start[0])
 
 
 def is_sheltered(bot: Bot) -> bool:
@@ -86,21 +89,31 @@ def can_shelter(bot: Bot) -> bool:
 def build_shelter(bot: Bot) -> Skill:
     """Wall the bot in. In the open it digs a pit, which needs only a lid."""
     yield from reach_land(bot)
-    yield from bot.do("centre", 2)
+    yield from bot.do("centre", 3)
     gaps, blocks = len(bot.terrain.gaps(bot.feet)), bot.count(lore.BUILDING_BLOCKS)
     if gaps >= blocks and can_dig_in(bot):
         for _ in range(_PIT_DEPTH):
+            yield from _centre(bot)
             level = bot.feet[1]
             yield from bot.do("dig", 10, cell=shift(bot.feet, 0, -1, 0))
             yield from pause(20, lambda: bot.feet[1] < level and bot.senses.on_ground)  # noqa: B023
         yield from pause(20, bot.building_blocks)
-    feet = bot.feet
-    danger = bot.threats[0].position if bot.threats else feet
-    for gap in sorted(bot.terrain.gaps(feet), key=lambda cell: _build_order(cell, feet, danger)):
-        yield from _fill(bot, gap, feet)
+    danger = bot.threats[0].position if bot.threats else bot.feet
+    for _ in range(_MOST_GAPS):
+        yield from _centre(bot)  # a blow may have moved it
+        if not (open_cells := bot.terrain.gaps(bot.feet)):
+            break
+        gap = min(open_cells, key=partial(_build_order, feet=bot.feet, danger=danger))
+        yield from _fill(bot, gap, bot.feet)
     if not is_sheltered(bot):
         raise SkillFailed("the shelter has a gap")
     bot.deeds.add("shelter_bed")
+
+
+def _centre(bot: Bot) -> Skill:
+    x, _, z = bot.senses.position
+    if not bot.senses.on_ground or math.dist((x % 1, z % 1), (0.5, 0.5)) > 0.2:
+        yield from bot.do("centre", 3)
 
 
 def _build_order(cell: Cell, feet: Cell, danger: tuple[float, ...]) -> tuple[bool, float, int]:
