@@ -46,7 +46,7 @@ async function walk (body, task, request) {
     const route = await search(body, task, new Moves(body, request, failed), goal, SEARCH_NODES[Math.min(fruitless, 1)])
     if (!route.length && fruitless > 0) break
     for (const [index, move] of route.entries()) {
-      if (await follow(body, task, move, route[index + 1], request)) continue
+      if (await follow(body, task, move, bend(route[index - 1] ?? { x, y, z }, move, route[index + 1]), request)) continue
       failed.add(move.hash)
       break
     }
@@ -56,8 +56,18 @@ async function walk (body, task, request) {
   if (!goal.isEnd({ x, y, z })) throw new Failure('no route')
 }
 
-/** Makes one move, and says whether it worked. @param {Body} body @param {Task} task @param {Move} move @param {Move | undefined} next @param {Walk} request */
-async function follow (body, task, move, next, request) {
+/**
+ * The degrees by which the route turns after a move; 180 if the bot has to stop there or change level.
+ * @param {{x: number, y: number, z: number}} from @param {Move} move @param {Move | undefined} next
+ */
+function bend (from, move, next) {
+  if (!next || next.toBreak.length || next.toPlace.length || move.y !== from.y || next.y !== from.y) return 180
+  const turn = Math.atan2(next.z - move.z, next.x - move.x) - Math.atan2(move.z - from.z, move.x - from.x)
+  return Math.round(Math.acos(Math.cos(turn)) * 180 / Math.PI)
+}
+
+/** Makes one move, and says whether it worked. @param {Body} body @param {Task} task @param {Move} move @param {number} turn @param {Walk} request */
+async function follow (body, task, move, turn, request) {
   const { bot, terrain } = body
   const [x, y, z] = terrain.feet()
   const isVertical = move.x === x && move.z === z
@@ -70,8 +80,7 @@ async function follow (body, task, move, next, request) {
     if (task.ended) throw error
     return false
   }
-  const isPlain = next && !next.toBreak.length && !next.toPlace.length
-  const isStraight = Boolean(isPlain && move.y === y && next.y === y && next.x - move.x === move.x - x && next.z - move.z === move.z - z)
+  const isStraight = turn === 0
   for (let tick = 0; tick < STEP_TICKS; tick++) {
     const { position, onGround } = bot.entity
     const gap = Math.hypot(move.x + 0.5 - position.x, move.z + 0.5 - position.z)
@@ -82,7 +91,7 @@ async function follow (body, task, move, next, request) {
     if (gap > 2.5 || (rise > 1.6 && onGround) || !isSafe(body, move)) return false
     if (gap > 0.15) head(body, move.x + 0.5, move.z + 0.5)
     bot.setControlState('forward', gap > (rise < -0.6 ? 0.3 : 0.15))
-    bot.setControlState('sprint', request.sprint && isStraight && !isSwimming)
+    bot.setControlState('sprint', request.sprint && turn <= 45 && !isSwimming)
     bot.setControlState('jump', isSwimming || (gap < 1.3 && rise > 0.6) || (tick > 10 && rise > -0.3 && /** @type {any} */ (bot.entity).isCollidedHorizontally))
     await task.ticks()
   }
