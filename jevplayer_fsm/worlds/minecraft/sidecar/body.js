@@ -37,7 +37,6 @@ class Body {
   /** Resolves to why the primitive failed, or null. @param {Primitive} primitive @param {{seconds: number}} request */
   async run (primitive, request) {
     this.cancel('replaced')
-    this.treadsWater = true
     const task = this.task = new Task(this.bot, request.seconds)
     try {
       await primitive(this, task, request)
@@ -65,7 +64,7 @@ class Body {
     bot.inventory.selectedItem = null
   }
 
-  /** Like cancel, but the bot does not even keep afloat until its next primitive. @param {string} reason */
+  /** Like cancel, but the bot does not even keep afloat until the player is heard again. @param {string} reason */
   halt (reason) {
     this.treadsWater = false
     this.cancel(reason)

@@ -103,6 +103,7 @@ async function obey (request) {
   if (request.op === 'join') return join(request)
   if (!session) return
   const { body, senses } = session
+  body.treadsWater = true
   switch (request.op) {
     case 'run': return send({ type: 'result', id: request.id, failure: await body.run(PRIMITIVES[request.primitive], request) })
     case 'cancel': return body.cancel('cancelled')
