@@ -97,7 +97,7 @@ def _dig_free(bot: Bot) -> Skill:
 
 def _defend(bot: Bot) -> Skill:
     while threat := bot.threat_within(survival.REACH + 1):
-        failure = yield from strike(bot, threat, chase=True, seconds=6)
+        failure = yield from strike(bot, threat, chase=threat.name != "creeper", seconds=6)
         if failure == "it stays out of reach":
             raise SkillFailed(failure)
 

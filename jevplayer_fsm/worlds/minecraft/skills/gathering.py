@@ -17,6 +17,7 @@ SEARCH_RANGE = 90
 _SHIFT_TICKS = 45 * TICKS_PER_SECOND  # then the skill ends well, and is weighed up afresh
 _MOST_FAILURES = 4
 _SAME_VEIN = 3
+_DEFUSED = 7  # a creeper's fuse burns for as long as its prey is this close
 _DROP_RANGE = 7
 _DROP_TICKS = 8  # for a drop to appear and come to rest
 
@@ -193,22 +194,28 @@ def kill(bot: Bot, creature: Entity) -> Attempt:
 
 
 def strike(bot: Bot, creature: Entity, *, chase: bool, seconds: float = 12) -> Attempt:
-    """Trade blows until it dies, or until another monster is the nearer danger."""
+    """Trade blows until it dies, or until another monster is the nearer danger.
 
-    def is_outflanked() -> bool:
+    Without `chase`, the bot backs off as it strikes, until a creeper's fuse would have gone out.
+    """
+
+    def is_over() -> bool:
         nearest, now = bot.threat_within(2.5), in_view(bot, creature)
+        if not chase and (now is None or now.distance > _DEFUSED):
+            return True
         return bool(nearest and now and nearest.distance < now.distance - 1)
 
     weapon = bot.weapon()
     is_brawler = creature.name not in lore.ARCHERS and creature in bot.senses.monsters
+    spacing = 4.5 if creature.name == "creeper" else 2.8 if is_brawler else 1
     return bot.attempt(
         "strike",
         seconds,
-        until=is_outflanked,
+        until=is_over,
         entity=creature.id,
         weapon=weapon,
         swing_ticks=lore.WEAPONS[weapon] if weapon else lore.FIST_TICKS,
-        spacing=4.5 if creature.name == "creeper" else 2.8 if is_brawler else 1,
+        spacing=spacing if chase else _DEFUSED + 1,
         chase=chase,
         sprint=bot.sprints(urgent=creature in bot.senses.monsters),
     )
