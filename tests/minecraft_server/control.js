@@ -31,6 +31,7 @@ const ordersFor = serv => ({
   tell: ({ player, sender, text, kind }) => player.hear(sender, text, kind),
   kick: ({ player, reason }) => player.kick(reason),
   ban: ({ reason }) => { serv.bannedIPs['127.0.0.1'] = { reason } },
+  garble: ({ player }) => player.sendSelfPosition({ x: NaN, y: 64, z: NaN }),
   cut: ({ player }) => { player._client.socket.destroy() },
 
   // The truth

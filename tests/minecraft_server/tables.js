@@ -1,5 +1,8 @@
 // Rules of Java Edition that minecraft-data does not hold. Times are in ticks.
 
+// The drops and the durability listed for several older versions are wrong or missing.
+const NEWEST = require('minecraft-data')('1.21.4')
+
 const SMELTING = {
   raw_iron: 'iron_ingot',
   iron_ore: 'iron_ingot',
@@ -51,8 +54,10 @@ const MOBS = {
   sheep: { health: 8, speed: 0.1, loot: { mutton: [1, 2], white_wool: [1, 1] } },
   chicken: { health: 4, speed: 0.1, loot: { chicken: [1, 1], feather: [0, 2] } },
   zombie: { health: 20, speed: 0.115, damage: 3, reach: 1.45, rest: 20, loot: { rotten_flesh: [0, 2] } },
-  // Its arrows are not modelled: whoever it sees within reach is hit.
-  skeleton: { health: 20, speed: 0.12, damage: 3, reach: 12, rest: 60, loot: { bone: [0, 2] } }
+  // Its arrows are not modelled: whoever it sees within reach is hit. It backs away as it shoots.
+  skeleton: { health: 20, speed: 0.12, damage: 3, reach: 15, rest: 60, spacing: 7, loot: { bone: [0, 2] } },
+  // Its damage is that of the blast at its centre.
+  creeper: { health: 20, speed: 0.125, damage: 43, reach: 3, fuse: 30, loot: { gunpowder: [0, 2] } }
 }
 
-module.exports = { smeltsInto, burnTicks, weapon, armourPiece, armourPoints, MOBS }
+module.exports = { NEWEST, smeltsInto, burnTicks, weapon, armourPiece, armourPoints, MOBS }

@@ -1,6 +1,7 @@
 // Breaking blocks: reach, time, drops and wear.
 const { Vec3 } = require('vec3')
 const { stackOf, take } = require('../stacks')
+const { NEWEST } = require('../tables')
 const { SIDES } = require('../world')
 const { eachTick } = require('./session')
 
@@ -9,8 +10,6 @@ const [START, CANCEL, FINISH, DROP_STACK, DROP_ONE] = [0, 1, 2, 3, 4]
 // Otherwise it stands until the whole time has.
 const ENOUGH = 0.7
 const LAG_MS = 400 // A busy machine can hold up the start of a dig for longer than a short dig takes.
-// The drops listed for several older versions are wrong or missing.
-const NEWEST = require('minecraft-data')('1.21.4')
 
 exports.server = serv => {
   for (const block of serv.registry.blocksArray) {

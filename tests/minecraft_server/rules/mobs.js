@@ -4,10 +4,12 @@ const { stackOf } = require('../stacks')
 const { MOBS, weapon } = require('../tables')
 
 const ANIMALS = Object.keys(MOBS).filter(name => !MOBS[name].damage)
+const MONSTERS = Object.keys(MOBS).filter(name => MOBS[name].damage)
 const FOLLOW_RANGE = 24
 const MOST_MONSTERS = 4
 const IMMUNE_TICKS = 10
 const REACH = 4.5
+const [BLAST_RADIUS, DEFUSED_AT] = [6, 7]
 const ATTACK = 1
 const DIED = 3
 
@@ -40,17 +42,32 @@ exports.server = serv => {
 
   function hunt (mob) {
     const { world, position } = mob
-    if (serv.rules.wild && !serv.isNight() && mob.age % 20 === 0 && world.surfaceAt(position.x, position.z).y <= position.y) {
+    if (serv.rules.wild && !serv.isNight() && !mob.fuse && mob.age % 20 === 0 && world.surfaceAt(position.x, position.z).y <= position.y) {
       serv.hurtMob(mob, 1) // Daylight burns it.
     }
     const away = player => player.position.distanceTo(position)
     const prey = serv.players.find(player => player.joined && player.health > 0 && player.world === world && away(player) < FOLLOW_RANGE)
     if (!prey) return
     const canStrike = away(prey) <= mob.reach && world.isClear(position.offset(0, 1.6, 0), prey.eye())
+    if (mob.fuse && smoulder(mob, prey, canStrike)) return
     if (!canStrike) return walk(mob, prey.position.minus(position), mob.speed)
+    if (away(prey) < mob.spacing) walk(mob, position.minus(prey.position), mob.speed / 2)
     if (mob.age < mob.restedAt) return
     mob.restedAt = mob.age + mob.rest
     prey.hurt(mob.damage, mob.name, mob)
+  }
+
+  /** Whether a creeper's fuse burns this tick. Once lit, it burns until its prey is well away. */
+  function smoulder (mob, prey, canStrike) {
+    const distance = prey.position.distanceTo(mob.position)
+    const burns = canStrike || (mob.burnt > 0 && distance < DEFUSED_AT)
+    mob.burnt = Math.max(0, (mob.burnt ?? 0) + (burns ? 1 : -1))
+    if (mob.burnt < mob.fuse) return burns
+    const impact = 1 - distance / BLAST_RADIUS
+    serv.removeEntity(mob)
+    serv.note('exploded', { distance })
+    if (impact > 0) prey.hurt(Math.floor(mob.damage * (impact + impact ** 2) / 2), mob.name, mob)
+    return true
   }
 
   serv.hurtMob = (mob, damage) => {
@@ -82,7 +99,7 @@ exports.server = serv => {
     for (const mob of serv.monsters()) if (mob.position.distanceTo(player.position) > 64) serv.removeEntity(mob)
     if (!serv.isNight() || serv.monsters().length >= MOST_MONSTERS) return
     const { x, z } = player.position.plus(anyDirection().scaled(serv.dice.intBetween(24, 40)))
-    addOnGrass('zombie', x, z)
+    addOnGrass(MONSTERS[serv.dice(MONSTERS.length)], x, z)
   })
 }
 

@@ -52,9 +52,8 @@ exports.player = (player, serv, settings) => {
     }))
   }
 
-  player.sendSelfPosition = () => {
+  player.sendSelfPosition = ({ x, y, z } = player.position) => {
     confirmed = false
-    const { x, y, z } = player.position
     const flags = serv.registry.version['>=']('1.21.2') ? {} : 0
     player.send('position', { x, y, z, dx: 0, dy: 0, dz: 0, yaw: 0, pitch: 0, flags, teleportId: ++teleportId })
   }
@@ -83,17 +82,24 @@ exports.player = (player, serv, settings) => {
 
   for (const packet of ['position', 'position_look', 'look', 'flying']) {
     player.handle(packet, ({ x, y, z, yaw, pitch, flags, onGround = flags.onGround }) => {
-      if (!confirmed) return
+      if (!confirmed || Number.isNaN(x)) return
       const from = player.position
       if (serv.rules.pinned && Math.hypot(x - from.x, z - from.z) > 0) return player.sendSelfPosition()
       if (x !== undefined) player.position = new Vec3(x, y, z)
-      if (yaw !== undefined) player.facing = { yaw, pitch }
+      if (yaw !== undefined) turn(yaw, pitch)
       player.onGround = onGround
       if (!from.equals(player.position)) player.note('moved', { position: player.position.toArray() })
       player.emit('stepped', player.position.minus(from))
     })
   }
   player.facing = { yaw: 0, pitch: 0 }
+  player.sharpestTurn = 0
+
+  function turn (yaw, pitch) {
+    const degrees = Math.abs(yaw - player.facing.yaw) % 360
+    player.sharpestTurn = Math.max(player.sharpestTurn, Math.min(degrees, 360 - degrees))
+    player.facing = { yaw, pitch }
+  }
 
   player.handle('entity_action', ({ actionId }) => {
     const action = ['start_sneaking', 'stop_sneaking', 'stop_sleeping', 'start_sprinting', 'stop_sprinting'][actionId] ?? actionId

@@ -45,6 +45,7 @@ exports.player = (player, serv) => {
     slots: Object.fromEntries(player.cells.flatMap(({ stack }, slot) => (stack ? [[slot, stack]] : []))),
     held: player.hand().stack?.name ?? null,
     digging: player.digging?.position.toArray() ?? null,
+    sharpestTurn: player.sharpestTurn,
     sleeping: Boolean(player.bed)
   })
 

@@ -4,9 +4,10 @@ const { armourPoints } = require('../tables')
 const { eachTick } = require('./session')
 
 const FULL_AIR = 300
+const FROZEN_TICKS = 140
 const IMMUNE_TICKS = 10
-const IGNORES_ARMOUR = new Set(['fall', 'drowning', 'starving', 'burning', 'suffocating', 'scene'])
-const UNHURT = { health: 20, food: 20, foodSaturation: 5, air: FULL_AIR, fireTicks: 0 }
+const IGNORES_ARMOUR = new Set(['fall', 'drowning', 'starving', 'burning', 'suffocating', 'freezing', 'scene'])
+const UNHURT = { health: 20, food: 20, foodSaturation: 5, air: FULL_AIR, fireTicks: 0, chill: 0 }
 const [FLAGS_KEY, AIR_KEY] = [0, 1]
 
 exports.server = serv => eachTick(serv, player => {
@@ -22,6 +23,8 @@ exports.server = serv => eachTick(serv, player => {
   }
   if (touched.has('water')) player.fireTicks = player.fallen = 0
   if (player.fireTicks > 0 && --player.fireTicks % 20 === 0) player.hurt(1, 'burning')
+  player.chill = touched.has('powder_snow') ? player.chill + 1 : 0
+  if (player.chill > FROZEN_TICKS && player.chill % 40 === 0) player.hurt(1, 'freezing')
   if (atEye.boundingBox === 'block' && !atEye.transparent) player.hurt(1, 'suffocating')
 
   player.air = atEye.name === 'water' ? player.air - 1 : Math.min(FULL_AIR, player.air + 4)

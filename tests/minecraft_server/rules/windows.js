@@ -5,7 +5,7 @@
 const nbt = require('prismarine-nbt')
 const { recipeBook } = require('../recipes')
 const { cells, describe, put, room, stackOf, stow, take } = require('../stacks')
-const { armourPiece } = require('../tables')
+const { NEWEST, armourPiece } = require('../tables')
 const { eachTick } = require('./session')
 
 const OUTSIDE = -999
@@ -34,7 +34,7 @@ exports.player = (player, serv) => {
   player.stow = stack => stow(registry, [...hotbar, ...pack], stack)
 
   player.wear = (cell, amount) => {
-    const durability = registry.itemsByName[cell.stack?.name]?.maxDurability
+    const durability = NEWEST.itemsByName[cell.stack?.name]?.maxDurability
     if (!durability) return
     cell.stack = { ...cell.stack, damage: cell.stack.damage + amount }
     if (cell.stack.damage >= durability) player.note('broke', { item: take(cell, 1).name })
@@ -68,7 +68,8 @@ exports.player = (player, serv) => {
     const block = player.world.nameAt(at)
     window = { ...contents, id: lastWindowId, at, block, shown: [], cells: [...contents.cells, ...pack, ...hotbar] }
     const windowTitle = serv.supportFeature('chatPacketsUseNbtComponents') ? nbt.string(block) : JSON.stringify(block)
-    player.send('open_window', { windowId: window.id, inventoryType: windowTypes[type].type, windowTitle })
+    const inventoryType = (windowTypes[type] ?? windowTypes[`minecraft:${block}`]).type
+    player.send('open_window', { windowId: window.id, inventoryType, windowTitle, slotCount: contents.cells.length })
     sendAll()
   }
 

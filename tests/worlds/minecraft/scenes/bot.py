@@ -2,6 +2,8 @@
 
 import asyncio
 
+from msgspec.structs import replace
+
 from jevplayer_fsm import Settings
 from jevplayer_fsm.player.match import Assignment, StopRequest
 from jevplayer_fsm.player.player import Player
@@ -81,9 +83,15 @@ class Bot:
             if (not kinds or entry.type in kinds) and details.items() <= entry.details.items()
         ]
 
-    async def until(self, condition):
+    def let_loose(self):
+        """From now on the heuristic plays."""
+        self._puppeteer.wish = None
+        self.match.assignment = replace(self.match.assignment, autonomous=True)
+        self.player.request("forward_pass")
+
+    async def until(self, condition, seconds=PATIENCE):
         """Wait for a condition, and return its value."""
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(seconds):
             while not (value := condition()):
                 assert self.player.machines.state != "idle", "the match ended"
                 await asyncio.sleep(POLL_SECONDS)

@@ -11,6 +11,7 @@ import pytest
 from jevplayer_fsm.errors import WorldError
 from jevplayer_fsm.records.reader import Run
 from tests.support import JEVPLAYER, free_port, jevplayer, wait_for
+from tests.worlds.minecraft.scenes.server import START
 
 
 def sidecar_of(process):
@@ -114,3 +115,11 @@ def test_play_ends_with_a_valid_record_when_until_is_met(server, folder):
     assert (finished.returncode, summary["valid"]) == (0, True)
     assert "crafting_table" in summary["milestones"]
     assert server.journal("crafted", item="crafting_table")
+
+
+async def test_a_position_that_is_not_a_number_is_cured_by_rejoining(server, bot):
+    await bot.join()
+    server.order("garble")
+    await bot.until(lambda: bot.events("body_returned"))
+    assert len(server.journal("joined")) == 2
+    assert bot.match.world.sense().position == START

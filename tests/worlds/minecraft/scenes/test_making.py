@@ -1,3 +1,7 @@
+import pytest
+
+from tests.worlds.minecraft.scenes.server import MINING_KIT
+
 QUICK_FURNACE = 20  # ticks for each item
 STONE_PICKAXE_USES = 131
 
@@ -68,3 +72,34 @@ async def test_mining_goes_on_with_the_spare_when_a_pickaxe_breaks(server, bot):
     await bot.perform("mine_ore_coal")
     assert [entry.type for entry in server.journal("dug", "broke")] == ["dug", "broke", "dug"]
     assert server.inventory() == {"coal": 2, "stone_pickaxe": 1}
+
+
+async def test_wool_of_one_colour_is_made_into_a_bed(server, bot):
+    server.carry(black_wool=3, birch_planks=3, oak_log=4, crafting_table=1, diamond_axe=1)
+    await bot.join()
+    await bot.perform("craft_essentials")
+    assert server.inventory()["black_bed"] == 1
+
+
+@pytest.mark.slow
+async def test_the_ladder_goes_on_to_iron_gear_and_a_diamond_pickaxe(server, bot):
+    server.fill("deepslate_diamond_ore", (4, 64, 0), (4, 64, 2))
+    server.carry(*MINING_KIT, iron_ingot=29, furnace=1, bread=9, torch=4, white_bed=1)
+    await bot.join(autonomous=True)
+    await bot.until(lambda: server.inventory()["diamond_pickaxe"], seconds=120)
+    await bot.until(lambda: bot.events("milestone_reached", milestone="diamond_pickaxe"))
+    assert server.worn() == ["iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots"]
+    assert server.inventory()["iron_sword"] == 1
+    assert {dug.tool for dug in server.journal("dug", block="deepslate_diamond_ore")} == {
+        "iron_pickaxe"
+    }
+
+
+@pytest.mark.slow
+async def test_until_takes_an_item_that_is_on_no_ladder(server, bot):
+    server.rules(cookTicks=QUICK_FURNACE)
+    server.fill("sand", (3, 64, -1), (3, 64, 2))
+    server.carry(*MINING_KIT, cobblestone=8)
+    await bot.join(until="glass_bottle", autonomous=True)
+    await bot.until(lambda: server.inventory()["glass_bottle"], seconds=120)
+    assert len(server.journal("smelted", item="glass")) == 3

@@ -1,7 +1,9 @@
-"""The kill switch, and whispers."""
+"""What the owner controls: the kill switch, whispers and settings."""
 
 import math
 from itertools import pairwise
+
+import pytest
 
 OWNER = "Alex"
 
@@ -82,3 +84,13 @@ async def test_nobody_else_is_obeyed_and_no_ones_text_becomes_a_command(server, 
     assert "Mallory" not in reply
     assert not bot.events("kill")
     assert [entry.details["text"] for entry in bot.events("message")] == ["/op Mallory"]
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+async def test_sprinting_and_smooth_turning_follow_the_settings(server, bot, is_on):
+    server.fill("oak_log", (-5, 64, -14))
+    await bot.join(allow_sprint=is_on, smooth_look=is_on)
+    await bot.begin("gather_wood")
+    await bot.until(lambda: server.body().digging)
+    assert len(server.journal("start_sprinting")) == is_on, "one sprint covers open ground"
+    assert (server.body().sharpestTurn < 45) == is_on

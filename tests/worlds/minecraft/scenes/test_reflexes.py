@@ -1,6 +1,10 @@
 """Each danger is sprung on a bot that is busy, and must have the controls within two ticks."""
 
+import math
+
 import pytest
+
+from tests.worlds.minecraft.scenes.server import START
 
 
 @pytest.fixture
@@ -12,7 +16,7 @@ def spring(server, bot):
         danger()
         sprung = await bot.tick_now()
         [seized, *_] = await bot.until(lambda: bot.events("danger"))
-        assert seized.details["reflex"] == reflex
+        assert seized.details["reflex"] in reflex.split(" or ")
         assert seized.tick - sprung <= 2
         await bot.until(lambda: bot.events("danger_passed"))
 
@@ -68,3 +72,19 @@ async def test_a_bot_under_fallen_gravel_digs_itself_free(server, bot, spring):
     x, y, z = server.body().position
     assert server.blocks((x, y + 1.62, z)) == ["air"]
     assert server.journal("died") == []
+
+
+async def test_a_bot_steps_out_of_a_fire_and_away_from_it(server, bot, spring):
+    await bot.join()
+    await spring("burning or snared", lambda: server.fill("fire", (0, 64, 0), (1, 64, 1)))
+    assert math.dist(server.body().position, START) > 0.8
+    assert server.journal("died") == []
+
+
+async def test_a_bot_gets_out_of_powder_snow_before_it_freezes(server, bot, spring):
+    server.fill("air", (-1, 63, -1), (1, 63, 1))
+    server.become(position=(0.5, 63, 0.5))
+    await bot.join()
+    await spring("snared", lambda: server.fill("powder_snow", (-1, 63, -1), (1, 63, 1)))
+    assert server.blocks(server.body().position) == ["air"]
+    assert server.journal("hurt") == []

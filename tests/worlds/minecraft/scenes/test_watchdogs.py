@@ -3,6 +3,7 @@ import math
 import pytest
 
 from jevplayer_fsm.player import watchdogs
+from jevplayer_fsm.worlds.minecraft import rut
 from tests.worlds.minecraft.scenes.server import START
 
 
@@ -59,3 +60,23 @@ async def test_after_death_the_plan_starts_from_wood_and_skips_what_is_carried(s
     server.carry(oak_log=3, crafting_table=1, diamond_axe=1)
     await bot.perform("gather_wood")
     await bot.until(lambda: bot.player.status().milestone == "wooden_tools")
+
+
+async def test_a_bot_goes_back_for_what_it_dropped_in_dying(server, bot):
+    server.become(position=(14.5, 64, 0.5))
+    server.carry(iron_pickaxe=1, oak_log=5, bread=3)
+    await bot.join()
+    server.order("hurt", damage=20)
+    await bot.until(lambda: bot.events("body_returned"))
+    await bot.perform("recover_items")
+    assert server.inventory() == {"iron_pickaxe": 1, "oak_log": 5, "bread": 3}
+
+
+async def test_effort_that_leads_nowhere_new_makes_the_bot_move_on(server, bot, monkeypatch):
+    monkeypatch.setattr(rut, "RUT_SECONDS", 2)
+    server.rules(protected=True)
+    server.fill("oak_log", (2, 64, 0), (2, 66, 0))
+    await bot.join(autonomous=True)
+    await bot.until(lambda: bot.events("danger", reflex="pacing"))
+    monkeypatch.undo()
+    await bot.until(lambda: math.dist(server.body().position, START) > 8)

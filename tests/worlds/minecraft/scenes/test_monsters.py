@@ -1,0 +1,63 @@
+"""The heuristic's own choices, with a monster about."""
+
+import math
+
+import pytest
+
+
+def met_or_fled(server):
+    """The monster is dead, or far enough away to have lost interest."""
+    here = server.body().position
+    mobs = [each for each in server.order("entities") if each["name"] != "item"]
+    return all(math.dist(here, mob["position"]) > 16 for mob in mobs)
+
+
+async def test_a_starving_bot_strikes_first_and_eats_after(server, bot):
+    server.carry(diamond_sword=1, bread=1)
+    await bot.join()
+    server.mob("zombie", (2, 64, 0.5), still=True)
+    await bot.until(lambda: bot.mode == "reflex")
+    server.become(food=1)
+    await bot.until(lambda: server.journal("ate"))
+    assert server.journal("killed", "eat_started")[0].type == "killed"
+
+
+@pytest.mark.parametrize("distance", [3, 7])
+async def test_a_creeper_is_not_let_close(server, bot, distance):
+    server.carry(stone_sword=1)
+    await bot.join()
+    server.mob("creeper", (0.5 + distance, 64, 0.5))
+    bot.let_loose()
+    await bot.until(lambda: met_or_fled(server))
+    assert sum(wound.damage for wound in server.journal("hurt")) < 8
+
+
+async def test_an_armed_bot_runs_down_a_skeleton_that_backs_away(server, bot):
+    server.carry(stone_sword=1)
+    await bot.join()
+    server.mob("skeleton", (10.5, 64, 0.5))
+    bot.let_loose()
+    await bot.until(lambda: server.journal("killed", "died"))
+    assert server.journal("died") == []
+
+
+async def test_a_bot_that_is_shot_from_a_ledge_stops_work_and_gets_away(server, bot):
+    server.fill("oak_log", (0, 64, 2), (0, 67, 2))
+    server.fill("bedrock", (9, 64, 0), (9, 69, 0))
+    await bot.join(autonomous=True)
+    server.mob("skeleton", (9.3, 70, 0.5), still=True)
+    await bot.until(lambda: met_or_fled(server))
+    assert len(server.journal("hurt")) <= 3
+
+
+async def test_a_weak_bot_walls_itself_in_from_zombies(server, bot):
+    server.nightfall()
+    server.become(health=6, food=17)
+    server.carry(cobblestone=16)
+    await bot.join()
+    for x in (-14.5, 15.5):
+        server.mob("zombie", (x, 64, 0.5))
+    bot.let_loose()
+    await bot.until(lambda: bot.events("skill_succeeded", action="build_shelter"))
+    await bot.idle(100)
+    assert server.journal("hurt") == []
