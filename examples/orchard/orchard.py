@@ -108,21 +108,21 @@ class Orchard(World):
 
     def walk(self) -> Skill:
         self.x += 1
-        yield
+        yield None
 
     def pick(self) -> Skill:
         self.trees.remove(self.x)
         self.apples += 1
-        yield
+        yield None
 
     def eat(self) -> Skill:
         self.apples, self.food = self.apples - 1, FULL
-        yield
+        yield None
 
     def swat(self) -> Skill:
         while self.wasps:
             self.wasps -= 1
-            yield
+            yield None
 
     def unstick(self) -> Skill:
         return self.walk()

@@ -41,7 +41,7 @@ async def test_the_panel_shows_the_figures_and_keeps_advice_as_text(player, fold
     for fact in (
         "goal",
         "berry (0/2 met)",
-        "pick (model)",
+        "pick (scripted)",
         "80%",
         "p50",
         "ok",
@@ -72,7 +72,7 @@ def test_f9_kills_and_resumes_and_f8_folds_the_hud_in_a_real_terminal(folder):
 
     game = subprocess.Popen(command, env={**os.environ, "TERM": "xterm-256color"}, **streams)
     try:
-        frame_after(b"", lambda frame: b"(model)" in frame and b"F9 kill" in frame)
+        frame_after(b"", lambda frame: b"(heuristic)" in frame and b"F9 kill" in frame)
         assert b"watchdog" in frame_after(F9, lambda frame: b"F9 resume" in frame)
         frame_after(F8, lambda frame: b"DISABLED" in frame[:40] and b"F9 resume" in frame[:80])
         time.sleep(REPEAT_SECONDS)
