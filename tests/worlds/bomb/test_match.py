@@ -337,3 +337,17 @@ async def test_stop_carries_the_final_state_and_a_second_stop_changes_nothing(ta
     files = {path: path.read_bytes() for path in run.folder.glob("*.*")}
     await table.stop(hard_crash=True)
     assert {path: path.read_bytes() for path in run.folder.glob("*.*")} == files
+
+
+@pytest.mark.parametrize(
+    ("thinking", "output_mode"), [("thinking-out-loud", None), ("inner-monologue", "prompted")]
+)
+async def test_the_capabilities_suit_both_versions_of_gptnt(table, thinking, output_mode):
+    await table.serve(thinking_method=thinking)
+    await table.until_idle()
+
+    capabilities = json.loads((await table.stored("heartbeat"))["capabilities"])
+
+    assert capabilities["structured_output_mode"] == output_mode
+    assert capabilities["image_dimensions"] == {"width": 320, "height": 240}
+    assert not capabilities.keys() & {"coordinate_scale", "model_settings"}
