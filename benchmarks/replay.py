@@ -1,6 +1,7 @@
 """How fast a long run replays, and how long the check before play takes."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -20,8 +21,9 @@ _RUN = Path(__file__).parent.parent / "tests/replay/format_1"
 def measure() -> Iterator[Figure]:
     with TemporaryDirectory() as folder:
         Path(folder, EVENTS_FILE).write_text("".join(_long_log()), "utf-8")
-        seconds = min(_time_replay(folder) for _ in range(3))
+        seconds, busy = min(_time_replay(folder) for _ in range(3))
     yield Figure(f"`replay` of {EVENTS:,} events, start-up included", seconds, "s", at_most=5)
+    yield Figure("  of which processor time", busy, "s")
 
     charts, began = shipped_charts(), time.perf_counter()
     check_charts(charts)
@@ -43,9 +45,11 @@ def _long_log() -> Iterator[str]:
         yield json.dumps(entry | {"details": details}) + "\n"
 
 
-def _time_replay(folder: str) -> float:
-    began = time.perf_counter()
+def _time_replay(folder: str) -> tuple[float, float]:
+    before = os.times()
     output = subprocess.check_output([sys.executable, "-m", "jevplayer_fsm", "replay", folder])
     if f"Replayed {EVENTS:,} events with no difference".encode() not in output:
         raise RuntimeError(output.decode())
-    return time.perf_counter() - began
+    after = os.times()
+    busy = after.children_user + after.children_system
+    return after.elapsed - before.elapsed, busy - before.children_user - before.children_system

@@ -126,7 +126,7 @@ EFFECTS = Effects(
         *_any("situation_changed", "stuck", when=("ticking", "skill")),
         *_any("danger", "death", when=("ticking",)),
         *_any("body_lost", "body_returned", "game_over", when=("ticking",)),
-        *_any("crashed", when=("live",)),
+        *_any("crashed", when=_MATCH),  # word of it may come just after the halt
     ),
     at_first=("match_closed",),
     unpredictable=("keeps_failing", "model_available"),
