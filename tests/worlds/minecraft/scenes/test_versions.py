@@ -1,0 +1,41 @@
+"""A short life on each older version. Before 1.13 blocks have names that the server lacks."""
+
+import pytest
+
+from tests.worlds.minecraft.scenes.server import Server
+
+VERSIONS = [
+    *("1.13.2", "1.14.4", "1.15.2", "1.16.5", "1.17.1", "1.18.2", "1.19.2", "1.19.4"),
+    *("1.20.1", "1.20.2", "1.20.4", "1.20.6", "1.21.1", "1.21.3"),
+]
+
+
+@pytest.fixture(params=VERSIONS)
+def running_server(node, request):
+    with Server(request.param) as server:
+        yield server
+
+
+@pytest.mark.slow
+async def test_the_bot_joins_gathers_crafts_smelts_eats_fights_and_respawns(server, bot):
+    server.rules(cookTicks=20)
+    server.fill("birch_log", (3, 64, 0), (3, 65, 0))
+    server.fill("iron_ore", (-3, 64, 0), (-3, 64, 2))
+    server.fill("coal_ore", (0, 64, 3))
+    server.carry(stone_pickaxe=1, iron_sword=1, diamond_axe=1, furnace=1, bread=1)
+    await bot.join(until="iron_pickaxe", minecraft_version=None)
+    for action in ("gather_wood", "mine_ore_coal", "mine_ore_iron"):
+        await bot.perform(action)
+    while not server.inventory()["iron_pickaxe"]:
+        await bot.perform(bot.best())
+    assert not server.journal("crafted", item="stone_pickaxe"), "it took its pickaxe for worn out"
+
+    server.become(food=2)
+    await bot.until(lambda: server.journal("ate"))
+    x, y, z = server.body().position
+    server.mob("zombie", (x + 2, y, z))
+    await bot.until(lambda: server.journal("killed"))
+    server.order("hurt", damage=20)
+    await bot.until(lambda: bot.events("body_returned"))
+    assert bot.match.world.measurements()["reconnects"] == 0
+    assert server.body().health == 20
