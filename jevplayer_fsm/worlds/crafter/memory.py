@@ -128,7 +128,9 @@ class Memory:
             if look in sightings:
                 sightings[look] |= 1 << cell
             elif look in _ARROWS:
-                self.arrows[cell] = _ARROWS[look]
+                self.arrows[cell] = heading = _ARROWS[look]
+                # One that flies into view gives its archer away.
+                sightings["skeleton"] |= without(1 << cell - heading, self.view) & grid.MAP
             elif look == "plant-ripe":
                 self.plants[cell] = 0
             elif not self.plants.get(cell):
@@ -173,6 +175,10 @@ class Memory:
     @per_step
     def garden(self) -> Cells:
         return sum(1 << plant for plant in self.plants)
+
+    @per_step
+    def occupied(self) -> Cells:
+        return sum(1 << cell for cell in self.figures) | self.garden
 
     @property
     def hour(self) -> int:

@@ -30,7 +30,7 @@ def menu(
             gain=offer.gain,
             cost=_cost(bot, offer),
             rating=_rating(bot, offer) + _LOYALTY * (offer.name == running),
-            limit_seconds=(2 * offer.steps + 200) / STEPS_PER_SECOND,
+            limit_seconds=(2 * offer.steps + 300) / STEPS_PER_SECOND,
             skill=partial(perform, offer.keys),
         )
         for offer in _offers(bot, running)
@@ -50,7 +50,8 @@ def _rating(bot: Bot, offer: Offer) -> float:
     rank: float = Need.SPARE - offer.need
     if offer.need is Need.MILESTONE and offer.steps <= _QUICK and offer.worth >= 50:
         vitals = bot.inventory
-        if not bot.is_night and min(vitals[vital] for vital in VITALS) > 1:
+        calm = not (bot.is_night or bot.sightings["zombie"])
+        if calm and min(vitals[vital] for vital in VITALS) > 1:
             rank = Need.SPARE - Need.FOOD + 0.5
     return rank * _NEED_WORTH + offer.worth - offer.steps
 

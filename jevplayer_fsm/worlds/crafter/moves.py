@@ -127,14 +127,14 @@ def work(bot: Bot, things: Callable[[], Cells], deed: str) -> Keys:
                 return
 
 
-def line_up(bot: Bot, spots: Cells, stands: Cells = grid.MAP, avoid: Cells = 0) -> Keys:
+def line_up(bot: Bot, spots: Cells, stands: Cells = grid.MAP) -> Keys:
     """End on one of `stands`, facing one of `spots`, with that spot clear.
 
     Turning toward open ground is also a step onto it, so the bot needs a run-up of one cell.
     """
     while True:
-        ground = grid.without(bot.ground, bot.garden | sum(1 << cell for cell in bot.figures))
-        passable = grid.without(ground | bot.diggable, avoid)
+        ground = grid.without(bot.ground, bot.occupied)
+        passable = ground | bot.diggable
         if has(stands, bot.cell):
             if has(spots & ground, bot.cell + bot.facing):
                 return

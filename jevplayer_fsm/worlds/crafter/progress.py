@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.crafter import exploring, grid, moves, shelter, skills
@@ -10,19 +10,34 @@ from jevplayer_fsm.worlds.crafter.grid import Cells, without
 from jevplayer_fsm.worlds.crafter.offer import Offer, achievement
 from jevplayer_fsm.worlds.crafter.routes import Bot
 from jevplayer_fsm.worlds.crafter.rules import (
+    DAY_STEPS,
+    DUSK,
     FULL,
     SOURCES,
     STATIONS,
     TOOLS,
 )
 
-_WALLS = 6
+_WALLS = 8
 """Stone to keep for bridges, doors and the walls of a plant."""
 _STATION_STEPS = 12
 """A new station is worth about so many steps."""
 _FIT_TO_FIGHT = 7
 _GARDEN_SIZE = 4
 _SOW = 48
+_SOW_BARE = -60
+_PURPOSES = {
+    "wood": " for tools",
+    "stone": " for tools and shelter",
+    "coal": " for iron tools",
+    "iron": " for iron tools",
+    "diamond": "",
+}
+_USES = {
+    "wood_pickaxe": "mines stone and coal, and digs a shelter",
+    "stone_pickaxe": "mines iron",
+    "iron_pickaxe": "mines diamond",
+}
 
 
 def offers(bot: Bot) -> Iterator[Offer]:
@@ -43,23 +58,23 @@ def _wanted(bot: Bot) -> dict[str, int]:
         stock.update(recipe.uses)
     if tools:
         stock["wood"] += 2 if bot.inventory["stone_sword"] else 4  # tables
-    if tools and bot.inventory["stone_sword"]:
-        stock["stone"] += 2
     return {item: min(stock[item], FULL) for item in SOURCES}
 
 
 def _materials(bot: Bot, wanted: dict[str, int]) -> Iterator[Offer]:
     for item, enough in wanted.items():
         carried = bot.inventory[item]
+        if carried >= (FULL if item == "stone" else enough):
+            continue
         steps = bot.steps_to(bot.sources(item), 1000 if carried < enough else 10)
-        if steps is None or carried == FULL:
+        if steps is None:
             continue
         name = f"collect_{item}"
         if carried < enough:
             need, worth = Need.MILESTONE, _worth_of(bot, item)
-            gain = f"{item}, of which {enough - carried} more is needed"
+            gain = f"{item}; {enough - carried} more needed{_PURPOSES[item]}"
         else:
-            need, worth, gain = Need.SPARE, -20, f"spare {item}; there is enough already"
+            need, worth, gain = Need.SPARE, -20, "spare stone; there is enough already"
         gain += achievement(bot.achieved, name)
         yield Offer(name, need, worth, steps + 2, gain, partial(skills.collect, bot, item, enough))
 
@@ -67,10 +82,14 @@ def _materials(bot: Bot, wanted: dict[str, int]) -> Iterator[Offer]:
 def _worth_of(bot: Bot, item: str) -> float:
     carried = bot.inventory[item]
     if item == "wood":
-        return 70 if carried < 3 else 45
+        return 70 if carried < 3 else 45 if carried < _wood_for_tools(bot) else 25
     if item == "stone":
-        return 70 if carried < 2 else 40
-    return {"coal": 50, "iron": 60, "diamond": 100}[item]
+        return 70 if carried < 2 else 45 if carried < 4 or bot.hour >= DUSK else 22
+    return {"coal": 70, "iron": 80, "diamond": 100}[item]
+
+
+def _wood_for_tools(bot: Bot) -> int:
+    return STATIONS["table"].uses["wood"] + sum(not bot.inventory[tool] for tool in TOOLS)
 
 
 def _tools(bot: Bot) -> Iterator[Offer]:
@@ -87,21 +106,29 @@ def _tools(bot: Bot) -> Iterator[Offer]:
             _, goal, standing, missing = min(plans)
             name = f"make_{tool}"
             earned = achievement(bot.achieved, name, *(f"place_{each}" for each in missing))
-            gain = f"{tool.replace('_', ' ')}{earned}"
+            gain = f"{_USES.get(tool, 'shorter fights')}{earned}"
             keys = partial(skills.make, bot, tool, standing, missing)
-            worth = 62 if tool.endswith("pickaxe") else 60
-            if missing and tool.startswith("wood") and bot.inventory["wood"] < 6:
-                worth = 35 if tool.endswith("pickaxe") else 0
-            yield Offer(name, Need.MILESTONE, worth, goal.steps + 2 * len(missing) + 1, gain, keys)
+            worth = _worth_of_tool(bot, tool, bool(missing))
+            steps = goal.steps + 2 * len(missing) + 1
+            uses = ", ".join(f"{count} {item}" for item, count in _price(tool, missing).items())
+            yield Offer(name, Need.MILESTONE, worth, steps, gain, keys, f"uses {uses}")
+
+
+def _worth_of_tool(bot: Bot, tool: str, needs_table: bool) -> float:
+    if needs_table and tool.startswith("wood") and bot.inventory["wood"] < 6:
+        return 35 if tool == "wood_pickaxe" else 0  # more wood first, so that one table serves
+    if tool == "stone_sword" and bot.inventory["stone_pickaxe"]:
+        return 85
+    return {"wood_pickaxe": 62, "stone_pickaxe": 62, "iron_pickaxe": 82}.get(tool, 60)
+
+
+@cache
+def _price(tool: str, stations: tuple[str, ...]) -> Counter[str]:
+    return sum((Counter(STATIONS[each].uses) for each in stations), Counter(TOOLS[tool].uses))
 
 
 def _affords(bot: Bot, tool: str, stations: tuple[str, ...]) -> bool:
-    uses = [TOOLS[tool].uses, *(STATIONS[station].uses for station in stations)]
-    return all(
-        bot.inventory[item] >= sum(use.get(item, 0) for use in uses)
-        for part in uses
-        for item in part
-    )
+    return all(bot.inventory[item] >= count for item, count in _price(tool, stations).items())
 
 
 def _placing(bot: Bot) -> Iterator[Offer]:
@@ -124,11 +151,14 @@ def _garden(bot: Bot) -> Iterator[Offer]:
     walled = without(bot.garden, grid.beside(gaps))
     need, worth = Need.SPARE, 45 if len(bot.plants) < _GARDEN_SIZE and stone > 4 else -20
     if "place_plant" not in bot.achieved:
-        need, worth = Need.MILESTONE, _SOW
+        need, worth = Need.MILESTONE, _SOW if stone > 3 or bot.steps > DAY_STEPS else _SOW_BARE
     elif "eat_plant" not in bot.achieved and not walled and stone > 4:
-        need, worth = Need.MILESTONE, 49
+        need, worth = Need.MILESTONE, _SOW
+    if _needs_ore(bot):
+        worth -= 25
     if not bot.inventory["sapling"]:
-        if (steps := bot.steps_to(bot.cells["grass"])) is not None:
+        useful = need is Need.MILESTONE or worth > 0
+        if useful and (steps := bot.steps_to(bot.cells["grass"])) is not None:
             gain = f"a sapling to plant{achievement(bot.achieved, 'collect_sapling')}"
             keys = partial(skills.collect_sapling, bot)
             yield Offer("collect_sapling", need, worth, steps + 10, gain, keys)
@@ -140,7 +170,7 @@ def _garden(bot: Bot) -> Iterator[Offer]:
         nearby = grid.overlooking(grid.overlooking(walled))
         if goal := bot.nearest(nearby):
             gain, need, worth = (
-                "the plant ripens; it grows while the player is near",
+                "the plant ripens into food",
                 Need.SPARE,
                 70,
             )
@@ -162,8 +192,11 @@ def _fights(bot: Bot) -> Iterator[Offer]:
         need = Need.MILESTONE if new and armed and fit else Need.SPARE
         gain = f"one {creature} less{achievement(bot.achieved, name)}"
         keys = partial(skills.hunt, bot, creature)
+        if not bot.in_view(creature):
+            gain = f"finds a {creature} seen earlier; leads to achievement {name}"
+            name, keys = f"track_{creature}", partial(skills.track, bot, creature)
         risk = f"about {2 if armed else 4} health"
-        yield Offer(name, need, 60 if need is Need.MILESTONE else -60, steps + 3, gain, keys, risk)
+        yield Offer(name, need, 45 if need is Need.MILESTONE else -60, steps + 3, gain, keys, risk)
 
 
 def _exploring(bot: Bot, wanted: dict[str, int]) -> Iterator[Offer]:
@@ -191,13 +224,20 @@ def _exploring(bot: Bot, wanted: dict[str, int]) -> Iterator[Offer]:
     in_rock = [item for item in lacking if item != "wood"]
     if "defeat_skeleton" not in bot.achieved and not bot.sightings["skeleton"]:
         in_rock.append("a skeleton")
-    mountain = offer("explore_mountain", exploring.rock, in_rock, 30)
+    mountain = offer("explore_mountain", exploring.rock, in_rock, 65 if _needs_ore(bot) else 50)
     yield from mountain
     if "wood" in lacking:
         worth = 90 if bot.inventory["wood"] < 3 else 30
         yield from offer("explore_land", exploring.land, ["wood"], worth)
-    else:
-        yield from offer("explore_land", exploring.land, in_rock, -10)
+    elif not mountain:
+        sought = [f"a mountain with {' and '.join(in_rock)}"] if in_rock else []
+        yield from offer("explore_land", exploring.land, sought, -10)
+
+
+def _needs_ore(bot: Bot) -> bool:
+    """Whether the iron pickaxe is waiting for something that is yet to be found."""
+    lacking = (ore for ore in ("coal", "iron") if not bot.inventory[ore])
+    return not bot.inventory["iron_pickaxe"] and not all(_known(bot, ore) for ore in lacking)
 
 
 def _known(bot: Bot, item: str) -> Cells:

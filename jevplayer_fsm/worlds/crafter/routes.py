@@ -21,8 +21,10 @@ from jevplayer_fsm.worlds.crafter.sight import Sight
 _WALK, _DIG, _BRIDGE, _RISK = 1, 3, 5, 8
 _ANY_DISTANCE = 1000
 _ZOMBIE_REACH = 5
-_SHOT = 5
+_POINT_BLANK, _BOWSHOT = 3, 5
+_SKELETON_ROAMS = 3
 _FIT = 6
+_STOCKED = 3
 _SETTING_OUT = 8
 _LOOKOUTS = sum(1 << grid.cell_at(x, y) for x in range(4, 61, 4) for y in (*range(3, 60, 4), 60))
 
@@ -126,14 +128,17 @@ class Bot(Memory):
             return Flood(self.cell, self._terrain(), self.searching)
 
     def _terrain(self) -> list[tuple[int, Cells]]:
-        taken = sum(1 << cell for cell in self.figures) | self.garden
-        walk, dig, bridge = without(self.ground, taken), self.diggable, self.bridgeable
+        walk, dig, bridge = without(self.ground, self.occupied), self.diggable, self.bridgeable
         dig |= self.cells["unseen"]  # a guess, put right when it comes into view
         if self.keeps_indoors:
             outdoors = self.outdoors
             walk, dig, bridge = (without(cells, outdoors) for cells in (walk, dig, 0))
-        risky = self.risky & (walk | dig | bridge)
-        safe = [(_WALK, walk), (_DIG, dig), (_BRIDGE, bridge)]
+        risky, exposed = self.risky & (walk | dig | bridge), self.exposed
+        safe = [
+            (_WALK, without(walk, exposed)),
+            (_DIG, without(dig, exposed) | walk & exposed),
+            (_BRIDGE, bridge | dig & exposed),
+        ]
         return [(cost, without(cells, risky)) for cost, cells in safe] + [(_RISK, risky)]
 
     @per_step
@@ -153,7 +158,7 @@ class Bot(Memory):
         if self.hour >= bedtime or not 1 < vitals["energy"] < FULL - 1 or vitals["health"] < _FIT:
             return False
         in_the_open = has(self.outdoors | grid.around(self.cells["water"]), self.cell)
-        return bool(vitals["food"] and vitals["drink"]) and not in_the_open
+        return min(vitals["food"], vitals["drink"]) > _STOCKED and not in_the_open
 
     def sources(self, item: str) -> Cells:
         """Where the bot knows of this item and can take it. The walls of plants are left alone."""
@@ -181,17 +186,30 @@ class Bot(Memory):
 
     @per_step
     def risky(self) -> Cells:
-        """Cells that a zombie can soon strike, or that lie open to a skeleton."""
+        """Cells that a zombie can soon strike."""
+        zombies = self.sightings["zombie"]
+        return zombies and beside(within(zombies, 1, self.ground))
+
+    @property
+    def exposed(self) -> Cells:
+        """Cells that a skeleton in view can shoot at too short a range for dodging."""
+        return self._lines_of_fire(self.in_view("skeleton"), _POINT_BLANK)
+
+    @per_step
+    def loopholes(self) -> Cells:
+        """Water stops a zombie but not an arrow. This is the water that may soon be shot over."""
+        skeletons = self.sightings["skeleton"]
+        archers = skeletons and within(skeletons, _SKELETON_ROAMS, self.ground)
+        return self.cells["water"] & self._lines_of_fire(archers, _BOWSHOT)
+
+    def _lines_of_fire(self, archers: Cells, reach: int) -> Cells:
         cells = 0
-        if zombies := self.sightings["zombie"]:
-            cells |= beside(within(zombies, 1, self.ground))
-        if skeletons := self.sightings["skeleton"]:
-            clear = self.ground | self.cells["water"] | self.cells["lava"]
+        if archers:
+            clear = self.ground | self.cells["water"] | self.cells["lava"] | self.cells["unseen"]
             for way in grid.DIRECTIONS:
-                flight = skeletons
-                for _ in range(_SHOT):
+                flight = archers
+                for _ in range(reach):
                     flight = grid.before(flight, way)
                     cells |= flight
                     flight &= clear
-            cells |= beside(within(skeletons, 1, clear))
         return cells

@@ -22,7 +22,7 @@ SLEEP_STEPS_PER_POINT = 11
 
 DAY_STEPS = 300
 DAYBREAK = 10
-DUSK, NIGHTFALL, DAWN = 85, 150, 299
+DUSK, NIGHTFALL, DAWN = 85, 150, 290
 """Steps into the day. Zombies gather on grass from dusk, and thin out after dawn."""
 RIPENING_STEPS = 301
 ACTIVE_RANGE = 17

@@ -1,50 +1,60 @@
 """Digging in, and what the bot does inside."""
 
+from itertools import islice
+
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.worlds.crafter import grid
-from jevplayer_fsm.worlds.crafter.grid import DIRECTIONS, Cells, has
+from jevplayer_fsm.worlds.crafter.grid import DIRECTIONS, Cells, before, beside, has
 from jevplayer_fsm.worlds.crafter.memory import MOVES
-from jevplayer_fsm.worlds.crafter.moves import Keys, go_to, line_up, neighbour, push, travel, use
+from jevplayer_fsm.worlds.crafter.moves import Keys, go_to, neighbour, push, travel, use
 from jevplayer_fsm.worlds.crafter.routes import Bot
 from jevplayer_fsm.worlds.crafter.rules import DAWN, FULL
-from jevplayer_fsm.worlds.crafter.sites import Site, best_site, is_sheltered
+from jevplayer_fsm.worlds.crafter.sites import Site, best_site, is_sheltered, openings, room
 
 _SIEGE_ENDS = 40
 _CAMP_STEPS = 60
+_RETHINK = 6
 
 
 def dig_in(bot: Bot) -> Keys:
-    """A site is given up when a creature steps into it, or the way to it has cut its walls."""
+    """The site is chosen again on the way and after each wall, since creatures move."""
     while not is_sheltered(bot):
-        site, start = best_site(bot), bot.steps
+        site = best_site(bot)
         if not site:
             raise SkillFailed("there is no place to dig in")
-        plot = site.walls | site.floor
-        for key in _make_shelter(bot, site):
-            yield key
-            if any(has(plot, cell) for cell in bot.figures):
-                break
-        if bot.steps == start:
-            yield "noop"
-
-
-def _make_shelter(bot: Bot, site: Site) -> Keys:
-    while (gaps := site.walls & bot.ground) and bot.inventory["stone"]:
-        yield from line_up(bot, gaps, avoid=grid.without(site.walls, gaps))
-        yield "place_stone"
-    if not has(site.floor, bot.cell):
-        yield from go_to(bot, site.door)
-    bed = site.door + site.way
-    while has(site.floor, bot.cell) and not site.walls & bot.ground:
-        if bot.cell == bed and bot.facing == -site.way and bot.inventory["stone"]:
-            yield "place_stone"
-            return
-        if bot.cell == bed + site.way:
-            yield push(bot, -site.way)
-        elif has(bot.ground | bot.diggable | bot.bridgeable, bot.cell + site.way):
-            yield push(bot, site.way)
+        if has(site.floor, bot.cell):
+            yield from _build_a_wall(bot, site)
         else:
+            yield from islice(go_to(bot, site.entry), _RETHINK)
+
+
+def _build_a_wall(bot: Bot, site: Site) -> Keys:
+    while True:
+        key = _toward_a_gap(bot, site.floor, site.walls & openings(bot))
+        yield key
+        if key == "place_stone" or (site.floor | site.walls) & bot.occupied or is_sheltered(bot):
             return
+
+
+def _toward_a_gap(bot: Bot, floor: Cells, gaps: Cells) -> str:
+    if not bot.inventory["stone"]:
+        return _cross(bot, floor, bot.cells["stone"])
+    if has(gaps, bot.cell + bot.facing):
+        return "place_stone"
+    if loophole := neighbour(bot, gaps & bot.loopholes):
+        return MOVES[loophole - bot.cell]
+    run_ups = {way: before(floor & before(gaps, way), way) for way in DIRECTIONS}
+    for way, starts in run_ups.items():
+        if has(starts, bot.cell):
+            return push(bot, way)
+    return _cross(bot, floor, grid.union(run_ups.values()) | beside(gaps & bot.loopholes))
+
+
+def _cross(bot: Bot, floor: Cells, goals: Cells) -> str:
+    """The next key toward one of these cells, without leaving the floor."""
+    cell = neighbour(bot, floor & goals) or neighbour(bot, floor)
+    assert cell
+    return push(bot, cell - bot.cell)
 
 
 def sleep(bot: Bot) -> Keys:
@@ -59,7 +69,7 @@ def rest(bot: Bot) -> Keys:
     start = bot.steps
     yield from dig_in(bot)
     while bot.steps == start or has_cause_to_stay(bot):
-        yield from _close_loopholes(bot)
+        yield from dig_in(bot)  # again, if a skeleton has come to shoot over the water
         if bot.inventory["drink"] < FULL - 1:
             yield from _sip(bot)
         if bot.inventory["energy"] < FULL:
@@ -73,35 +83,17 @@ def camp(bot: Bot, area: Cells) -> Keys:
     """Spend a while in this area, in a shelter if it has one."""
     yield from travel(bot, lambda: area)
     site = best_site(bot)
-    if site and has(area, site.door):
+    if site and has(area, site.entry):
         yield from rest(bot)
     for _ in range(_CAMP_STEPS):
         yield "noop"
 
 
 def _sip(bot: Bot) -> Keys:
-    """Drink from any water in the walls, and go back to bed."""
-    bed, water = bot.cell, bot.cells["water"]
-    if bot.inventory["drink"] == FULL:
-        return
-    if not neighbour(bot, water) and (other := neighbour(bot, bot.ground & grid.beside(water))):
-        yield MOVES[other - bed]
-    while bot.inventory["drink"] < FULL and (spring := neighbour(bot, water)):
-        yield use(bot, spring)
-    if bot.cell != bed:
-        yield MOVES[bed - bot.cell]
-
-
-def _close_loopholes(bot: Bot) -> Keys:
-    """Water stops a zombie but not an arrow, so lay stone on it in every line of fire."""
-    for way in DIRECTIONS:
-        far = bot.is_free(bot.cell + way)
-        loophole = bot.cell + way * (1 + far)
-        if bot.inventory["stone"] and bot.material(loophole) == "water":
-            yield MOVES[way]
-            yield "place_stone"
-            if far:
-                yield MOVES[-way]
+    """Drink from any water in the walls."""
+    while bot.inventory["drink"] < FULL and (bank := room(bot) & beside(bot.cells["water"])):
+        spring = neighbour(bot, bot.cells["water"])
+        yield use(bot, spring) if spring else _cross(bot, room(bot), bank)
 
 
 def is_besieged(bot: Bot) -> bool:

@@ -1,104 +1,128 @@
-"""Where a shelter can be made: a dead end two cells deep, closed with one stone.
+"""Where a shelter can be made.
 
-     .##.
-     D12#      Walk in to 2, step back to 1, which turns the bot to the door, and fill D.
-     .##.
+                    .++.
+     .##.           +__+      _  floor, dug out or laid on water if need be
+     +__+           +__+      #  a wall that must be there already: rock, a tree or water
+     .##.           .++.      +  a wall that can be built
 
-Rock, trees and water serve as the five walls. Any that are missing are built first.
+Turning toward open ground is also a step onto it. So the walls that the bot can build from
+inside are those that it faces after crossing the floor.
 """
 
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from jevplayer_fsm.worlds.crafter import grid
-from jevplayer_fsm.worlds.crafter.grid import DIRECTIONS, Cell, Cells, Direction, before, has
+from jevplayer_fsm.worlds.crafter.grid import (
+    DIRECTIONS,
+    DOWN,
+    RIGHT,
+    Cell,
+    Cells,
+    before,
+    beside,
+    has,
+    without,
+)
 from jevplayer_fsm.worlds.crafter.routes import Bot
 
-Doors: TypeAlias = dict[Direction, Cells]
-"""For each direction of walking in, the cells that can be a door."""
+_STEPS_PER_WALL = 2
+_FARTHEST = 100
+_WATER_DETOUR = 8
+"""A night outlasts a full drink, so water in a wall is worth so many steps."""
 
-_STEPS_PER_WALL = 5
-_LAKE_STEPS = 6
-"""A lake takes longer than rock: water stops a zombie but not an arrow, so it must be filled."""
+
+class Shape(NamedTuple):
+    """Each part as the steps to it from the floor's top left corner."""
+
+    floor: tuple[int, ...]
+    built: tuple[int, ...]
+    found: tuple[int, ...]
+
+
+def _shape(*floor: int) -> Shape:
+    sides = [(cell, way) for cell in floor for way in DIRECTIONS if cell + way not in floor]
+    built = tuple(cell + way for cell, way in sides if cell - way in floor)
+    return Shape(floor, built, tuple(cell + way for cell, way in sides if cell + way not in built))
+
+
+_SHAPES = _shape(0, RIGHT), _shape(0, DOWN), _shape(0, RIGHT, DOWN, RIGHT + DOWN)
 
 
 class Site(NamedTuple):
     steps: int
-    """To get there, and to do whatever more it needs than a dead end in rock."""
-    door: Cell
-    way: Direction
+    """To get there and close it."""
+    entry: Cell
+    floor: Cells
 
     @property
     def walls(self) -> Cells:
-        return sum(1 << self.door + step for step in _wall_steps(self.way))
-
-    @property
-    def floor(self) -> Cells:
-        return sum(1 << self.door + depth * self.way for depth in range(3))
+        return without(beside(self.floor), self.floor)
 
 
-def _wall_steps(way: Direction) -> tuple[int, ...]:
-    side = grid.across(way)
-    return way + side, way - side, 2 * way + side, 2 * way - side, 3 * way
+def room(bot: Bot) -> Cells:
+    return grid.within(1 << bot.cell, 2, bot.ground)
+
+
+def openings(bot: Bot) -> Cells:
+    """What does not serve as a wall."""
+    return bot.ground | bot.cells["lava"] | bot.loopholes
 
 
 def is_sheltered(bot: Bot) -> bool:
-    room = grid.within(1 << bot.cell, 2, bot.ground)
-    if grid.without(grid.beside(room) & bot.ground, room):
+    floor = room(bot)
+    if without(beside(floor) & bot.ground, floor) or beside(floor) & bot.loopholes:
         return False
-    return not room & (bot.sightings["zombie"] | bot.sightings["skeleton"])
+    return not floor & (bot.sightings["zombie"] | bot.sightings["skeleton"])
 
 
 def best_site(bot: Bot) -> Site | None:
     if not bot.inventory["wood_pickaxe"]:  # it could not get out again
         return None
     with bot.searching:
-        cells, stone = bot.cells, bot.inventory["stone"]
-        rock = cells["edge"] | cells["stone"] | cells["tree"]
-        rock |= cells["coal"] | cells["iron"] | cells["diamond"]
-        taken = grid.union(bot.sightings.values()) | bot.garden
-        room = grid.without(bot.ground | bot.diggable | bot.bridgeable, taken)
-        # With no stone in hand, the one for the door has to come out of the shelter itself.
-        inner = room if stone else bot.sources("stone")
-        rooms = {way: room & before(room & before(inner, way), way) for way in DIRECTIONS}
-
-        best = _nearest(bot, _walled(rooms, rock, 0, 0)[0], 0, None)
-        if best and best.steps <= _STEPS_PER_WALL:
-            return best
-        lake_steps = _LAKE_STEPS if stone > 3 else 3 * _LAKE_STEPS
-        best = _nearest(bot, _walled(rooms, rock | cells["water"], 0, 0)[0], lake_steps, best)
-        buildable = grid.without(bot.ground, taken)
-        for count, doors in enumerate(_walled(rooms, rock, buildable, min(stone - 1, 5))):
-            best = _nearest(bot, doors, count * _STEPS_PER_WALL, best)
+        best, least = None, _FARTHEST
+        for effort, work, shape, corners in sorted(_plans(bot)):
+            floors = grid.union(corners << step for step in shape.floor)
+            if effort < least and (goal := bot.nearest(floors, least - effort - 1)):
+                corner = next(goal.cell - s for s in shape.floor if has(corners, goal.cell - s))
+                floor = sum(1 << corner + step for step in shape.floor)
+                best, least = Site(goal.steps + work, goal.cell, floor), goal.steps + effort
         return best
 
 
-def _walled(rooms: Doors, walls: Cells, buildable: Cells, most: int) -> list[Doors]:
-    """The doors of the rooms that lack no wall, at most one, at most two... up to `most`."""
-    by_count: list[Doors] = [{} for _ in range(max(most, 0) + 1)]
-    for way, doors in rooms.items():
-        lacking = [doors] * len(by_count)
-        for step in _wall_steps(way):
-            there, to_build = before(walls, step), before(buildable, step)
-            lacking = [
-                cells & there | fewer & to_build
-                for cells, fewer in zip(lacking, [0, *lacking], strict=False)
-            ]
-        for found, cells in zip(by_count, lacking, strict=True):
-            found[way] = cells
+def _plans(bot: Bot) -> Iterator[tuple[int, int, Shape, Cells]]:
+    """Each kind of site: its effort and its steps, travel apart, and where there is one."""
+    bank = beside(bot.cells["water"])
+    detour = 0 if bot.in_view("zombie") else _WATER_DETOUR
+    for shape in _SHAPES:
+        wet = grid.union(before(bank, step) for step in shape.floor)
+        for gaps, corners in enumerate(_corners(bot, shape)):
+            work = gaps * _STEPS_PER_WALL + len(shape.floor)
+            if corners:
+                yield work + detour, work, shape, corners
+            if detour and corners & wet:
+                yield work, work, shape, corners & wet
+
+
+def _corners(bot: Bot, shape: Shape) -> list[Cells]:
+    """Where the bot can afford this shape, with no wall to build, with one, with two..."""
+    cells, stone = bot.cells, bot.inventory["stone"]
+    holes = openings(bot)
+    walls = without(grid.MAP, holes | cells["unseen"]) | cells["edge"]
+    floor = without(bot.ground, bot.occupied) | bot.diggable | bot.bridgeable
+    floor = without(floor, beside(bot.sightings["zombie"] | bot.sightings["skeleton"]))
+    corners = grid.MAP
+    for step in shape.floor:
+        corners &= before(floor, step)
+    buildable = dict.fromkeys(shape.found, bot.loopholes)  # turning to water is no step
+    buildable |= dict.fromkeys(shape.built, without(holes, bot.occupied))
+    by_count = [corners] + [0] * min(stone + 1, len(buildable))
+    for step, gaps in buildable.items():
+        there, to_build = before(walls, step), before(gaps, step)
+        by_count = [
+            same & there | fewer & to_build
+            for same, fewer in zip(by_count, [0, *by_count], strict=False)
+        ]
+    if len(by_count) > stone + 1:  # the last stone has to come out of the floor
+        by_count[-1] &= grid.union(before(cells["stone"], step) for step in shape.floor)
     return by_count
-
-
-def _nearest(bot: Bot, doors: Doors, work: int, best: Site | None) -> Site | None:
-    """The nearest of these sites, if with so much `work` it is still better than the `best`."""
-    if best and best.steps <= work:
-        return best
-    for depth in (2, 1, 0):
-        for way in (-bot.facing, *DIRECTIONS):
-            if has(doors[way], door := bot.cell - depth * way):
-                return Site(work, door, way)
-    anywhere = grid.union(doors.values())
-    goal = bot.nearest(anywhere, best.steps - work - 1) if best else bot.nearest(anywhere)
-    if not goal:
-        return best
-    way = next(way for way in DIRECTIONS if has(doors[way], goal.cell))
-    return Site(goal.steps + work, goal.cell, way)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from jevplayer_fsm.worlds.crafter import grid
 from jevplayer_fsm.worlds.crafter.routes import Bot
-from jevplayer_fsm.worlds.crafter.rules import DUSK, FULL, MATERIALS, VITALS
+from jevplayer_fsm.worlds.crafter.rules import DUSK, MATERIALS, NIGHTFALL, TOOLS, VITALS
 from jevplayer_fsm.worlds.crafter.sight import Sight
 from jevplayer_fsm.worlds.crafter.sites import is_sheltered
 
@@ -16,7 +16,7 @@ PECKISH = 6
 _WORDS = {
     "health": ("healthy", "hurt", "badly hurt", "badly hurt"),
     "food": ("well fed", "a little hungry", "hungry", "starving, losing health"),
-    "drink": ("not thirsty", "a little thirsty", "thirsty", "parched, losing health"),
+    "drink": ("well watered", "a little thirsty", "thirsty", "parched, losing health"),
     "energy": ("rested", "a little tired", "tired", "exhausted, losing health"),
 }
 _WATER = MATERIALS.index("water")
@@ -58,6 +58,8 @@ def _concerns(bot: Bot) -> Iterator[str]:
         return
     if bot.hour == DUSK:
         yield "dusk"
+    elif bot.hour == NIGHTFALL - 12:
+        yield "last light"
     if vitals["drink"] <= PECKISH - 1 and _WATER in bot.sight.tiles:
         yield "water"
     for cell, look in bot.figures.items():
@@ -77,14 +79,20 @@ def feeling(bot: Bot, vital: str) -> str:
 
 def describe(bot: Bot) -> dict[str, object]:
     return {
-        "game": "Crafter, a survival game",
         "goal": "stay alive" + ("" if bot.goal == "survive" else " and earn new achievements"),
         "danger": _dangers(bot) or "none in sight",
         "time": _time(bot),
-        "place": "safe in a shelter" if is_sheltered(bot) else "in the open",
-        **{vital: f"{feeling(bot, vital)} ({bot.inventory[vital]}/{FULL})" for vital in VITALS},
-        "carrying": bot.belongings or "nothing",
+        "place": _place(bot),
+        **{vital: feeling(bot, vital) for vital in VITALS},
+        "carrying": _carrying(bot) or "nothing",
     }
+
+
+def _carrying(bot: Bot) -> str:
+    """Of the tools, only the best of each kind matters."""
+    best = {tool.partition("_")[2]: tool for tool in TOOLS if bot.inventory[tool]}
+    stock = [f"{count} {item}" for item, count in bot.belongings.items() if item not in TOOLS]
+    return ", ".join([*stock, *best.values()])
 
 
 def _time(bot: Bot) -> str:
@@ -93,12 +101,21 @@ def _time(bot: Bot) -> str:
     return "dusk, night is near" if DUSK <= bot.hour < DUSK * 2 else "day"
 
 
+def _place(bot: Bot) -> str:
+    if is_sheltered(bot):
+        return "safe in a shelter"
+    return "deep in the rock, away from zombies" if bot.keeps_indoors else "in the open"
+
+
 def _dangers(bot: Bot) -> list[str]:
-    return [
-        f"a {look} {'very close' if grid.distance(cell, bot.cell) <= _CLOSE else 'in sight'}"
-        for cell, look in bot.figures.items()
-        if look in _HOSTILE
-    ]
+    dangers = []
+    for creature in _HOSTILE:
+        if seen := list(grid.each(bot.in_view(creature))):
+            close = min(grid.distance(cell, bot.cell) for cell in seen) <= _CLOSE
+            where = "walled out" if is_sheltered(bot) else "very close" if close else "in sight"
+            who = f"{len(seen)} {creature}s" if seen[1:] else f"a {creature}"
+            dangers.append(f"{who} {where}")
+    return dangers
 
 
 def cause_of_death(bot: Bot, earlier: Sight) -> str:

@@ -1,6 +1,5 @@
 """Gathering, crafting, hunting, gardening and exploring."""
 
-from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.worlds.crafter import grid
 from jevplayer_fsm.worlds.crafter.grid import Cells, around, beside, without
 from jevplayer_fsm.worlds.crafter.moves import (
@@ -40,13 +39,15 @@ def drink(bot: Bot) -> Keys:
 
 
 def hunt(bot: Bot, creature: str) -> Keys:
-    """Kill one. One that was seen earlier may have wandered off: then look where it stood."""
-    start = bot.steps
-    try:
-        yield from work(bot, lambda: bot.sightings[creature], _KILLS[creature])
-    except SkillFailed:
-        if bot.steps == start or bot.sightings[creature]:
-            raise
+    yield from work(bot, lambda: bot.sightings[creature], _KILLS[creature])
+
+
+def track(bot: Bot, creature: str) -> Keys:
+    """Look where they were last seen, until one is in view or all have proved to be gone."""
+    for key in travel(bot, lambda: beside(bot.sightings[creature])):
+        yield key
+        if bot.in_view(creature) or not bot.sightings[creature]:
+            return
 
 
 def workplaces(bot: Bot, stations: tuple[str, ...]) -> Cells:

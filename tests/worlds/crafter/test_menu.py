@@ -46,7 +46,7 @@ async def test_the_heuristic_and_the_gate_agree_on_a_pressing_need(state, name, 
 
 async def test_the_arithmetic_is_done_for_the_model():
     options = menu(await arena(CAMP, wood=2, drink=3, **MINER))
-    assert options["collect_wood"].gain.startswith("wood, of which 2 more is needed")
+    assert options["collect_wood"].gain.startswith("wood; 2 more needed for tools")
     assert options["drink"].gain.startswith("+6 drink, for a player who is thirsty")
 
 
@@ -73,3 +73,25 @@ async def test_walking_is_no_news_but_thirst_is():
     assert thirsty != calm
     press(world, *["noop"] * 25)
     assert world.sense().situation == thirsty
+
+
+async def test_what_gains_next_to_nothing_is_not_offered():
+    world = await arena("c:@:#\nC::::", coal=2, stone=9, food=8, energy=8, health=8, **MINER)
+    pointless = {"collect_coal", "collect_stone", "eat_cow", "shelter", "sleep_in_the_open"}
+    assert not pointless & set(menu(world))
+
+
+async def test_a_tool_says_what_it_is_for_and_what_it_takes():
+    option = menu(await arena(wood=3, stone=1))["make_stone_pickaxe"]
+    assert option.gain.startswith("mines iron")
+    assert option.cost == "about 1 s; uses 3 wood, 1 stone"
+
+
+async def test_dangers_are_counted_and_walls_are_noticed():
+    assert (await arena("S:::@:S")).describe()["danger"] == ["2 skeletons very close"]
+    assert (await arena("@:#Z", fill="#")).describe()["danger"] == ["a zombie walled out"]
+
+
+async def test_the_search_for_iron_comes_before_chores():
+    world = await arena("T:.@:::#\n::.::::#", wood=4, stone=5, coal=2, **MINER)
+    assert favourite(world).name == "explore_mountain"

@@ -95,7 +95,7 @@ async def test_exploring_ends_when_what_was_lacking_comes_into_view():
         (ROCK, 0),
         (ROCK.replace("#", "~"), 4),
         (ROCK.replace("#", "~"), 1),
-        ("@", 6),
+        ("@", 8),
         ("@:T\n::T", 6),
     ],
     ids=["rock", "lake", "lake with one stone", "open ground", "by trees"],
@@ -107,11 +107,36 @@ async def test_the_bot_sleeps_walled_in(drawing, stone):
     assert {"place_stone", "wake_up"} <= world.sense().milestones
 
 
-async def test_a_lake_shelter_has_no_line_of_fire():
-    world = await arena(ROCK.replace("#", "~"), energy=3, stone=4, **MINER)
+async def test_water_in_a_wall_is_drunk_from_inside():
+    world = await arena("####\n#@:#\n##~#", energy=3, drink=4, stone=4, **MINER)
     do(world, "shelter")
-    rows = world.view().rows
-    assert (rows[2][4], rows[4][4], rows[3][3:7]) == ("#", "#", "#@_#")
+    assert level(world, "drink") == 9
+    assert world.describe()["place"] == "safe in a shelter"
+
+
+async def test_water_in_a_wall_is_filled_when_a_skeleton_can_shoot_over_it():
+    world = await arena("@:~~S", fill="#", energy=3, stone=4, **MINER)
+    assert world.describe()["place"] == "in the open"
+    do(world, "shelter")
+    assert "#" in world.view().rows[3].partition("@")[2].partition("S")[0]
+    assert level(world, "health") == 9
+
+
+async def test_an_arrow_from_out_of_view_gives_its_archer_away():
+    world = await arena("::::::\n@::::{", **MINER)
+    assert "track_skeleton" not in menu(world)
+    press(world, "noop")
+    assert "track_skeleton" in menu(world)
+
+
+async def test_a_cow_that_has_gone_is_tracked_and_never_reported_as_eaten():
+    world = await arena("C:@", food=3)
+    press(world, *["move_right"] * 9)
+    game = world._game.env._world
+    game.remove(game.objects[1])
+    assert "eat_cow" not in menu(world)
+    do(world, "track_cow")
+    assert not {"eat_cow", "track_cow"} & set(menu(world))
 
 
 async def test_a_night_in_shelter_is_a_wait_that_ends_at_dawn_unhurt():
