@@ -2,16 +2,23 @@
 
 import copy
 import io
+from itertools import compress
 from typing import Any
 
 import crafter
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
-from jevplayer_fsm.worlds.crafter.rules import VIEW_HEIGHT, VIEW_WIDTH
-from jevplayer_fsm.worlds.crafter.sight import Figure, Sight
+from jevplayer_fsm.worlds.crafter.rules import MAP_SIZE, VIEW_HEIGHT, VIEW_WIDTH
+from jevplayer_fsm.worlds.crafter.sight import Sight
 
 _ACROSS, _DOWN = VIEW_WIDTH // 2, VIEW_HEIGHT // 2
+_PLACES = [
+    (column * VIEW_HEIGHT + row, column - _ACROSS, row - _DOWN)
+    for column in range(VIEW_WIDTH)
+    for row in range(VIEW_HEIGHT)
+]
 _SPRITE_SIZE = (16, 16)
 
 
@@ -43,14 +50,12 @@ class Game:
         world, player = self.env._world, self.env._player
         x, y = player.pos.tolist()
         figures = []
-        occupants = _window(world._obj_map, x, y).ravel()
-        for place in occupants.nonzero()[0].tolist():
-            occupant = world._objects[occupants[place]]
-            if occupant is not player:
-                column, row = divmod(place, VIEW_HEIGHT)
-                figures.append(Figure(occupant.texture, column - _ACROSS, row - _DOWN))
+        occupants = memoryview(_window(world._obj_map, x, y)).cast("I")
+        for place, right, down in compress(_PLACES, occupants):
+            if right or down:
+                figures.append((world._objects[occupants[place]].texture, right, down))
         return Sight(
-            tiles=_window(world._mat_map, x, y).tobytes(),
+            tiles=_window(world._mat_map, x, y),
             figures=figures,
             inventory=player.inventory.copy(),
             facing=player.facing,
@@ -73,12 +78,12 @@ class Game:
         return self._picture
 
 
-def _window(layer: Any, x: int, y: int) -> Any:
+def _window(layer: NDArray[Any], x: int, y: int) -> bytes:
     """The 9x7 cells around (x, y), with zeros beyond the edge of the map."""
     left, top = x - _ACROSS, y - _DOWN
+    if 0 <= left <= MAP_SIZE - VIEW_WIDTH and 0 <= top <= MAP_SIZE - VIEW_HEIGHT:
+        return layer[left : left + VIEW_WIDTH, top : top + VIEW_HEIGHT].tobytes()
     part = layer[max(left, 0) : left + VIEW_WIDTH, max(top, 0) : top + VIEW_HEIGHT]
-    if part.size == VIEW_WIDTH * VIEW_HEIGHT:
-        return part
     window = np.zeros((VIEW_WIDTH, VIEW_HEIGHT), layer.dtype)
     window[max(-left, 0) :, max(-top, 0) :][: part.shape[0], : part.shape[1]] = part
-    return window
+    return window.tobytes()

@@ -63,12 +63,14 @@ class Memory:
         self.achieved: frozenset[str] = frozenset()
         self.goal = ACHIEVEMENTS[0]
         self.belongings: dict[str, int] = {}
+        self.view: Cells = 0
         self.sight = sight
-        self._take_in(sight)
+        self._take_in(sight, moved=True)
 
     def update(self, key: str, sight: Sight) -> None:
         """Take in what one step has brought."""
         self.steps += 1
+        start = self.cell
         if self.steps % _SPELL_STEPS == 0:
             self.viewed.appendleft(0)
         # The game never says where the bot is. It moves first, so it can count its own steps.
@@ -80,10 +82,11 @@ class Memory:
         for plant, steps in self.plants.items():
             if steps > 1 and grid.distance(plant, self.cell) <= ACTIVE_RANGE:
                 self.plants[plant] = steps - 1
-        self._take_in(sight)
+        self._take_in(sight, moved=self.cell != start)
 
-    def _take_in(self, sight: Sight) -> None:
-        if sight.achievements != self.sight.achievements:  # no item comes or goes without a deed
+    def _take_in(self, sight: Sight, *, moved: bool) -> None:
+        earlier = self.sight
+        if sight.achievements != earlier.achievements:  # no item comes or goes without a deed
             self.achieved = frozenset(name for name, times in sight.achievements.items() if times)
             self.goal = next(
                 (name for name in ACHIEVEMENTS if name not in self.achieved), "survive"
@@ -96,10 +99,13 @@ class Memory:
         self.sight = sight
         self.inventory = sight.inventory
         self.facing: Direction = sight.facing[0] * RIGHT + sight.facing[1] * DOWN
-        self.view = grid.view_from(self.cell)
-        self.viewed[0] |= self.view
-        self._note_tiles(sight.tiles)
-        self._note_figures(sight)
+        if moved or not self.viewed[0]:
+            self.view = grid.view_from(self.cell)
+            self.viewed[0] |= self.view
+        if moved or sight.tiles != earlier.tiles:
+            self._note_tiles(sight.tiles)
+        if moved or sight.figures != earlier.figures:
+            self._note_figures(sight)
         for name in _DERIVED.intersection(vars(self)):
             delattr(self, name)
 

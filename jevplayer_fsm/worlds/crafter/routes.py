@@ -157,8 +157,11 @@ class Bot(Memory):
         bedtime = DAWN - (FULL - vitals["energy"]) * SLEEP_STEPS_PER_POINT
         if self.hour >= bedtime or not 1 < vitals["energy"] < FULL - 1 or vitals["health"] < _FIT:
             return False
-        in_the_open = has(self.outdoors | grid.around(self.cells["water"]), self.cell)
-        return min(vitals["food"], vitals["drink"]) > _STOCKED and not in_the_open
+        if min(vitals["food"], vitals["drink"]) <= _STOCKED:
+            return False
+        return not (
+            has(grid.around(self.cells["water"]), self.cell) or has(self.outdoors, self.cell)
+        )
 
     def sources(self, item: str) -> Cells:
         """Where the bot knows of this item and can take it. The walls of plants are left alone."""

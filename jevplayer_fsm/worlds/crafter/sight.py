@@ -1,16 +1,12 @@
 """All that the bot is ever told about the game."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TypeAlias
 
 from msgspec import Struct
 
-
-class Figure(NamedTuple):
-    look: str
-    """Its picture's name: `cow`, `zombie`, `skeleton`, `plant`, `plant-ripe`, `arrow-left`..."""
-    right: int
-    down: int
+Figure: TypeAlias = tuple[str, int, int]
+"""Its picture's name (`cow`, `plant-ripe`, `arrow-left`...), and how far right and down it is."""
 
 
 class Sight(Struct, frozen=True, kw_only=True):

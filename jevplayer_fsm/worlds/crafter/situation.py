@@ -34,16 +34,17 @@ class Alarms:
 
     def __init__(self) -> None:
         self.latest = ("", 0)
+        self._steps_awake = 0
         self._last_felt: dict[str, int] = {}
 
     def update(self, bot: Bot) -> None:
         if bot.sight.asleep:  # nothing can be done about anything
-            self._last_felt = {name: step + 1 for name, step in self._last_felt.items()}
             return
+        now = self._steps_awake = self._steps_awake + 1
         for concern in _concerns(bot):
-            if bot.steps - self._last_felt.get(concern, -_QUIET_STEPS) >= _QUIET_STEPS:
-                self.latest = concern, bot.steps
-            self._last_felt[concern] = bot.steps
+            if now - self._last_felt.get(concern, -_QUIET_STEPS) >= _QUIET_STEPS:
+                self.latest = concern, now
+            self._last_felt[concern] = now
 
 
 def _concerns(bot: Bot) -> Iterator[str]:

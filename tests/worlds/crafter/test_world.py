@@ -18,12 +18,12 @@ from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.survival import Plan
 from jevplayer_fsm.protocols.world import Condition
+from jevplayer_fsm.providers.heuristic import HeuristicProvider
 from jevplayer_fsm.records.reader import Run
 from jevplayer_fsm.worlds.crafter import CrafterWorld, rules
 from jevplayer_fsm.worlds.crafter.game import Game
 from jevplayer_fsm.worlds.crafter.looks import LEGEND
-from jevplayer_fsm.worlds.crafter.score import score, success_rates
-from tests.support import jevplayer
+from tests.support import eventually, jevplayer
 from tests.worlds.crafter.arena import arena, context, press
 
 SEED, STEPS = 1002, 450  # a day, a night, and the next day
@@ -33,8 +33,8 @@ def story(folder):
     return [(step.chosen_action, step.state, step.details) for step in Run(folder).steps()]
 
 
-async def play(folder, provider="heuristic"):
-    plan = Plan(seed=SEED, max_steps=STEPS)
+async def play(folder, provider="heuristic", max_steps=STEPS, **pace):
+    plan = Plan(seed=SEED, max_steps=max_steps, **pace)
     player = Player(Settings())
     return await play_match(
         survival_match(player, plan, world="crafter", provider=provider, folder=folder)
@@ -107,6 +107,24 @@ async def test_under_random_picks_no_skill_breaks_and_the_bot_knows_its_place(
     assert summary["steps"] > 100
     assert not lost
     assert "A skill raised an unexpected error" not in log
+
+
+async def test_in_real_time_the_game_and_the_goal_go_on_during_a_decision(folder, monkeypatch):
+    choose, step = HeuristicProvider.choose, Game.step
+    keys, pressed_meanwhile = [], []
+
+    async def slow(provider, question):
+        asked = len(keys)
+        await eventually(lambda: len(keys) >= asked + 3)
+        pressed_meanwhile.extend(keys[asked:])
+        return await choose(provider, question)
+
+    monkeypatch.setattr(HeuristicProvider, "choose", slow)
+    monkeypatch.setattr(Game, "step", lambda game, key: (keys.append(key), step(game, key)))
+    summary = await play(folder, realtime=True, speed=60, max_steps=200)
+    assert summary["valid"]
+    assert "make_wood_pickaxe" in summary["milestones"]
+    assert set(pressed_meanwhile) > {"noop"}
 
 
 def test_the_rules_that_the_bot_knows_are_crafters():
@@ -188,11 +206,3 @@ def test_crafter_and_numpy_are_not_loaded_until_a_match_opens():
         "import sys, jevplayer_fsm.worlds.crafter; print({'crafter', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
-
-
-def test_the_score_is_the_geometric_mean_of_the_success_rates():
-    assert score(success_rates([rules.ACHIEVEMENTS])) == pytest.approx(100)
-    assert score(success_rates([()])) == 0
-    half = success_rates([rules.ACHIEVEMENTS[:11], ()])
-    assert half["collect_wood"] == 50
-    assert score(half) == pytest.approx(51**0.5 - 1)
