@@ -37,7 +37,7 @@ class Bot:
         self.terrain = Terrain(Cube())
         self.map = Map()
         self.threats: Sequence[Entity] = ()
-        """Monsters in view that attack unprovoked, the nearest first."""
+        """Monsters in view that will attack, the nearest first."""
         self.deeds: set[str] = set()
         """Milestones that are met by doing, not by having."""
         self._memories: dict[str, Memory] = defaultdict(Memory)
@@ -54,7 +54,7 @@ class Bot:
         if senses.health < self.senses.health:
             self._hurt_until = self.tick + _HURT_TICKS
         self.senses = senses
-        self.threats = [m for m in senses.monsters if m.visible and m.name not in lore.NEUTRAL]
+        self.threats = [*filter(self._is_threat, senses.monsters)] if senses.monsters else ()
         if senses.seen or senses.gone:
             self.memory.note(senses.seen, senses.gone)
         if senses.animals and self.tick % 10 == 0:
@@ -66,6 +66,11 @@ class Bot:
         if senses.inventory:
             self.carried = senses.inventory
             self.inventory = self._tally(0)
+
+    def _is_threat(self, monster: Entity) -> bool:
+        """A neutral monster counts once the bot is hurt beside it."""
+        is_provoked = self.tick < self._hurt_until and monster.distance < 4
+        return monster.visible and (is_provoked or monster.name not in lore.NEUTRAL)
 
     def watch(self, blocks: Names = frozenset()) -> None:
         """Have the sidecar report these blocks too. With none, repeat the list for a new one."""

@@ -10,7 +10,7 @@ from jevplayer_fsm.worlds.minecraft.messages import Cell, Entity, Point, Sightin
 _MOST_PER_BLOCK = 160
 _CLIMB_WEIGHT = 3  # a block up or down takes about as long as three along
 _REST_TICKS = 3600
-_ANIMAL_TICKS = 2400
+_ANIMAL_TICKS = 1800
 
 
 def effort(start: Cell | Point, end: Cell | Point) -> float:
@@ -88,7 +88,7 @@ class Memory:
 
     def animals(self, now: int) -> list[Entity]:
         """Each as it was last seen."""
-        return [last for key, (_, last) in self._animals.items() if not self.is_resting(key, now)]
+        return [last for at, last in self._animals.values() if now - at < _ANIMAL_TICKS]
 
     def rest(self, target: Cell | int, now: int, ticks: int = _REST_TICKS) -> None:
         """Leave a block or an entity alone for a while."""

@@ -100,6 +100,20 @@ def test_a_bot_that_is_shot_from_a_ledge_gets_away():
     assert choice(show(bot, KIT, monsters=[archer], health=18), "raw_iron") == "flee"
 
 
+def test_an_enderman_is_a_threat_only_once_it_has_struck():
+    bot = bot_with(monsters=[creature("enderman", 2)])
+    assert not bot.threats
+    assert show(bot, monsters=[creature("enderman", 2)], health=13).threats
+
+
+def test_an_animal_is_forgotten_soon_after_it_was_last_seen():
+    bot = bot_with(KIT)
+    bot.memory.note_animals([creature("cow", 20)], bot.tick)
+    assert "hunt" in offered(bot)
+    bot.tick += 2000
+    assert "hunt" not in offered(bot)
+
+
 def test_smelting_stays_on_offer_while_the_iron_is_in_the_furnace():
     bot = bot_with(KIT | {"furnace": 1, "raw_iron": 3, "coal": 1})
     menu = menu_of(bot, "iron_ingot")

@@ -66,6 +66,7 @@ function join ({ host, port, username, auth, version, profiles, fair, smooth }) 
   bot.on('death', () => send({ type: 'died' }))
   bot.once('spawn', () => {
     if (bot.registry.isOlderThan(OLDEST_VERSION)) return leave('version', `the server runs ${bot.version}`)
+    if (bot.game.gameMode !== 'survival') send({ type: 'notice', text: `The bot is in ${bot.game.gameMode} mode, and can gather nothing. Give it /gamemode survival.` })
     repair(bot.registry)
     send({ type: 'joined', username: bot.username, catalogue: catalogue(bot.registry) })
     const body = new Body(bot, { fair, smooth })

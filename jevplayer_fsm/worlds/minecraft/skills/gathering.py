@@ -19,6 +19,7 @@ _MOST_FAILURES = 4
 _SAME_VEIN = 3
 _DEFUSED = 7  # a creeper's fuse burns for as long as its prey is this close
 _DROP_RANGE = 7
+_NEXT_PREY = 40
 _DROP_TICKS = 8  # for a drop to appear and come to rest
 
 
@@ -137,7 +138,7 @@ def recover(bot: Bot, grave: Cell) -> Skill:
 
 
 def prey(bot: Bot, creatures: Names) -> Entity | None:
-    """The nearest of them that is in view or was seen lately."""
+    """The nearest of them. One in view counts as nearer than one that was seen lately."""
     now = (*bot.senses.animals, *bot.senses.monsters)
     known = {each.id: each for each in (*bot.memory.animals(bot.tick), *now)}
     return min(
@@ -148,7 +149,7 @@ def prey(bot: Bot, creatures: Names) -> Entity | None:
             and not bot.memory.is_resting(each.id, bot.tick)
             and not (each.in_water and each.name in lore.FARM_ANIMALS)  # its drops would be lost
         ),
-        key=lambda each: effort(bot.feet, each.position),
+        key=lambda each: effort(bot.feet, each.position) + (0 if each in now else _NEXT_PREY),
         default=None,
     )
 
@@ -158,12 +159,30 @@ def hunt(bot: Bot, creatures: Names, items: Names, amount: int) -> Skill:
     while bot.count(items) < before + amount and bot.tick - started < _SHIFT_TICKS:
         if (target := prey(bot, creatures)) is None:
             break
+        if bot.count(items) > before and effort(bot.feet, target.position) > _NEXT_PREY:
+            break
+        if not in_view(bot, target):
+            yield from _track(bot, target, creatures)
+            continue
         failure = yield from kill(bot, target)
         bot.memory.rest(target.id, bot.tick)
         if not failure:
             yield from collect(bot)
     if bot.count(items) <= before:
         raise SkillFailed(failure or "the hunt gave nothing")
+
+
+def _track(bot: Bot, remembered: Entity, creatures: Names) -> Skill:
+    """Go to where it was last seen, until any of its kind shows."""
+
+    def sees_prey() -> bool:
+        target = prey(bot, creatures) if bot.tick % 5 == 0 else None
+        return bool(target and in_view(bot, target))
+
+    seconds = min(30, 4 + effort(bot.feet, remembered.position) / 2)
+    yield from bot.walk("near", cell_of(remembered.position), 4, seconds=seconds, until=sees_prey)
+    if not (target := prey(bot, creatures)) or not in_view(bot, target):
+        bot.memory.rest(remembered.id, bot.tick)
 
 
 def in_view(bot: Bot, creature: Entity) -> Entity | None:
