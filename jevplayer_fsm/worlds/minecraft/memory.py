@@ -39,6 +39,8 @@ class Memory:
         self.stations: dict[Cell, str] = {}
         """Tables and furnaces that the bot put down and has not picked up."""
         self.grave: Grave | None = None
+        self.junk_heap: tuple[Cell, frozenset[str]] | None = None
+        """Where things were last thrown away, and which."""
         self.torches: list[Cell] = []
         self.heading = 0.0
         """In radians from east towards south."""
@@ -103,6 +105,10 @@ class Memory:
             if math.dist(at, centre) <= blocks
         ]
         self._resting.update(dict.fromkeys(near, now + _REST_TICKS))
+
+    def is_junk(self, drop: Entity) -> bool:
+        heap = self.junk_heap
+        return heap is not None and drop.name in heap[1] and math.dist(heap[0], drop.position) < 5
 
     def is_resting(self, target: Cell | int, now: int) -> bool:
         return self._resting.get(target, 0) > now

@@ -108,6 +108,7 @@ def collect(bot: Bot, items: Names | None = None) -> Skill:
             and drop.position[1] < bot.feet[1] + 3.5
             and not (drop.in_water and drop.position[1] < bot.feet[1] - 1)  # sunk
             and not bot.memory.is_resting(drop.id, bot.tick)
+            and not bot.memory.is_junk(drop)
         ]
         if not drops or not bot.carried.free:
             return

@@ -207,9 +207,9 @@ def make_room(bot: Bot, needed: Names) -> Skill:
         feet = bot.feet
     dx, dz = max(SIDES, key=room)
     heap = shift(feet, 4 * dx, 1, 4 * dz)
-    yield from bot.do("toss", 15, items=junk(bot, needed), towards=heap)
-    for drop in bot.senses.drops:
-        bot.memory.rest(drop.id, bot.tick, lore.DROP_TICKS)
+    items = junk(bot, needed)
+    bot.memory.junk_heap = heap, frozenset(items)
+    yield from bot.do("toss", 15, items=items, towards=heap)
     bot.memory.heading = math.atan2(-dz, -dx)
     yield from bot.walk("away", None, 6, seconds=8, away_from=[heap])
     if bot.carried.free <= free:
