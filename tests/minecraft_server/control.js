@@ -23,7 +23,7 @@ const ordersFor = serv => ({
   rules: ({ rules }) => Object.assign(serv.rules, rules),
   become: ({ player, name, body }) => {
     if (player) player.become(body)
-    else serv.absent[name] = { ...serv.absent[name], ...body }
+    else serv.absent[name] = { ...serv.absent[name], ...body, slots: { ...serv.absent[name]?.slots, ...body.slots } }
   },
 
   // Things that happen to a player

@@ -1,5 +1,6 @@
 // A small survival game on flying-squid, for JevPlayer's tests. README.md describes it.
 const { parseArgs } = require('node:util')
+require('flying-squid/src/lib/version').latestSupportedVersion = '26.1' // See rules/newer.js.
 const { createMCServer } = require('flying-squid')
 const plugins = require('flying-squid/src/lib/plugins')
 const { listenForOrders } = require('./control')
@@ -8,11 +9,11 @@ const { listenForOrders } = require('./control')
 // no survival rules, read standard input, or look names up at Mojang.
 const STOCK = [
   'behavior', 'communication', 'experience', 'health', 'login', 'logout', 'players', 'settings',
-  'spawn', 'tick', 'world'
+  'spawn', 'tick'
 ]
 const RULES = [
   'game', 'session', 'movement', 'entities', 'drops', 'windows', 'furnaces', 'digging', 'placing',
-  'flow', 'vitals', 'hunger', 'mobs', 'days', 'portals', 'chat'
+  'flow', 'vitals', 'hunger', 'mobs', 'days', 'portals', 'chat', 'newer'
 ]
 
 const { values: args } = parseArgs({
@@ -34,6 +35,7 @@ for (const name of ['port', 'seed', 'view']) {
 plugins.initPlugins = () => {
   plugins.builtinPlugins = [
     ...STOCK.map(name => require(`flying-squid/src/lib/plugins/${name}`)),
+    { player: require('flying-squid/src/lib/plugins/world').player }, // Only for sending chunks.
     ...RULES.map(name => require(`./rules/${name}`))
   ]
 }

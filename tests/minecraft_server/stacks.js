@@ -45,7 +45,9 @@ function wireFormat (registry) {
       return Item.toNotch(item)
     },
     read (slot) {
-      const item = Item.fromNotch(slot)
+      // From 1.21.5 a click gives only hashes of an item's components, so its wear is not known.
+      const isHashed = registry.version['>=']('1.21.5')
+      const item = Item.fromNotch(isHashed ? { itemCount: 0, ...slot, components: [] } : slot)
       return item && stackOf(item.name, item.count, item.durabilityUsed ?? 0)
     }
   }

@@ -8,6 +8,7 @@ const LOGGING_IN = 2
 exports.server = serv => {
   // What flying-squid's log-in expects from the plugins that are left out.
   Object.assign(serv, { bannedPlayers: {}, color: {}, info () {}, broadcast () {} })
+  serv.dimensionNames = { '-1': 'minecraft:the_nether', 0: 'minecraft:overworld' }
   serv.on('newGame', () => Object.assign(serv, { absent: {}, bannedIPs: {} }))
 
   // Turns away another version in the game's own words. The library would hang up without any.

@@ -46,15 +46,22 @@ async def test_wear_armour_puts_on_the_best_of_each_piece(server, bot):
     assert server.worn() == ["iron_helmet", "iron_boots"]
 
 
-async def test_make_room_throws_out_junk_and_keeps_what_is_valuable(server, bot):
+async def test_make_room_throws_out_junk_for_good_and_keeps_what_is_valuable(server, bot):
     valuables = {"diamond": 2, "iron_ingot": 5, "stone_pickaxe": 1, "bread": 3, "oak_log": 9}
-    server.carry(*[("dirt", 64)] * 3, *[("diamond_sword", 1)] * 28, **valuables)
-    await bot.join()
+    tools = [
+        (f"{tier}_{tool}", 1)
+        for tier in ("golden", "diamond")
+        for tool in ("sword", "axe", "shovel", "hoe", "pickaxe")
+    ]
+    junk = [("gravel", 9), ("poppy", 2), *[("flower_pot", 64)] * 9]
+    server.carry(*junk, *tools * 2, **valuables)
+    await bot.join(until="iron_pickaxe")
     await bot.perform("make_room")
-    await bot.idle(45)  # what is thrown can be picked up again after 40 ticks
-    assert len(server.stacks()) < 36
-    assert {tossed.item for tossed in server.journal("tossed")} >= {"dirt"}
+    assert {tossed.item for tossed in server.journal("tossed")} >= {"gravel", "poppy"}
     assert valuables.items() <= server.inventory().items()
+
+    await bot.perform("craft_essentials")  # which ends by picking up the table
+    assert [entry.item for entry in server.journal("picked_up")] == ["crafting_table"]
 
 
 async def test_a_pickaxe_is_replaced_before_it_breaks(server, bot):

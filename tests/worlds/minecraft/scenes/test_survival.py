@@ -83,3 +83,29 @@ async def test_hold_stands_still_until_health_is_back(server, bot):
     await bot.perform("hold")
     assert server.body().health == 20
     assert math.dist(server.body().position, START) < 0.01
+
+
+async def test_a_shelter_is_sealed_though_the_bot_is_knocked_aside_while_building(server, bot):
+    server.nightfall()
+    server.carry(cobblestone=32)
+    await bot.join()
+    await bot.begin("build_shelter")
+    [wall, *_] = await bot.until(lambda: server.journal("placed"))
+    x, _, z = wall.position
+    server.become(position=(0.5 - x, 64, 0.5 - z))
+    [end, *_] = await bot.until(lambda: bot.events("skill_succeeded", "skill_failed"))
+    assert (end.type, openings(server)) == ("skill_succeeded", 0)
+
+
+async def test_a_sheltered_bot_with_no_tools_waits_for_the_morning(server, bot):
+    server.nightfall()
+    server.fill("glass", (-1, 64, -1), (1, 66, 1))
+    server.fill("air", (0, 64, 0), (0, 65, 0))
+    server.fill("oak_log", (4, 64, 0), (4, 65, 0))
+    await bot.join(autonomous=True)
+    await bot.idle(40)
+    assert "gather_wood" in bot.menu()
+    assert server.journal("dig_started") == []
+
+    server.order("time", ticks=0)
+    await bot.until(lambda: server.journal("dig_started"))
