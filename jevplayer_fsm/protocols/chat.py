@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Literal, Protocol, Self
 
 from msgspec import Struct
@@ -9,33 +10,38 @@ from msgspec import Struct
 from jevplayer_fsm.errors import ProviderUnavailable
 from jevplayer_fsm.spend import Spend
 
-CHARS_PER_TOKEN = 4
+BYTES_PER_TOKEN = 4
 
 
 class Picture(Struct, frozen=True):
-    data_url: str
-    """Encoded once, since a manual's pages go with every request."""
+    quoted_url: bytes
+    """A data URL as a JSON string. Encoded once, since a manual's pages go with every request."""
 
     @classmethod
     def from_png(cls, png: bytes) -> Self:
-        return cls(f"data:image/png;base64,{base64.b64encode(png).decode()}")
+        return cls(b'"data:image/png;base64,%s"' % base64.b64encode(png))
 
 
-class Message(Struct, frozen=True):
+class Message(Struct, frozen=True, dict=True):
+    """What is derived from it is cached, as every request goes over the whole conversation."""
+
     role: Literal["system", "user", "assistant"]
     parts: Sequence[str | Picture]
 
-    @property
+    @cached_property
     def texts(self) -> list[str]:
         return [part for part in self.parts if isinstance(part, str)]
 
-    @property
+    @cached_property
     def pictures(self) -> list[Picture]:
         return [part for part in self.parts if isinstance(part, Picture)]
 
+    @cached_property
+    def text_bytes(self) -> int:
+        return sum(len(text.encode()) for text in self.texts)
+
     def estimated_tokens(self, tokens_per_image: int) -> int:
-        characters = sum(map(len, self.texts))
-        return -(-characters // CHARS_PER_TOKEN) + tokens_per_image * len(self.pictures)
+        return -(-self.text_bytes // BYTES_PER_TOKEN) + tokens_per_image * len(self.pictures)
 
 
 class Reply(Struct, frozen=True, kw_only=True):

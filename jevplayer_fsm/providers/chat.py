@@ -171,8 +171,7 @@ class ChatProvider(ChatModel):
     def _most_tokens(self, message: Message) -> int:
         per_image = max(self._settings.chat_tokens_per_image, TOKENS_HELD_PER_IMAGE)
         # No tokenizer makes more than one token of a byte.
-        text = sum(len(text.encode()) for text in message.texts)
-        return TOKENS_AROUND_A_MESSAGE + text + per_image * len(message.pictures)
+        return TOKENS_AROUND_A_MESSAGE + message.text_bytes + per_image * len(message.pictures)
 
     def _price(self, input_tokens: int, output_tokens: int) -> float:
         return (
@@ -191,7 +190,7 @@ def _on_the_wire(message: Message) -> dict[str, object]:
     content = [
         {"type": "text", "text": part}
         if isinstance(part, str)
-        else {"type": "image_url", "image_url": {"url": part.data_url}}
+        else {"type": "image_url", "image_url": {"url": msgspec.Raw(part.quoted_url)}}
         for part in message.parts
     ]
     return {"role": message.role, "content": content}

@@ -2,7 +2,7 @@ from jevplayer_fsm import Settings
 from jevplayer_fsm.protocols.chat import Message, Picture
 from jevplayer_fsm.worlds.bomb.conversation import Conversation
 
-PAGE = Picture("page")
+PAGE = Picture(b"page")
 
 
 def talk(**settings):
@@ -10,7 +10,7 @@ def talk(**settings):
 
 
 def asked(text, *pictures):
-    return Message("user", [text, *map(Picture, pictures)])
+    return Message("user", [text, *(Picture(name.encode()) for name in pictures)])
 
 
 def test_the_manual_is_pinned_and_only_the_last_turn_keeps_its_last_picture():
