@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from jevplayer_fsm.worlds.minecraft.messages import Cell, Cube, Point
 
-WATER, LAVA, HAZARD, PORTAL, UNKNOWN = "w", "l", "x", "o", "?"
+WATER, LAVA, HAZARD, PORTAL, PLANT, UNKNOWN = "w", "l", "x", "o", ",", "?"
 OPEN = ".,"
 DIGGABLE = "#s"
 FLOOR = "#sb"

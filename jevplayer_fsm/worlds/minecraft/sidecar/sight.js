@@ -91,6 +91,8 @@ class Sight {
     if (!this.watched.has(name)) return
     const key = distance <= CLOSE ? `${name} ${x} ${y} ${z}` : `${name}~${x >> 2} ${y >> 2} ${z >> 2}`
     if (this.reported.has(key)) return
+    // Digging it would let the water in, so it is no target.
+    if (name !== 'nether_portal' && this.body.terrain.holdsBack(x, y, z, Kind.WATER)) return
     this.reported.add(key)
     // What is close matters now; the rest can queue.
     if (distance <= CLOSE) this.seen.unshift([name, x, y, z])

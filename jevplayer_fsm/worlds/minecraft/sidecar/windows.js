@@ -73,6 +73,12 @@ async function craft (body, task, { grid, times, table }) {
     await take(body, task, window, RESULT)
     // The server expects the client to work out for itself that the ingredients are used up.
     for (const { slot } of cells) window.updateSlot(slot, /** @type {any} */ (null))
+    // An item picked up between two clicks shifts the slots, and the product that the client shows may
+    // not exist. Versions that cannot be asked for the window answer a click on its empty result.
+    if (body.bot.supportFeature('transactionPacketExists')) {
+      window.updateSlot(RESULT, /** @type {any} */ (null))
+      await click(body, task, RESULT, LEFT)
+    }
     await settle(body, task, window)
   }
 }

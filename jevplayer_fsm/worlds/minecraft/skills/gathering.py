@@ -16,6 +16,7 @@ SEARCH_RANGE = 90
 
 _SHIFT_TICKS = 45 * TICKS_PER_SECOND  # then the skill ends well, and is weighed up afresh
 _MOST_FAILURES = 4
+_MOST_BARREN = 12  # gravel, for one, seldom drops its flint
 _SAME_VEIN = 3
 _DEFUSED = 7  # a creeper's fuse burns for as long as its prey is this close
 _DROP_RANGE = 7
@@ -27,7 +28,7 @@ def mine(bot: Bot, blocks: Names, items: Names, amount: int, within: float = SEA
     """Mine remembered blocks until `amount` more items are carried. A vein of ore is finished."""
     before, started, failures = bot.count(items), bot.tick, list[str]()
     is_ore = min(blocks).endswith("_ore")
-    lying, last = 0, None
+    lying, last, dug = 0, None, 0
     while len(failures) < _MOST_FAILURES and bot.tick - started < _SHIFT_TICKS:
         target = bot.nearest(blocks, within) if bot.can_harvest(blocks) else None
         is_close = bool(target and last and math.dist(target[1], last) <= _SAME_VEIN)
@@ -44,7 +45,10 @@ def mine(bot: Bot, blocks: Names, items: Names, amount: int, within: float = SEA
             failures.append(failure)
         else:
             started = started if last else bot.tick  # the way here is no part of the shift
-            lying, last = lying + 1, target[1]
+            lying, last, dug = lying + 1, target[1], dug + 1
+            shows_drops = any(drop.name in items for drop in bot.senses.drops)
+            if dug > _MOST_BARREN and bot.count(items) == before and not shows_drops:
+                raise SkillFailed(f"the {target[0]} drops nothing")
     if lying:
         yield from collect(bot, items)
     if bot.count(items) <= before:
@@ -91,8 +95,8 @@ def quarry(bot: Bot, blocks: Names, items: Names, amount: int) -> Skill:
     goal = bot.count(items) + amount
     yield from reach_land(bot)
     if not bot.nearest(blocks, 10):
-        below = shift(bot.feet, 0, -12, 0)
-        yield from must(bot.walk("below", below, seconds=30, until=lambda: bot.nearest(blocks, 3)))
+        below = shift(bot.feet, 0, -24, 0)
+        yield from must(bot.walk("below", below, seconds=40, until=lambda: bot.nearest(blocks, 3)))
     yield from mine(bot, blocks, items, goal - bot.count(items), within=14)
 
 

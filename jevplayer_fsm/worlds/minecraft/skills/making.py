@@ -14,7 +14,7 @@ from jevplayer_fsm.worlds.minecraft.messages import Cell
 from jevplayer_fsm.worlds.minecraft.planner import Step
 from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, dig_out
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land, step_aside
-from jevplayer_fsm.worlds.minecraft.terrain import OPEN, SIDES, beside, shift
+from jevplayer_fsm.worlds.minecraft.terrain import OPEN, PLANT, SIDES, beside, shift
 
 SMELT_BATCH = 8
 
@@ -134,9 +134,8 @@ def clear_spot(bot: Bot) -> Generator[Waiting | None, None, Cell]:
             for cell in (*beside(bot.feet), *beside(shift(bot.feet, 0, 1, 0)))
             if terrain.has_floor(cell) and not bot.memory.is_resting(cell, bot.tick)
         ]
-        for cell in spots:
-            if terrain[cell] in OPEN:
-                return cell
+        if empty := [cell for cell in spots if terrain[cell] in OPEN]:
+            return min(empty, key=lambda cell: terrain[cell] == PLANT)
         for cell in spots:
             is_free = terrain.is_safe_to_dig(cell) and cell not in bot.memory.stations
             if is_free and terrain[shift(cell, 0, 1, 0)] != "s":
