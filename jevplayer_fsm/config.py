@@ -33,10 +33,13 @@ _TYPES: dict[str, Any] = {
     "mockMode": bool,
     "apiKeyEnvVar": str,
 }
+_ADDRESSES = ("endpoint", "baseUrl", "chatBaseUrl")
 _VARIABLES = {f"JEVPLAYER_{field.name.upper()}": key for key, field in _FIELDS.items()}
 
 _PROVIDER_SYNONYMS = {"mock": "heuristic", "typesafe": "jev", "openrouter": "jev"}
 _OPENROUTER_ENDPOINT = "https://openrouter.ai/api/v1/systemone"
+_VIA_OPENROUTER = "viaOpenRouter"
+"""Outlasts a later `--provider jev`, which must not send OpenRouter's key to TypeSafe."""
 _TYPESAFE_KEY_VARIABLES = ("TYPESAFE_AI_API_KEY", "TYPESAFE_API_KEY")
 
 
@@ -54,15 +57,14 @@ def load_settings(
     given = {key: value for key, value in (flags or {}).items() if value is not None}
     values = from_file | _from_environment(environ) | _checked(given, "options")
 
-    provider = values.get("provider", "auto")
-    if provider == "openrouter" and values.get("endpoint", TYPESAFE_ENDPOINT) == TYPESAFE_ENDPOINT:
+    endpoint = values.setdefault("endpoint", TYPESAFE_ENDPOINT)
+    if values.pop(_VIA_OPENROUTER, False) and endpoint == TYPESAFE_ENDPOINT:
         values["endpoint"] = _OPENROUTER_ENDPOINT
-    values["provider"] = _PROVIDER_SYNONYMS.get(provider, provider)
     named_variable = values.pop("apiKeyEnvVar", "")
     values["apiKey"] = (
         from_file.get("apiKey")
         or values.get("apiKey")
-        or _key_for(values.get("endpoint", TYPESAFE_ENDPOINT), named_variable, environ)
+        or _key_for(values["endpoint"], named_variable, environ)
     )
 
     settings = Settings(**{_FIELDS[key].name: value for key, value in values.items()})
@@ -112,15 +114,17 @@ def _checked(given: Mapping[str, object], source: str, *, strict: bool = True) -
         try:
             value = _convert(key, raw, strict=strict)
         except (msgspec.ValidationError, ValueError) as error:
-            shown = "" if _TYPES[key] is Secret else f" {printable(repr(raw), 60)}"
-            problem = f"bad value{shown} for '{key}': {error}"
-            if key in ("endpoint", "baseUrl", "chatBaseUrl"):  # an address may hold a password
-                problem = f"bad value for '{key}': {error}"
-            raise SettingsError(f"{source}: {problem}.") from None
+            is_private = _TYPES[key] is Secret or key in _ADDRESSES  # these may hold a password
+            shown = "" if is_private else f" {printable(repr(raw), 60)}"
+            raise SettingsError(f"{source}: bad value{shown} for '{key}': {error}.") from None
         meaning = _SYNONYMS.get(key, key)
         if values.setdefault(meaning, value) != value:
             twins = " and ".join(f"'{k}'" for k in given if _SYNONYMS.get(k, k) == meaning)
             raise SettingsError(f"{source}: {twins} mean the same, but differ. Keep one.")
+    if provider := values.get("provider"):
+        values["provider"] = _PROVIDER_SYNONYMS.get(provider, provider)
+    if provider == "openrouter":
+        values[_VIA_OPENROUTER] = True
     if values.pop("mockMode", False):
         values["provider"] = "heuristic"
     return values
@@ -160,6 +164,8 @@ def _web_address(text: str) -> str:
     url = urlsplit(text.strip())
     if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
         raise ValueError("expected a full address that starts with https:// or http://")
+    if not re.fullmatch(r"[^\x00-\x20\x7f]+", url.geturl()):
+        raise ValueError("an address cannot hold spaces or control characters")
     if url.username or url.password:
         raise ValueError("the key belongs in its own setting, not in the address")
     return url.geturl().rstrip("/")

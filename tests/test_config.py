@@ -150,6 +150,19 @@ def test_a_key_from_the_environment_goes_only_to_its_own_host(load, content, key
     assert load(content, environ).api_key.reveal() == key
 
 
+@pytest.mark.parametrize("mock_mode", [False, True])
+def test_openrouters_key_does_not_follow_a_later_provider_to_typesafe(load, mock_mode):
+    content = {"provider": "openrouter", "apiKey": KEY, "mockMode": mock_mode}
+    settings = load(content, flags={"provider": "jev"})
+    assert settings.endpoint == "https://openrouter.ai/api/v1/systemone"
+
+
+@pytest.mark.parametrize("address", ["http://127.0.0.1/a\x01b", "http://my host/v1"])
+def test_an_address_that_cannot_be_called_is_refused(load, address):
+    with pytest.raises(InputError, match="'endpoint': an address cannot hold spaces"):
+        load({"endpoint": address})
+
+
 def test_the_key_prints_only_redacted(load):
     settings = load({"apiKey": KEY, "chatApiKey": "short-key"})
     assert f"{settings.api_key}" == "sk-live***ghij"
