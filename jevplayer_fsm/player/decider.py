@@ -54,6 +54,7 @@ class Decider:
             confidence=confidence(probabilities),
             latency_ms=round((perf_counter() - asked) * 1000, 2),
             input_tokens=answer.input_tokens,
+            output_tokens=answer.output_tokens,
             model=answer.model,
             menu_fits=answer.menu_fits,
         )

@@ -23,6 +23,7 @@ class Answer(Struct, frozen=True, kw_only=True):
     choice: str | None = None
     """The pick, where that may differ from the most probable option."""
     input_tokens: int = 0
+    output_tokens: int = 0
     model: str | None = None
     """The version that answered."""
     menu_fits: float | None = None

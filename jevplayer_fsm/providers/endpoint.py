@@ -105,13 +105,13 @@ class Endpoint:
         if status == 402:
             return ProviderRefused(f"The account at {self._host} has no credit left.")
         return NotServed(
-            f"{self._host} answered {status}" + (f": {self._quote(said)}" if said else "."),
+            f"{self._host} answered {status}" + (f": {self._quote(said)}." if said else "."),
             retry_after=_retry_after(response.headers, busy=status in (429, 529)),
             body=reply,
         )
 
     def _quote(self, text: object) -> str:
-        return printable(self._redact(str(text)), 200)
+        return printable(self._redact(str(text)), 200).rstrip(". ")
 
 
 def _server_message(reply: bytes) -> str | None:
@@ -120,7 +120,9 @@ def _server_message(reply: bytes) -> str | None:
         error = msgspec.json.decode(reply)
     except (msgspec.DecodeError, RecursionError):
         return None
-    for key in ("detail", "error", "message", "error_type"):
+    for key in ("detail", "error", "message", "msg", "error_type"):
+        if isinstance(error, list) and error:  # a 422 lists what is wrong with the request
+            error = error[0]
         if isinstance(error, dict) and key in error:
             error = error[key]
     return error if isinstance(error, str) else ""

@@ -26,6 +26,8 @@ _HOSTS_WITH_KEYS = {
     "openrouter.ai": "OPENROUTER_API_KEY",
 }
 
+_Tokens = Annotated[int, Meta(ge=0, le=10**12)]
+
 
 class _Choice(Struct):
     probabilities: dict[str, float]
@@ -42,7 +44,8 @@ class _Answers(Struct):
 
 
 class _Usage(Struct):
-    input_tokens: Annotated[int, Meta(ge=0, le=10**12)] | None = None
+    input_tokens: _Tokens | None = None
+    output_tokens: _Tokens | None = None
 
 
 class _Receipt(Struct):
@@ -114,6 +117,7 @@ class JevProvider(Provider):
             choice=answers.action.choice,
             menu_fits=answers.menu_fits.noul if answers.menu_fits else None,
             input_tokens=bill.input_tokens,
+            output_tokens=bill.output_tokens,
             model=reply.model and printable(reply.model, 100),
         )
 
@@ -130,8 +134,9 @@ class JevProvider(Provider):
     def _decode(self, body: bytes, bill: Bill) -> _Reply:
         try:
             # The usage comes first, since an unusable answer is charged too.
-            usage = msgspec.json.decode(body, type=_Receipt).usage
-            if usage and usage.input_tokens is not None:
+            usage = msgspec.json.decode(body, type=_Receipt).usage or _Usage()
+            bill.output_tokens = usage.output_tokens or 0
+            if usage.input_tokens is not None:
                 self._charge(bill, usage.input_tokens)
             return msgspec.json.decode(body, type=_Reply)
         except (msgspec.DecodeError, RecursionError) as error:

@@ -67,9 +67,25 @@ async def test_advice_stays_in_the_state(jev, route):
 
 
 async def test_spend_comes_from_usage(jev, route, spend):
-    route.respond(json=REPLY)
-    await jev.choose(QUESTION)
+    route.respond(json=REPLY | {"usage": {"input_tokens": 500, "output_tokens": 76}})
+    answer = await jev.choose(QUESTION)
+    assert (answer.input_tokens, answer.output_tokens) == (500, 76)
     assert spend.usd == pytest.approx(500 * 0.042 / 1e6)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"detail": "It is needed."},
+        {"detail": {"error_type": "api_usage_error", "message": "It is needed"}},
+        {"detail": [{"loc": ["body"], "msg": "It is needed"}]},
+        {"error": {"message": "It is needed"}},
+    ],
+)
+async def test_the_servers_own_words_are_passed_on(jev, route, body):
+    route.respond(422, json=body)
+    with pytest.raises(ProviderUnavailable, match=r"answered 422: It is needed\.$"):
+        await jev.choose(QUESTION)
 
 
 async def test_without_usage_four_characters_make_a_token(jev, route, spend):
