@@ -1,8 +1,9 @@
 """Puts a match together from the names of a world and a provider."""
 
+import asyncio
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -12,7 +13,7 @@ from uuid import uuid4
 import msgspec
 
 from jevplayer_fsm.errors import InputError
-from jevplayer_fsm.player.match import Assignment
+from jevplayer_fsm.player.match import Assignment, StopRequest
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.survival import Cast, Plan, SurvivalMatch
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
@@ -93,12 +94,26 @@ def survival_match(
     return SurvivalMatch(player, assignment, plan, cast)
 
 
-async def play_match(match: SurvivalMatch) -> Mapping[str, Any]:
-    """Play an autonomous match to its end and return its summary. Raises if it cannot begin."""
+async def play_match(
+    match: SurvivalMatch, *, stop: Callable[[], Awaitable[str]] = asyncio.Future
+) -> Mapping[str, Any]:
+    """Play an autonomous match to its end and return its summary. Raises if it cannot begin.
+
+    `stop` waits for a reason to end it early. It is asked only once the match has begun, since an
+    idle player would drop the request.
+    """
     player = match.player
+
+    async def obey() -> None:
+        player.stop(StopRequest(reason=await stop()))
+
+    obeying = asyncio.create_task(obey())
     try:
         await player.complete("configure_for_experiment", match)
     finally:
-        await player.finished()
+        try:
+            await player.finished()
+        finally:
+            obeying.cancel()
     assert player.last_run is not None
     return player.last_run

@@ -1,10 +1,15 @@
 """The `jevplayer` command."""
 
 import argparse
+import io
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
+
+from loguru import logger
 
 from jevplayer_fsm.cli.common import configure_log, print_json
 from jevplayer_fsm.errors import InputError, JevPlayerError
@@ -21,24 +26,59 @@ _MODULES = sorted(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status: 0 done, 2 bad usage or input, 1 anything else."""
-    parser = argparse.ArgumentParser(
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does
+    configure_log(Settings())
+    try:
+        status = _run(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except OSError:  # nobody reads the output any more, and Python would complain again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status
+
+
+def _run(arguments: Sequence[str]) -> int:
+    as_json = "--json" in arguments
+    try:
+        options = _parser(as_json=as_json).parse_args(arguments)
+        status: int = options.run(options)
+        return status
+    except BrokenPipeError:
+        raise
+    except KeyboardInterrupt:
+        status, message = 1, "It was interrupted."
+    except JevPlayerError as error:
+        status, message = 2 if isinstance(error, InputError) else 1, str(error)
+    except Exception as error:
+        logger.exception("Unexpected error")  # unlike Python's own traceback, the log hides keys
+        status, message = 1, f"An unexpected {type(error).__name__} stopped it. The log has more."
+    print(f"jevplayer: {_plain(message)}", file=sys.stderr)
+    if as_json:
+        _print_failure(message)
+    return status
+
+
+def _parser(*, as_json: bool) -> argparse.ArgumentParser:
+    class Parser(argparse.ArgumentParser):
+        def error(self, message: str) -> NoReturn:
+            if as_json:
+                _print_failure(message)
+            super().error(_plain(message))
+
+    parser: argparse.ArgumentParser = Parser(
         prog="jevplayer", description="Plays games for a model, and stays under your control."
     )
     parser.add_argument("--version", action="version", version=VERSION)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in _MODULES:
         import_module(f"{__name__}.{module}").register(commands)
-    options = parser.parse_args(arguments)
+    return parser
 
-    configure_log(Settings())
-    try:
-        status: int = options.run(options)
-    except JevPlayerError as error:
-        message = "\n".join(printable(line, 2000) for line in str(error).splitlines())
-        print(f"jevplayer: {message}", file=sys.stderr)
-        if getattr(options, "json", False):
-            print_json({"valid": False, "error": message})
-        return 2 if isinstance(error, InputError) else 1
-    except KeyboardInterrupt:
-        return 1
-    return status
+
+def _print_failure(message: str) -> None:
+    print_json({"valid": False, "error": _plain(message)})
+
+
+def _plain(message: str) -> str:
+    return "\n".join(printable(line, 2000) for line in message.splitlines())

@@ -54,7 +54,18 @@ def between(kind: type[Number], low: float, high: float = math.inf) -> Callable[
             raise argparse.ArgumentTypeError(f"must be {bounds}")
         return value
 
+    number.__name__ = "whole number" if kind is int else "number"  # argparse names it in errors
     return number
+
+
+def out_folder(text: str) -> Path:
+    """An option's type: a folder whose name can stand in a summary, which is UTF-8."""
+    try:
+        text.encode()
+    except UnicodeError:
+        encoding = sys.getfilesystemencoding()
+        raise argparse.ArgumentTypeError(f"the name is not valid {encoding} text") from None
+    return Path(text)
 
 
 def read_settings(options: argparse.Namespace, **flags: object) -> Settings:

@@ -3,6 +3,8 @@
 import argparse
 import asyncio
 import re
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +19,7 @@ from jevplayer_fsm.cli.common import (
     add_ending_options,
     between,
     on_signals,
+    out_folder,
     print_json,
     read_settings,
 )
@@ -42,7 +45,7 @@ def register(commands: Commands) -> None:
     add("--spend-cap", type=between(float, 0), metavar="USD", help="in all (default: spendCapUsd)")
     add_ending_options(parser)
     add_config_option(parser)
-    add("--out", type=Path, metavar="DIR", help="what it already holds is not played again")
+    add("--out", type=out_folder, metavar="DIR", help="what it holds is not played again")
     add("--retry", action="store_true", help="play again the episodes that fell back")
     add("--json", action="store_true", help="print the report as one JSON object")
 
@@ -54,7 +57,8 @@ def run(options: argparse.Namespace) -> int:
     settings = read_settings(options, episodeMinutes=options.minutes)
     study = _study(options, settings)
     folder = options.out or usual_folder(RUNS, study)
-    report = asyncio.run(_evaluate(study, settings, folder))
+    with redirect_stdout(sys.stderr):  # what a world or a provider prints is no part of the result
+        report = asyncio.run(_evaluate(study, settings, folder))
     if options.json:
         print_json(report)
     else:

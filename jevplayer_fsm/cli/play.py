@@ -4,8 +4,7 @@ import argparse
 import asyncio
 import sys
 from collections.abc import Mapping
-from contextlib import AsyncExitStack
-from pathlib import Path
+from contextlib import AsyncExitStack, redirect_stdout
 from typing import Any
 from uuid import uuid4
 
@@ -20,12 +19,12 @@ from jevplayer_fsm.cli.common import (
     add_ending_options,
     between,
     on_signals,
+    out_folder,
     print_json,
     read_settings,
 )
 from jevplayer_fsm.hud.hotkey import global_hotkeys
 from jevplayer_fsm.hud.keys import HudKey, KillKey
-from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.survival import Plan, SurvivalMatch
 from jevplayer_fsm.settings import Settings
@@ -38,7 +37,7 @@ def register(commands: Commands) -> None:
     add("--seed", type=between(int, 0, assembly.MAX_SEED), metavar="N", help="default: a new one")
     add("--provider", help="auto (the default: jev if a key is set), jev, heuristic or random")
     add_config_option(parser)
-    add("--out", type=Path, metavar="DIR", help="the run folder (default: a new one in runs/)")
+    add("--out", type=out_folder, metavar="DIR", help="the run folder (default: one in runs/)")
     add_ending_options(parser)
     add("--server", metavar="HOST:PORT", help="the Minecraft server")
     add("--realtime", action="store_true", help="let Crafter run on during a decision")
@@ -54,7 +53,8 @@ def run(options: argparse.Namespace) -> int:
     settings = read_settings(
         options, provider=options.provider, server=options.server, episodeMinutes=options.minutes
     )
-    summary = asyncio.run(_play(options, settings))
+    with redirect_stdout(sys.stderr):  # what a world or a provider prints is no part of the result
+        summary = asyncio.run(_play(options, settings))
     if options.json:
         print_json(summary)
     else:
@@ -73,9 +73,10 @@ async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str,
     watched = not options.headless and (in_terminal or options.web or bool(options.redis))
     match = _match(player, options, watched=watched)
     kill_key, hud_key = KillKey(player), HudKey(settings.hud_enabled)
-    _say_who_plays(match)
+    signals: asyncio.Queue[str] = asyncio.Queue()
     async with AsyncExitStack() as attached:
-        attached.enter_context(on_signals(lambda name: player.stop(StopRequest(reason=name))))
+        attached.enter_context(on_signals(signals.put_nowait))
+        _say_who_plays(match)
         if options.redis:
             from jevplayer_fsm.service.server import serving
 
@@ -92,7 +93,7 @@ async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str,
             from jevplayer_fsm.hud.terminal import terminal_hud
 
             await attached.enter_async_context(terminal_hud(player, kill_key, hud_key))
-        return await assembly.play_match(match)
+        return await assembly.play_match(match, stop=signals.get)
 
 
 def _match(player: Player, options: argparse.Namespace, *, watched: bool) -> SurvivalMatch:

@@ -1,6 +1,5 @@
 """An evaluation's folder. Each attempt is on disk before it begins, and again when it ends."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ from filelock import FileLock, Timeout
 
 from jevplayer_fsm.errors import RecordError
 from jevplayer_fsm.evaluation.episode import Episode, Rules
+from jevplayer_fsm.records.disk import sync, write_whole, writing
 from jevplayer_fsm.records.reader import read_lines, read_stored
 
 RULES_FILE = "rules.json"
@@ -40,15 +40,16 @@ class Ledger:
 
     def write(self, episode: Episode) -> None:
         self._attempts[episode.session_id] = episode
-        with _writing(self._path), self._path.open("ab") as file:
+        with writing(self._path), self._path.open("ab") as file:
             file.write(msgspec.json.encode(episode) + b"\n")
+            sync(file)
 
 
 @contextmanager
 def open_ledger(folder: Path, rules: Rules) -> Iterator[Ledger]:
     """Begin an evaluation in `folder`, or go on with the one that is there."""
     lock = FileLock(folder / ".lock", timeout=0)
-    with _writing(folder):
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire()
@@ -64,16 +65,6 @@ def open_ledger(folder: Path, rules: Rules) -> Iterator[Ledger]:
         lock.release()
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    draft = path.with_name(f"{path.name}.tmp")
-    with _writing(path):
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-
-
 def _check_same(stored: Rules, asked: Rules, folder: Path) -> None:
     was, now = (
         {"world": r.world, "max-steps": r.max_steps, "minutes": r.minutes, "until": r.until}
@@ -86,11 +77,3 @@ def _check_same(stored: Rules, asked: Rules, folder: Path) -> None:
                 f"{folder} holds an evaluation with {name} {was[name]}, not {now[name]}. "
                 "Use the same, or name another folder."
             )
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise RecordError(f"Cannot write to {path}: {error.strerror}.") from None

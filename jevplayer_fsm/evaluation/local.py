@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 import signal
+import sys
 import threading
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +19,6 @@ from jevplayer_fsm import assembly
 from jevplayer_fsm.errors import InputError, JevPlayerError, RecordError
 from jevplayer_fsm.evaluation.crew import Crew, Seat
 from jevplayer_fsm.evaluation.episode import Episode, Rules
-from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.survival import Plan, SurvivalMatch
 from jevplayer_fsm.records.reader import Run
@@ -128,6 +128,7 @@ class _Worker(Seat):
 def _work(pipe: Connection, settings: Settings, rules: Rules, folder: Path) -> None:
     for each in (signal.SIGINT, signal.SIGTERM):  # the runner says when to stop
         signal.signal(each, signal.SIG_IGN)
+    sys.stdout = sys.stderr  # the runner's output is the report alone
     logger.remove()  # the summary carries what went wrong
     asyncio.run(_serve(pipe, settings, rules, folder))
 
@@ -156,17 +157,14 @@ async def _serve(pipe: Connection, settings: Settings, rules: Rules, folder: Pat
 
 
 async def _play(match: SurvivalMatch, orders: "asyncio.Queue[Episode | str]") -> Mapping[str, Any]:
-    async def obey() -> None:
+    async def interruption() -> str:
         orders.put_nowait(await orders.get())  # left there, so that the worker ends too
-        match.player.stop(StopRequest(reason="interruption"))
+        return "interruption"
 
-    obeying = asyncio.create_task(obey())
     try:
-        return await assembly.play_match(match)
+        return await assembly.play_match(match, stop=interruption)
     except InputError:
         raise
     except Exception:  # the game did not open, which the summary says
         assert match.player.last_run
         return match.player.last_run
-    finally:
-        obeying.cancel()

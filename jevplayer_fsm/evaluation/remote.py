@@ -19,6 +19,35 @@ POLL_SECONDS = 0.1
 SEARCH_SECONDS = 0.5
 SILENCE_SECONDS = 10.0
 """The life of a heartbeat. A player that is silent for longer, while Redis is not, is dead."""
+FALSE_STARTS = 2
+"""In a row. One less than an episode's attempts, so that its last goes to another player."""
+
+
+class _Roster:
+    """Who is at work, and who cannot begin a game.
+
+    A player that fails at once is always idle, and would use up the attempts of every seed.
+    """
+
+    def __init__(self) -> None:
+        self.known: set[str] = set()
+        self.busy: set[str] = set()
+        self._false_starts: dict[str, int] = {}
+
+    def available(self) -> set[str]:
+        tried = self.known.intersection(self._false_starts)
+        broken = {uuid for uuid in tried if self._false_starts[uuid] >= FALSE_STARTS}
+        return self.known - self.busy - (broken if tried - broken else set())
+
+    def hire(self, uuid: str) -> None:
+        self.busy.add(uuid)
+        self._false_starts.setdefault(uuid, 0)
+
+    def judge(self, uuid: str, episode: Episode) -> None:
+        began = episode.outcome == "finished" or episode.steps > 0
+        self._false_starts[uuid] = 0 if began else self._false_starts[uuid] + 1
+        if self._false_starts[uuid] == FALSE_STARTS:
+            logger.warning("Player {} cannot begin a game, and is passed over for others.", uuid)
 
 
 class RemoteCrew(Crew):
@@ -28,12 +57,11 @@ class RemoteCrew(Crew):
     def __init__(self, url: str, rules: Rules) -> None:
         self._client = Client(url)
         self._rules = rules
-        self._known: set[str] = set()
-        self._busy: set[str] = set()
+        self._roster = _Roster()
 
     @property
     def size(self) -> int:
-        return len(self._known)
+        return len(self._roster.known)
 
     @classmethod
     async def reach(cls, url: str, rules: Rules) -> Self:
@@ -49,19 +77,19 @@ class RemoteCrew(Crew):
     async def free_seat(self) -> Seat:
         waited = 0.0
         while not (uuid := await self._find_idle()):
-            if waited == 0 and not self._busy:
+            if waited == 0 and not self._roster.busy:
                 logger.info("Waiting for an idle player on {}", self._client.address)
             waited += SEARCH_SECONDS
             await asyncio.sleep(SEARCH_SECONDS)
-        return _RemoteSeat(self._client, uuid, self._rules, self._busy)
+        return _RemoteSeat(self._client, uuid, self._rules, self._roster)
 
     async def aclose(self) -> None:
         await self._client.__aexit__()
 
     async def _find_idle(self) -> str | None:
         with suppress(NoAnswer):
-            self._known = {each.uuid for each in await self._client.players()}
-        asking = [asyncio.create_task(self._if_idle(uuid)) for uuid in self._known - self._busy]
+            self._roster.known = {each.uuid for each in await self._client.players()}
+        asking = [asyncio.create_task(self._if_idle(uuid)) for uuid in self._roster.available()]
         try:
             for answer in asyncio.as_completed(asking):
                 if uuid := await answer:
@@ -80,15 +108,15 @@ class RemoteCrew(Crew):
 
 
 class _RemoteSeat(Seat):
-    def __init__(self, client: Client, uuid: str, rules: Rules, busy: set[str]) -> None:
+    def __init__(self, client: Client, uuid: str, rules: Rules, roster: _Roster) -> None:
         self._client = client
         self._player = client.player(uuid)
         self._rules = rules
-        self._busy = busy
+        self._roster = roster
         self._interrupted = asyncio.Event()
 
     def assign(self, episode: Episode) -> Episode:
-        self._busy.add(self._player.uuid)
+        self._roster.hire(self._player.uuid)
         return replace(episode, player=self._player.uuid)
 
     def interrupt(self) -> None:
@@ -98,10 +126,12 @@ class _RemoteSeat(Seat):
         # The reply is not waited for, since a player may die while it opens the game.
         beginning = asyncio.create_task(self._begin(episode))
         try:
-            return await self._watch(episode, beginning)
+            episode = await self._watch(episode, beginning)
         finally:
             beginning.cancel()
-            self._busy.discard(self._player.uuid)
+            self._roster.busy.discard(self._player.uuid)
+        self._roster.judge(self._player.uuid, episode)
+        return episode
 
     async def _begin(self, episode: Episode) -> MatchError | None:
         try:
@@ -122,7 +152,7 @@ class _RemoteSeat(Seat):
         return None
 
     async def _watch(self, episode: Episode, beginning: asyncio.Task[MatchError | None]) -> Episode:
-        seen_usd = 0.0
+        seen_usd, seen_mode = 0.0, None
         while True:
             await asyncio.sleep(POLL_SECONDS)
             answered = beginning.done()
@@ -133,7 +163,9 @@ class _RemoteSeat(Seat):
             if status.last_run and status.last_run.get("session_id") == episode.session_id:
                 return episode.ended(status.last_run)
             if status.session_id == episode.session_id:
-                seen_usd = status.spend_usd
+                if status.mode == "DISABLED" != seen_mode:
+                    logger.warning("Player {} is killed. Its game waits for resume.", status.uuid)
+                seen_usd, seen_mode = status.spend_usd, status.mode
                 if self._interrupted.is_set():
                     with suppress(MatchError):
                         await self._player.stop()

@@ -98,6 +98,9 @@ class Runner:
         logger.warning("{}, seed {}: {} {}", *pair, episode.problem, verdict)
         if again:
             self._waiting.appendleft(pair)
+        elif self._waiting and not (episode.steps or self._ledger.finished()):
+            logger.warning("No episode has got as far as a step, so the rest are left unplayed.")
+            self._waiting.clear()
 
     def _heed_faults(self, episode: Episode, allowance_usd: float) -> None:
         """Once a provider cannot be called, further episodes would only measure the heuristic."""

@@ -13,12 +13,13 @@ from msgspec import Struct
 
 from jevplayer_fsm.evaluation.crew import Crew
 from jevplayer_fsm.evaluation.episode import Episode, Rules
-from jevplayer_fsm.evaluation.ledger import Ledger, open_ledger, write_whole
+from jevplayer_fsm.evaluation.ledger import Ledger, open_ledger
 from jevplayer_fsm.evaluation.local import LocalCrew, local_match, lost_here
 from jevplayer_fsm.evaluation.page import render_page
 from jevplayer_fsm.evaluation.report import Report, build_report
 from jevplayer_fsm.evaluation.runner import Runner
 from jevplayer_fsm.evaluation.terminal import progress_bar
+from jevplayer_fsm.records.disk import write_whole
 from jevplayer_fsm.settings import Settings
 
 REPORT_FILE = "report.json"

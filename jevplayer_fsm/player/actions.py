@@ -172,6 +172,8 @@ def upload_record(player: "Player", event: Event) -> None:
 
     async def write() -> None:
         await _stillness(player)
+        if not (match.recorder.is_open or match.crash):  # `stop` came before `open_match` began
+            match.recorder.open()
         if match.recorder.is_open:
             footer = match.footer()
             match.note("engine_stopped", {"reason": footer.final_state["ended_by"]})

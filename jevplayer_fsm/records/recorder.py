@@ -1,6 +1,5 @@
 """Writes a run folder. Callers only queue lines; a thread of its own puts them on disk."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -12,6 +11,7 @@ import msgspec
 from loguru import logger
 
 from jevplayer_fsm.errors import RecordError
+from jevplayer_fsm.records.disk import sync, write_whole, writing
 from jevplayer_fsm.records.formats import EVENTS_FILE, FOOTER_FILE, STEPS_FILE, Entry, Footer, Step
 
 FLUSH_SECONDS = 0.25
@@ -44,17 +44,16 @@ class Recorder:
 
     def open(self) -> None:
         """Make the folder, and begin to write what has been queued."""
-        if any((self.folder / name).exists() for name in (EVENTS_FILE, STEPS_FILE, FOOTER_FILE)):
-            raise RecordError(f"{self.folder} already holds a run. Name another folder.")
-        try:
+        with writing(self.folder):
+            names = (EVENTS_FILE, STEPS_FILE, FOOTER_FILE)
+            if any((self.folder / name).exists() for name in names):
+                raise RecordError(f"{self.folder} already holds a run. Name another folder.")
             self.folder.mkdir(parents=True, exist_ok=True)
             copies = [self._open(self._steps_copy, "ab")] if self._steps_copy else []
             self._logs = [
                 (self._events, [self._open(self.folder / EVENTS_FILE, "xb")]),
                 (self._steps, [self._open(self.folder / STEPS_FILE, "xb"), *copies]),
             ]
-        except OSError as error:
-            raise RecordError(f"Cannot write to {error.filename}: {error.strerror}.") from None
         self.flush()
         threading.Thread(target=self._keep_flushing, name="recorder", daemon=True).start()
 
@@ -75,17 +74,11 @@ class Recorder:
         self.flush()
         if self.fault:
             raise RecordError(self.fault)
-        draft = self.folder / f"{FOOTER_FILE}.tmp"
-        try:
+        with writing(self.folder):
             for _, (log, *_) in self._logs:
-                os.fsync(log.fileno())
-            with draft.open("wb") as file:
-                file.write(self._redacted(msgspec.json.format(_line(footer)) + b"\n"))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.folder / FOOTER_FILE)
-        except OSError as error:
-            raise RecordError(f"Cannot write {draft}: {error.strerror}.") from None
+                sync(log)
+        text = self._redacted(msgspec.json.format(_line(footer)) + b"\n")
+        write_whole(self.folder / FOOTER_FILE, text)
 
     def close(self) -> None:
         """Blocks on the disk."""

@@ -1,17 +1,33 @@
+import asyncio
 import json
+import os
 import signal
 import subprocess
+from contextlib import asynccontextmanager
 
 import pytest
 
-from jevplayer_fsm import Run
+from jevplayer_fsm import Run, assembly, seats
 from jevplayer_fsm.cli import main
+from tests.meadow import Meadow
 from tests.support import JEVPLAYER, jevplayer, wait_for
 
 
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def meadow(monkeypatch):
+    """The world that `main` will play, whatever its name."""
+    world, load = Meadow(), assembly.load_plugin
+    monkeypatch.setattr(
+        assembly,
+        "load_plugin",
+        lambda kind, name: (lambda context: world) if kind == "world" else load(kind, name),
+    )
+    return world
 
 
 def test_with_no_key_the_heuristic_plays_crafter_and_says_so(folder):
@@ -63,6 +79,59 @@ def test_a_signal_leaves_a_readable_record(folder, sent, status, valid):
         valid,
     )
     assert list(Run(folder).steps())
+
+
+@pytest.mark.parametrize("command", ["play", "eval"])
+@pytest.mark.parametrize("option", ["--max-steps=many", "--out=caf\udce9", "--bogus"])
+def test_bad_usage_is_one_json_object_too(command, option, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main([command, option, "--json"])
+    assert option.partition("=")[0] in json.loads(capsys.readouterr().out)["error"]
+
+
+def test_a_world_that_prints_and_then_breaks_leaves_one_json_object(meadow, monkeypatch, capsys):
+    async def open():
+        print("Loading...")
+        raise ZeroDivisionError(key)
+
+    meadow.open, key = open, "sk-live_0123456789abcdefghij"
+    monkeypatch.setenv("TYPESAFE_API_KEY", key)
+    assert main(["play", "--provider", "random", "--json"]) == 1
+    out, err = capsys.readouterr()
+    assert "ZeroDivisionError" in json.loads(out)["error"]
+    assert "Loading..." in err and "Traceback" in err and key not in out + err
+
+
+def test_a_signal_that_comes_before_the_game_still_ends_it(meadow, folder, monkeypatch, capsys):
+    @asynccontextmanager
+    async def slow_to_attach(match):
+        signal.raise_signal(signal.SIGTERM)
+        await asyncio.sleep(0.001)
+        yield
+
+    monkeypatch.setattr(seats, "coaching", slow_to_attach)
+    assert main(["play", "--coach", "--max-steps", "9", "--out", str(folder), "--json"]) == 0
+    summary = json.loads(capsys.readouterr().out)
+    assert (summary["ended_by"], summary["valid"]) == ("SIGTERM", True)
+    assert Run(folder).is_valid()
+
+
+def test_a_folder_that_cannot_be_made_is_bad_input(meadow, capsys):
+    assert main(["play", "--out", "x" * 300]) == 2
+    assert "Cannot write to xxx" in capsys.readouterr().err
+
+
+def test_output_survives_an_ascii_locale_and_ends_quietly_at_a_closed_pipe(orchard, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "caf\\xe9" in jevplayer("play", "--world", "orchard", "--out", "café").stdout
+
+    reader, writer = os.pipe()
+    os.close(reader)
+    game = subprocess.run(
+        [*JEVPLAYER, "play", "--world", "orchard"], stdout=writer, stderr=subprocess.PIPE
+    )
+    os.close(writer)
+    assert (game.returncode, b"Error" in game.stderr) == (1, False)
 
 
 def test_doctor_says_what_is_missing_and_how_to_get_it(capsys):

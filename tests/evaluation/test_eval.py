@@ -1,6 +1,7 @@
 """The command, with real worker processes and real players on Redis."""
 
 import json
+import os
 import signal
 from pathlib import Path
 
@@ -143,6 +144,29 @@ def test_players_on_redis_count_each_seed_once_through_a_death_and_an_outage(
     assert jev.billed_usd() < report["spend_usd"] + report["held_usd"] <= 1
     here = evaluate("--provider", "jev", "--seeds", "0-5")
     assert report["results"][0]["success_rates"] == here["results"][0]["success_rates"]
+
+
+def test_a_player_that_cannot_begin_a_game_does_not_use_up_the_seeds(jev, start, redis_url):
+    start("serve", "--redis", redis_url)
+    jev.stall_after = 0
+    running = start(*EVAL, *JEV, "--seeds", "0-2", "--redis", redis_url)
+    wait_for(lambda: jev.requests)
+    Path("a file").touch()
+    start("serve", "--redis", redis_url, "--out", "a file")
+    wait_for(lambda: len(attempts("cut_short")) >= 2)
+    jev.released.set()
+    assert json.loads(running.communicate()[0])["complete"]
+    assert len(attempts("cut_short")) == 2
+
+
+def test_a_game_that_never_opens_is_not_tried_for_every_seed(orchard_site, monkeypatch):
+    Path("orchard.py").write_text(
+        (orchard_site / "orchard.py").read_text()
+        + "\nasync def fail(self): print('Opening...'); raise OSError\nOrchard.open = fail\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(Path.cwd()), str(orchard_site)]))
+    [result] = evaluate("--seeds", "0-9", "--out", "out", status=1)["results"]
+    assert (result["unplayed"], len(attempts("cut_short"))) == (10, 3)
 
 
 def test_a_player_that_cannot_play_the_provider_is_named(start, redis_url):
