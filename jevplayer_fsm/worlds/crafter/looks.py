@@ -1,9 +1,8 @@
 """How the bot's view is drawn in a terminal."""
 
 from jevplayer_fsm.protocols.world import Tile, View
-from jevplayer_fsm.worlds.crafter import grid
 from jevplayer_fsm.worlds.crafter.memory import Memory
-from jevplayer_fsm.worlds.crafter.rules import FULL, VIEW_HEIGHT, VIEW_WIDTH, VITALS
+from jevplayer_fsm.worlds.crafter.rules import FULL, MATERIALS, VIEW_HEIGHT, VITALS
 
 _GRASS, _PATH, _STONE = "#4f9a41", "#9a8468", "#6f7378"
 
@@ -34,18 +33,16 @@ LEGEND = {
     "z": Tile("player-asleep", "#39407a", "💤"),
 }
 _LETTERS = {tile.name: letter for letter, tile in LEGEND.items()}
+_TILE_LETTERS = "".join(_LETTERS.get(name, " ") for name in MATERIALS).ljust(256).encode()
 
 
 def view(memory: Memory) -> View:
-    figures = {**memory.figures, memory.cell: "player-asleep" if memory.sight.asleep else "player"}
-    corner = memory.cell + grid.VIEW_CORNER
-    rows = [
-        "".join(
-            _LETTERS[figures.get(cell) or memory.material(cell)]
-            for cell in range(start, start + VIEW_WIDTH * grid.RIGHT, grid.RIGHT)
-        )
-        for start in range(corner, corner + VIEW_HEIGHT)
-    ]
+    sight = memory.sight
+    letters = bytearray(sight.tiles.translate(_TILE_LETTERS))
+    player = "player-asleep" if sight.asleep else "player", 0, 0
+    for look, right, down in (*sight.figures, player):
+        letters[len(letters) // 2 + right * VIEW_HEIGHT + down] = ord(_LETTERS[look])
+    rows = [letters[row::VIEW_HEIGHT].decode() for row in range(VIEW_HEIGHT)]
     gauges = {vital: (float(memory.inventory[vital]), float(FULL)) for vital in VITALS}
     return View(
         rows=rows, gauges={**gauges, "daylight": (round(memory.sight.daylight * FULL), FULL)}

@@ -2,8 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from jevplayer_fsm.worlds.crafter import grid
 from jevplayer_fsm.worlds.crafter.grid import DOWN, RIGHT, Cell, Cells, Direction, without
@@ -31,13 +30,17 @@ _ARROWS = {f"arrow-{name}": direction for direction, name in grid.DIRECTIONS.ite
 _SPELL_STEPS, _SPELLS = 75, 8
 
 
-_DERIVED: set[str] = set()
-
-
-def per_step(method: Callable[[Any], T]) -> "cached_property[T]":
+class per_step(Generic[T]):
     """A property that is worked out at most once a step."""
-    _DERIVED.add(method.__name__)
-    return cached_property(method)
+
+    def __init__(self, method: Callable[[Any], T]) -> None:
+        self._method = method
+
+    def __get__(self, memory: "Memory", _: object) -> T:
+        derived: dict[object, T] = memory.derived
+        if self not in derived:
+            derived[self] = self._method(memory)
+        return derived[self]
 
 
 class Memory:
@@ -106,8 +109,10 @@ class Memory:
             self._note_tiles(sight.tiles)
         if moved or sight.figures != earlier.figures:
             self._note_figures(sight)
-        for name in _DERIVED.intersection(vars(self)):
-            delattr(self, name)
+        self.derived: dict[object, Any] = {}
+        self.hour = max(self.steps - DAYBREAK, 0) % DAY_STEPS
+        """Steps since this day began."""
+        self.is_night = self.hour >= NIGHTFALL
 
     def _note_tiles(self, tiles: bytes) -> None:
         known, top = self._tiles, self.cell + grid.VIEW_CORNER
@@ -179,21 +184,17 @@ class Memory:
         return self.cells["grass"] | self.cells["path"] | self.cells["sand"]
 
     @per_step
+    def room(self) -> Cells:
+        """The ground within two steps, which is all the floor of any shelter."""
+        return grid.within(1 << self.cell, 2, self.ground)
+
+    @per_step
     def garden(self) -> Cells:
         return sum(1 << plant for plant in self.plants)
 
     @per_step
     def occupied(self) -> Cells:
         return sum(1 << cell for cell in self.figures) | self.garden
-
-    @property
-    def hour(self) -> int:
-        """Steps since this day began."""
-        return max(self.steps - DAYBREAK, 0) % DAY_STEPS
-
-    @property
-    def is_night(self) -> bool:
-        return self.hour >= NIGHTFALL
 
 
 def _wakings(sight: Sight) -> int:

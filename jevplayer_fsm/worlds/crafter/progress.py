@@ -1,7 +1,7 @@
 """Offers that lead to achievements: materials, tools, plants, fights and exploring."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, partial
 
 from jevplayer_fsm.protocols.world import Need
@@ -24,8 +24,8 @@ _STATION_STEPS = 12
 """A new station is worth about so many steps."""
 _FIT_TO_FIGHT = 7
 _GARDEN_SIZE = 4
-_SOW = 48
-_SOW_BARE = -60
+_SOW, _SOW_BARE = 48, -60
+"""The worth of a first plant, with stone to wall it in and without."""
 _PURPOSES = {
     "wood": " for tools",
     "stone": " for tools and shelter",
@@ -41,7 +41,7 @@ _USES = {
 
 
 def offers(bot: Bot) -> Iterator[Offer]:
-    wanted = _wanted(bot)
+    wanted = _wanted(tuple(tool for tool in TOOLS if not bot.inventory[tool]))
     yield from _materials(bot, wanted)
     yield from _tools(bot)
     yield from _placing(bot)
@@ -50,18 +50,18 @@ def offers(bot: Bot) -> Iterator[Offer]:
     yield from _exploring(bot, wanted)
 
 
-def _wanted(bot: Bot) -> dict[str, int]:
+@cache
+def _wanted(unmade: tuple[str, ...]) -> Mapping[str, int]:
     """The stock of each material that the remaining achievements call for."""
     stock = Counter({"stone": _WALLS, "diamond": 1})
-    tools = [recipe for tool, recipe in TOOLS.items() if not bot.inventory[tool]]
-    for recipe in tools:
-        stock.update(recipe.uses)
-    if tools:
-        stock["wood"] += 2 if bot.inventory["stone_sword"] else 4  # tables
+    for tool in unmade:
+        stock.update(TOOLS[tool].uses)
+    if unmade:
+        stock["wood"] += 4 if "stone_sword" in unmade else 2  # tables
     return {item: min(stock[item], FULL) for item in SOURCES}
 
 
-def _materials(bot: Bot, wanted: dict[str, int]) -> Iterator[Offer]:
+def _materials(bot: Bot, wanted: Mapping[str, int]) -> Iterator[Offer]:
     for item, enough in wanted.items():
         carried = bot.inventory[item]
         if carried >= (FULL if item == "stone" else enough):
@@ -169,11 +169,7 @@ def _garden(bot: Bot) -> Iterator[Offer]:
     if walled and not skills.ripe_plants(bot):
         nearby = grid.overlooking(grid.overlooking(walled))
         if goal := bot.nearest(nearby):
-            gain, need, worth = (
-                "the plant ripens into food",
-                Need.SPARE,
-                70,
-            )
+            gain, need, worth = "the plant ripens into food", Need.SPARE, 70
             if "eat_plant" not in bot.achieved:
                 gain, need, worth = f"{gain}; leads to achievement eat_plant", Need.MILESTONE, -100
             keys = partial(shelter.camp, bot, nearby)
@@ -199,7 +195,7 @@ def _fights(bot: Bot) -> Iterator[Offer]:
         yield Offer(name, need, 45 if need is Need.MILESTONE else -60, steps + 3, gain, keys, risk)
 
 
-def _exploring(bot: Bot, wanted: dict[str, int]) -> Iterator[Offer]:
+def _exploring(bot: Bot, wanted: Mapping[str, int]) -> Iterator[Offer]:
     lacking = [
         item
         for item, enough in wanted.items()
@@ -242,4 +238,4 @@ def _needs_ore(bot: Bot) -> bool:
 
 def _known(bot: Bot, item: str) -> Cells:
     cells = bot.cells[SOURCES[item].material]
-    return without(cells, grid.beside(bot.garden)) if bot.plants else cells
+    return without(cells, bot.fences) if bot.plants else cells

@@ -79,7 +79,5 @@ INSTINCTS = (
 )
 
 
-def due(bot: Bot) -> list[Instinct]:
-    if bot.sight.asleep or not (bot.arrows or bot.sightings["zombie"]):
-        return []
-    return [instinct for instinct in INSTINCTS if instinct.key(bot)]
+def is_threatened(bot: Bot) -> bool:
+    return bool(bot.arrows or bot.sightings["zombie"]) and not bot.sight.asleep

@@ -119,7 +119,7 @@ class Bot(Memory):
 
     def steps_to(self, things: Cells, limit: int = _ANY_DISTANCE) -> int | None:
         """How far it is to a cell beside one of these, if there is a way."""
-        goal = self.nearest(beside(things), limit)
+        goal = self.nearest(beside(things), limit) if things else None
         return goal.steps if goal else None
 
     @per_step
@@ -171,7 +171,11 @@ class Bot(Memory):
         cells = self.cells[material]
         if self.keeps_indoors:
             cells = without(cells, self.outdoors)
-        return without(cells, beside(self.garden)) if self.plants else cells
+        return without(cells, self.fences) if self.plants else cells
+
+    @per_step
+    def fences(self) -> Cells:
+        return beside(self.garden)
 
     @per_step
     def diggable(self) -> Cells:
@@ -179,12 +183,12 @@ class Bot(Memory):
         for material, tool in SOURCES.values():
             if not tool or self.inventory[tool]:
                 cells |= self.cells[material]
-        return without(cells, beside(self.garden))
+        return without(cells, self.fences)
 
     @per_step
     def bridgeable(self) -> Cells:
         if self.inventory["stone"] and self.inventory["wood_pickaxe"]:
-            return without(self.cells["water"], beside(self.garden))
+            return without(self.cells["water"], self.fences)
         return 0
 
     @per_step

@@ -9,7 +9,7 @@ from jevplayer_fsm.worlds.crafter.memory import MOVES
 from jevplayer_fsm.worlds.crafter.moves import Keys, go_to, neighbour, push, travel, use
 from jevplayer_fsm.worlds.crafter.routes import Bot
 from jevplayer_fsm.worlds.crafter.rules import DAWN, FULL
-from jevplayer_fsm.worlds.crafter.sites import Site, best_site, is_sheltered, openings, room
+from jevplayer_fsm.worlds.crafter.sites import Site, best_site, is_sheltered, openings
 
 _SIEGE_ENDS = 40
 _CAMP_STEPS = 60
@@ -91,9 +91,9 @@ def camp(bot: Bot, area: Cells) -> Keys:
 
 def _sip(bot: Bot) -> Keys:
     """Drink from any water in the walls."""
-    while bot.inventory["drink"] < FULL and (bank := room(bot) & beside(bot.cells["water"])):
+    while bot.inventory["drink"] < FULL and (bank := bot.room & beside(bot.cells["water"])):
         spring = neighbour(bot, bot.cells["water"])
-        yield use(bot, spring) if spring else _cross(bot, room(bot), bank)
+        yield use(bot, spring) if spring else _cross(bot, bot.room, bank)
 
 
 def is_besieged(bot: Bot) -> bool:

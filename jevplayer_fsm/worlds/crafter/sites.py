@@ -60,18 +60,15 @@ class Site(NamedTuple):
         return without(beside(self.floor), self.floor)
 
 
-def room(bot: Bot) -> Cells:
-    return grid.within(1 << bot.cell, 2, bot.ground)
-
-
 def openings(bot: Bot) -> Cells:
     """What does not serve as a wall."""
     return bot.ground | bot.cells["lava"] | bot.loopholes
 
 
 def is_sheltered(bot: Bot) -> bool:
-    floor = room(bot)
-    if without(beside(floor) & bot.ground, floor) or beside(floor) & bot.loopholes:
+    floor = bot.room
+    walls = without(beside(floor), floor)
+    if walls & bot.ground or walls & bot.loopholes:
         return False
     return not floor & (bot.sightings["zombie"] | bot.sightings["skeleton"])
 

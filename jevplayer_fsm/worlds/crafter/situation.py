@@ -23,6 +23,7 @@ _WATER = MATERIALS.index("water")
 _QUIET_STEPS = 20
 _HOSTILE = ("zombie", "skeleton")
 _CLOSE = 3
+_LAST_LIGHT = NIGHTFALL - 12
 
 
 class Alarms:
@@ -59,7 +60,7 @@ def _concerns(bot: Bot) -> Iterator[str]:
         return
     if bot.hour == DUSK:
         yield "dusk"
-    elif bot.hour == NIGHTFALL - 12:
+    elif bot.hour == _LAST_LIGHT:
         yield "last light"
     if vitals["drink"] <= PECKISH - 1 and _WATER in bot.sight.tiles:
         yield "water"
@@ -79,11 +80,12 @@ def feeling(bot: Bot, vital: str) -> str:
 
 
 def describe(bot: Bot) -> dict[str, object]:
+    inside = is_sheltered(bot)
     return {
         "goal": "stay alive" + ("" if bot.goal == "survive" else " and earn new achievements"),
-        "danger": _dangers(bot) or "none in sight",
+        "danger": _dangers(bot, inside) or "none in sight",
         "time": _time(bot),
-        "place": _place(bot),
+        "place": _place(bot, inside),
         **{vital: feeling(bot, vital) for vital in VITALS},
         "carrying": _carrying(bot) or "nothing",
     }
@@ -99,21 +101,21 @@ def _carrying(bot: Bot) -> str:
 def _time(bot: Bot) -> str:
     if bot.is_night:
         return "night, many zombies roam"
-    return "dusk, night is near" if DUSK <= bot.hour < DUSK * 2 else "day"
+    return "dusk, night is near" if bot.hour >= DUSK else "day"
 
 
-def _place(bot: Bot) -> str:
-    if is_sheltered(bot):
+def _place(bot: Bot, inside: bool) -> str:
+    if inside:
         return "safe in a shelter"
     return "deep in the rock, away from zombies" if bot.keeps_indoors else "in the open"
 
 
-def _dangers(bot: Bot) -> list[str]:
+def _dangers(bot: Bot, inside: bool) -> list[str]:
     dangers = []
     for creature in _HOSTILE:
         if seen := list(grid.each(bot.in_view(creature))):
             close = min(grid.distance(cell, bot.cell) for cell in seen) <= _CLOSE
-            where = "walled out" if is_sheltered(bot) else "very close" if close else "in sight"
+            where = "walled out" if inside else "very close" if close else "in sight"
             who = f"{len(seen)} {creature}s" if seen[1:] else f"a {creature}"
             dangers.append(f"{who} {where}")
     return dangers

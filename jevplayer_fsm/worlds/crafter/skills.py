@@ -60,7 +60,7 @@ def workplaces(bot: Bot, stations: tuple[str, ...]) -> Cells:
 
 def dry_land(bot: Bot) -> Cells:
     """Where a station may stand. It cannot be moved again, so it must not block a bridge."""
-    return without(grid.MAP, around(bot.cells["water"]) & bot.cells["path"] | beside(bot.garden))
+    return without(grid.MAP, around(bot.cells["water"]) & bot.cells["path"] | bot.fences)
 
 
 def make(bot: Bot, tool: str, standing: tuple[str, ...], missing: tuple[str, ...]) -> Keys:
@@ -88,7 +88,7 @@ def beds(bot: Bot) -> Cells:
 
 def gaps(bot: Bot) -> Cells:
     """Open ground beside a plant. Any creature that steps there destroys it."""
-    return beside(bot.garden) & bot.ground
+    return bot.fences & bot.ground
 
 
 def plant(bot: Bot) -> Keys:

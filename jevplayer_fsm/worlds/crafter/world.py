@@ -88,6 +88,8 @@ class CrafterWorld(World):
         )
 
     def reflexes(self) -> Sequence[Reflex]:
+        if not reflexes.is_threatened(self._bot):
+            return ()
         return [
             Reflex(
                 name=instinct.name,
@@ -95,7 +97,8 @@ class CrafterWorld(World):
                 limit_seconds=_REFLEX_SECONDS,
                 skill=partial(self._perform, partial(instinct.keys, self._bot)),
             )
-            for instinct in reflexes.due(self._bot)
+            for instinct in reflexes.INSTINCTS
+            if instinct.key(self._bot)
         ]
 
     def advance(self) -> None:

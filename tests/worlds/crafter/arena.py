@@ -44,6 +44,7 @@ async def arena(drawing="@", *, fill=":", step=0, **inventory):
     with mock.patch.object(worldgen, "generate_world", generate):
         await world.open()
     world._game.env._step = world._bot.steps = step
+    world._bot._take_in(world._game.look(), moved=False)
     return world
 
 
