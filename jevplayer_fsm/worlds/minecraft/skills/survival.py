@@ -47,6 +47,8 @@ def eat(bot: Bot) -> Skill:
 
 
 def fight(bot: Bot, monster: Entity) -> Skill:
+    if monster.name == "creeper":  # let it come to the reflex: its fuse cools on the way
+        yield from pause(3 * TICKS_PER_SECOND, lambda: not in_view(bot, monster))
     if failure := (yield from kill(bot, in_view(bot, monster) or monster)):
         bot.memory.rest(monster.id, bot.tick, 20 * TICKS_PER_SECOND)
         raise SkillFailed(failure)
