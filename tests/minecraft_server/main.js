@@ -1,6 +1,6 @@
 // A small survival game on flying-squid, for JevPlayer's tests. README.md describes it.
-const { parseArgs } = require('node:util')
-require('flying-squid/src/lib/version').latestSupportedVersion = '26.1' // See rules/newer.js.
+const { NEWEST_VERSION, readOptions } = require('./options')
+require('flying-squid/src/lib/version').latestSupportedVersion = NEWEST_VERSION // See rules/newer.js.
 const { createMCServer } = require('flying-squid')
 const plugins = require('flying-squid/src/lib/plugins')
 const { listenForOrders } = require('./control')
@@ -16,21 +16,7 @@ const RULES = [
   'flow', 'vitals', 'hunger', 'mobs', 'days', 'portals', 'chat', 'newer'
 ]
 
-const { values: args } = parseArgs({
-  options: {
-    port: { type: 'string', default: '25565' },
-    seed: { type: 'string', default: '1' },
-    version: { type: 'string', default: '1.21.4' },
-    view: { type: 'string', default: '4' },
-    control: { type: 'boolean', default: false }
-  }
-})
-for (const name of ['port', 'seed', 'view']) {
-  if (!/^-?\d+$/.test(args[name])) {
-    console.error(`--${name} takes a whole number, not "${args[name]}"`)
-    process.exit(2)
-  }
-}
+const args = readOptions()
 
 plugins.initPlugins = () => {
   plugins.builtinPlugins = [

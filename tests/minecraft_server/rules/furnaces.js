@@ -24,7 +24,7 @@ exports.server = serv => {
     const wasLit = furnace.burning > 0
     if (wasLit) furnace.burning--
     if (!furnace.burning && hasWork && fuel.stack) furnace.burning = furnace.burnsFor = burnTicks(take(fuel, 1).name)
-    if (wasLit !== furnace.burning > 0) furnace.world.set(furnace.at, 'furnace', { facing: 'north', lit: !wasLit })
+    if (wasLit !== Boolean(furnace.burning)) furnace.world.set(furnace.at, 'furnace', { facing: 'north', lit: !wasLit })
     furnace.cooked = furnace.burning && hasWork ? furnace.cooked + 1 : 0
     if (furnace.cooked < serv.rules.cookTicks) return
     furnace.cooked = 0

@@ -30,7 +30,7 @@ _ARMOUR = range(5, 9)
 class Server:
     """Positions are (x, y, z)."""
 
-    def __init__(self, version=NEWEST, view=3):
+    def __init__(self, version=NEWEST, view=2):
         self.version = version
         command = [SCRIPT, "--control", "--port=0", f"--version={version}", f"--view={view}"]
         with SCRIPT.open() as lock:

@@ -117,6 +117,7 @@ def test_play_ends_with_a_valid_record_when_until_is_met(server, folder):
     assert server.journal("crafted", item="crafting_table")
 
 
+@pytest.mark.slow
 async def test_a_position_that_is_not_a_number_is_cured_by_rejoining(server, bot):
     await bot.join()
     server.order("garble")

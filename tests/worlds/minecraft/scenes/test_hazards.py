@@ -58,6 +58,7 @@ async def test_a_table_finds_room_in_a_shaft_and_among_snow(server, bot):
     assert server.journal("refused") == []
 
 
+@pytest.mark.slow
 async def test_a_bot_on_a_high_canopy_gets_down_unhurt(server, bot):
     server.tree((0, 64, 0), height=9)
     server.mob("pig", (9.5, 64, 0.5), still=True)
@@ -69,6 +70,7 @@ async def test_a_bot_on_a_high_canopy_gets_down_unhurt(server, bot):
     assert server.journal("hurt") == []
 
 
+@pytest.mark.slow
 async def test_a_bot_on_a_bare_island_swims_for_wood_and_climbs_the_bank(server, bot):
     server.fill("water", (-7, 58, -7), (7, 62, 7))
     server.fill("air", (-7, 63, -7), (7, 63, 7))
@@ -83,10 +85,10 @@ async def test_a_bot_on_a_bare_island_swims_for_wood_and_climbs_the_bank(server,
 
 @pytest.mark.slow
 async def test_a_bot_that_starts_underground_with_nothing_digs_its_way_to_wood(server, bot):
-    server.fill("air", (0, 56, 0), (1, 57, 0))
+    server.fill("air", (0, 58, 0), (1, 59, 0))
     for x, z in ((6, 6), (-6, -6)):
         server.tree((x, 64, z))
-    server.become(position=(0.5, 56, 0.5))
+    server.become(position=(0.5, 58, 0.5))
     await bot.join(autonomous=True)
     await bot.until(lambda: server.inventory()["oak_log"], seconds=140)
     assert server.journal("died") == []

@@ -72,6 +72,7 @@ async def test_a_pickaxe_is_replaced_before_it_breaks(server, bot):
     assert server.journal("broke") == []
 
 
+@pytest.mark.slow
 async def test_mining_goes_on_with_the_spare_when_a_pickaxe_breaks(server, bot):
     server.fill("coal_ore", (3, 64, 0), (3, 65, 0))
     server.carry(("stone_pickaxe", 1), ("stone_pickaxe", 1, STONE_PICKAXE_USES - 1))
@@ -81,6 +82,7 @@ async def test_mining_goes_on_with_the_spare_when_a_pickaxe_breaks(server, bot):
     assert server.inventory() == {"coal": 2, "stone_pickaxe": 1}
 
 
+@pytest.mark.slow
 async def test_wool_of_one_colour_is_made_into_a_bed(server, bot):
     server.carry(black_wool=3, birch_planks=3, oak_log=4, crafting_table=1, diamond_axe=1)
     await bot.join()

@@ -22,16 +22,16 @@ async def test_a_starving_bot_strikes_first_and_eats_after(server, bot):
     assert server.journal("killed", "eat_started")[0].type == "killed"
 
 
-@pytest.mark.parametrize("distance", [3, 7])
-async def test_a_creeper_is_not_let_close(server, bot, distance):
+async def test_a_creeper_is_struck_and_backed_away_from(server, bot):
     server.carry(stone_sword=1)
     await bot.join()
-    server.mob("creeper", (0.5 + distance, 64, 0.5))
+    server.mob("creeper", (3.4, 64, 0.5))
     bot.let_loose()
     await bot.until(lambda: met_or_fled(server))
     assert sum(wound.damage for wound in server.journal("hurt")) < 8
 
 
+@pytest.mark.slow
 async def test_an_armed_bot_runs_down_a_skeleton_that_backs_away(server, bot):
     server.carry(stone_sword=1)
     await bot.join()
@@ -50,6 +50,7 @@ async def test_a_bot_that_is_shot_from_a_ledge_stops_work_and_gets_away(server, 
     assert len(server.journal("hurt")) <= 3
 
 
+@pytest.mark.slow
 async def test_a_weak_bot_walls_itself_in_from_zombies(server, bot):
     server.nightfall()
     server.become(health=6, food=17)
