@@ -3,12 +3,14 @@
 import asyncio
 import itertools
 import multiprocessing
+import os
 import random
 import statistics
 import subprocess
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from uuid import uuid4
 
 import psutil
@@ -18,6 +20,8 @@ from benchmarks import Figure
 from jevplayer_fsm.service import Client, NoAnswer
 from jevplayer_fsm.service.heartbeat import BEAT_SECONDS
 from tests.redis_server import PROGRAM, RedisServer
+from tests.soak import worlds
+from tests.soak.served import ROOT
 from tests.support import JEVPLAYER
 
 CALLS = 2000
@@ -40,8 +44,14 @@ def served(url):
     """Yields the process and the id of a player that may not be listening yet."""
     uuid = str(uuid4())
     with tempfile.TemporaryDirectory() as folder:
-        command = [*JEVPLAYER, "serve", "--redis", url, "--uuid", uuid]
-        process = psutil.Popen(command, cwd=folder, stderr=subprocess.DEVNULL)
+        worlds.register(Path(folder))
+        process = psutil.Popen(
+            [*JEVPLAYER, "serve", "--redis", url, "--uuid", uuid],
+            cwd=folder,
+            env=os.environ | {"PYTHONPATH": f"{folder}{os.pathsep}{ROOT}"},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
         try:
             yield process, uuid
         finally:
@@ -60,8 +70,8 @@ async def listening(client, uuid):
                 await asyncio.sleep(0.01)
 
 
-async def begin(remote, seed, **limits):
-    await remote.begin("crafter", seed=seed, provider="heuristic", autonomous=True, **limits)
+async def begin(remote, seed, world="crafter", **limits):
+    await remote.begin(world, seed=seed, provider="heuristic", autonomous=True, **limits)
 
 
 async def timed(call):
@@ -152,18 +162,19 @@ async def kill(url):
 
 
 async def many_matches(url):
+    """One in five is Crafter, which takes a second to make its world. The rest use a test world."""
     sizes = []
     async with Client(url) as client:
         with served(url) as (process, uuid):
             remote = await listening(client, uuid)
             for seed in range(MATCHES):
-                await begin(remote, seed, max_steps=50)
+                await begin(remote, seed, "WildMeadow" if seed % 5 else "crafter", max_steps=200)
                 while await remote.get_state() != "idle":
                     await asyncio.sleep(0.01)
                 sizes.append(megabytes(process))
     early, late = statistics.median(sizes[20:50]), statistics.median(sizes[-30:])
     return [
-        Figure("memory after Crafter matches 21 to 50, median", early, "MB"),
+        Figure("memory after matches 21 to 50, median", early, "MB"),
         Figure(f"growth by the last 30 of {MATCHES} matches", late - early, "MB", at_most=5),
     ]
 
