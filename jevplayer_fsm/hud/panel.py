@@ -1,10 +1,12 @@
 """Lays a status out for the terminal. Every string goes in as `Text`, never as markup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from rich.color import Color
-from rich.console import ConsoleDimensions, Group, RenderableType
+from rich.console import Console, ConsoleDimensions, ConsoleOptions, Group, RenderableType
 from rich.panel import Panel
+from rich.segment import Segment
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
@@ -19,6 +21,20 @@ FACTS_WIDTH = 46
 MODE_COLOURS = {"goal": "green", "fallback": "yellow", "reflex": "magenta", "DISABLED": "red"}
 GAUGE_COLOURS = {"health": "red", "food": "yellow", "drink": "blue", "air": "blue"}
 _UNSEEN = Tile("unseen", "#000000")
+_ASCII = str.maketrans("━·…", "=|~")
+
+
+@dataclass
+class InAscii:
+    """For a terminal without Unicode, where an escape such as \\u2501 would break the layout."""
+
+    frame: RenderableType
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+        for text, style, control in console.render(self.frame, options):
+            yield Segment(
+                text.translate(_ASCII).encode("ascii", "replace").decode(), style, control
+            )
 
 
 def full(status: Status, settings: Settings, size: ConsoleDimensions) -> RenderableType:

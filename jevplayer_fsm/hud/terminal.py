@@ -37,6 +37,8 @@ class TerminalHud:
             frame = panel.full(status, settings, self._live.console.size)
         else:
             frame = panel.collapsed(status, settings)
+        if self._live.console.options.ascii_only:
+            frame = panel.InAscii(frame)
         self._live.update(frame, refresh=True)
 
 

@@ -1,3 +1,5 @@
+import asyncio
+import io
 import os
 import pty
 import select
@@ -6,12 +8,14 @@ import time
 
 import pytest
 from rich.console import Console
+from rich.live import Live
 
 from jevplayer_fsm import Run
 from jevplayer_fsm.hud import panel
-from jevplayer_fsm.hud.keys import REPEAT_SECONDS, KillKey
+from jevplayer_fsm.hud.keys import REPEAT_SECONDS, HudKey, KillKey
+from jevplayer_fsm.hud.terminal import TerminalHud
 from tests.meadow import Scripted, meadow_match
-from tests.support import JEVPLAYER, PATIENCE, wait_for
+from tests.support import JEVPLAYER, PATIENCE, eventually, wait_for
 
 F8, F9, CTRL_C = b"\x1b[19~", b"\x1b[20~", b"\x03"
 
@@ -51,6 +55,19 @@ async def test_the_panel_shows_the_figures_and_keeps_advice_as_text(player, fold
     ):
         assert fact in shown
     assert "\x1b" not in shown and len(shown.splitlines()) <= 24
+
+
+async def test_a_terminal_without_unicode_gets_no_escapes(player, folder):
+    await player.complete(
+        "configure_for_experiment", meadow_match(player, folder, autonomous=False)
+    )
+    screen = io.BytesIO()
+    terminal = io.TextIOWrapper(screen, "ascii", "backslashreplace")
+    with Live(console=Console(file=terminal, force_terminal=True), auto_refresh=False) as live:
+        drawing = asyncio.create_task(TerminalHud(player, live, HudKey(True)).keep_drawing())
+        await eventually(lambda: b"F9 kill" in screen.getvalue())
+        drawing.cancel()
+    assert b"======" in screen.getvalue() and b"\\" not in screen.getvalue()
 
 
 def test_f9_kills_and_resumes_and_f8_folds_the_hud_in_a_real_terminal(folder):
