@@ -8,7 +8,7 @@ from jevplayer_fsm.charts.machines import Event
 from jevplayer_fsm.player.cooldown import provider_fault
 from jevplayer_fsm.player.gate import confidence, read_answer, select_by_need
 from jevplayer_fsm.player.match import Match
-from jevplayer_fsm.protocols.provider import Provider, Question
+from jevplayer_fsm.protocols.provider import Answer, Provider, Question
 from jevplayer_fsm.protocols.world import Option
 from jevplayer_fsm.records.formats import Step
 
@@ -41,7 +41,7 @@ class Decider:
     async def _ask_provider(self, question: Question) -> Step | None:
         asked = perf_counter()
         try:
-            answer = await self._provider.choose(question)
+            answer = await self._choose(question)
             pick, probabilities = read_answer(answer, _names(question.options))
         except Exception as error:
             self._match.player.dispatch(provider_fault(error))
@@ -58,6 +58,12 @@ class Decider:
             model=answer.model,
             menu_fits=answer.menu_fits,
         )
+
+    async def _choose(self, question: Question) -> Answer:
+        try:
+            return await self._provider.choose(question)
+        finally:
+            self._match.player.work.end_if_late()
 
     def _through_gate(self, step: Step, menu: Sequence[Option]) -> Decision:
         settings, pick = self._match.settings, step.model_pick or ""

@@ -37,15 +37,19 @@ class Work:
         if self._winding_down:
             await asyncio.wait(self._winding_down, timeout=WIND_DOWN_SECONDS)
 
+    def end_if_late(self) -> None:
+        """For a job that has awaited another's code, which may have swallowed its cancellation."""
+        if self._task is not asyncio.current_task():
+            raise asyncio.CancelledError
+
     async def _run(self, job: Job, on_failure: str) -> None:
         try:
             event = await job()
         except Exception as error:
             event = failure(on_failure, error)
-        # A job may outlive its cancellation, and its result is then too late.
-        if self._task is asyncio.current_task():
-            self._task = None
-            self._fire(event)
+        self.end_if_late()
+        self._task = None
+        self._fire(event)
 
 
 def failure(name: str, error: Exception) -> Event:

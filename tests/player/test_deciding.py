@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import suppress
 
 import pytest
 
@@ -178,3 +179,25 @@ async def test_the_heuristic_heeds_advice_that_names_an_option(play, player, wor
     world.script[1] = lambda: player.advise("Walk")
     played = await play(max_steps=7)
     assert [step.chosen_action for step in played.steps] == ["pick", "walk"]
+
+
+@pytest.mark.parametrize("late", [{"walk": 1}, ProviderRefused("No credit.")])
+async def test_a_provider_that_outlives_its_cancellation_fires_nothing(player, folder, late):
+    class Stubborn(Scripted):
+        async def choose(self, question):
+            with suppress(asyncio.CancelledError):
+                await super().choose(question)
+            return await super().choose(question)
+
+    provider = Stubborn(asyncio.Future(), late)
+    match = meadow_match(player, folder, provider=provider, autonomous=False)
+    await player.complete("configure_for_experiment", match)
+    player.fire("forward_pass")
+    await eventually(lambda: provider.questions)
+    player.kill(by="test")
+    player.resume(by="test")
+
+    fired = []
+    player.machines.listeners.append(fired.append)
+    await player.work.wound_down()
+    assert (len(provider.questions), fired) == (2, [])
