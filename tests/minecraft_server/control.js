@@ -18,6 +18,7 @@ const ordersFor = serv => ({
     serv.addMob(kind, world, at, { still, health })
     player?.updateAndSpawn()
   },
+  enrage: () => serv.monsters().forEach(mob => { mob.angry = true }),
   drop: ({ world, at, item, count }) => serv.dropStack(world, at, stackOf(item, count)),
   time: ({ ticks }) => serv.setTime(ticks),
   rules: ({ rules }) => Object.assign(serv.rules, rules),

@@ -41,7 +41,7 @@ exports.player = (player, serv) => {
     if (kind.name.endsWith('_bed')) {
       for (const side of SIDES) if (world.nameAt(position.plus(side)) === kind.name) world.set(position.plus(side), 'air')
     }
-    if (!kind.harvestTools || kind.harvestTools[heldId()]) {
+    if (!serv.rules.barren && (!kind.harvestTools || kind.harvestTools[heldId()])) {
       for (const name of loot(kind)) serv.dropStack(world, position.offset(0.5, 0.3, 0.5), stackOf(name))
     }
     player.note('dug', { block: kind.name, position: position.toArray(), tool })

@@ -10,7 +10,9 @@ const RULES = {
   cookTicks: 200,
   wild: false, // Mobs appear by themselves, and daylight burns monsters.
   protected: false, // Nothing can be dug or placed, as near a real server's spawn.
-  pinned: false // Every step is undone.
+  pinned: false, // Every step is undone.
+  barren: false, // Blocks drop nothing.
+  litter: [] // Items, of which one is picked up into each empty slot just before it is clicked.
 }
 
 exports.server = serv => {

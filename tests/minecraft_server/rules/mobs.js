@@ -4,7 +4,7 @@ const { stackOf } = require('../stacks')
 const { MOBS, weapon } = require('../tables')
 
 const ANIMALS = Object.keys(MOBS).filter(name => !MOBS[name].damage)
-const MONSTERS = Object.keys(MOBS).filter(name => MOBS[name].damage)
+const MONSTERS = Object.keys(MOBS).filter(name => MOBS[name].damage && !MOBS[name].neutral)
 const FOLLOW_RANGE = 24
 const MOST_MONSTERS = 4
 const IMMUNE_TICKS = 10
@@ -22,7 +22,7 @@ exports.server = serv => {
   /** A `still` mob stays where it is put, though a monster still strikes. */
   serv.addMob = (name, world, position, { still = false, health = MOBS[name].health } = {}) => {
     const mob = Object.assign(serv.addEntity(name, world, position), MOBS[name], { health, still, hurtAt: -Infinity, restedAt: 0 })
-    mob.on('tick', () => (mob.damage ? hunt(mob) : graze(mob)))
+    mob.on('tick', () => (mob.damage && (!mob.neutral || mob.angry) ? hunt(mob) : graze(mob)))
     return mob
   }
 
@@ -119,7 +119,7 @@ exports.player = (player, serv) => {
     swungAt = serv.tickCount
     player.note('attacked', { mob: mob.name, weapon: held ?? null, charge })
     if (mob.age - mob.hurtAt < IMMUNE_TICKS) return
-    mob.hurtAt = mob.age
+    Object.assign(mob, { hurtAt: mob.age, angry: true })
     if (!mob.still) mob.velocity = mob.position.minus(player.position).normalize().scaled(0.4).offset(0, 0.36, 0)
     player.wear(player.hand(), held?.endsWith('_sword') ? 1 : 2)
     player.exhaust(0.1)

@@ -150,9 +150,16 @@ exports.player = (player, serv) => {
     const behind = !numbered && packet.stateId !== stateId
     const gridNow = () => window.grid?.map(({ stack }) => describe(stack)).join()
     const gridBefore = gridNow()
+    const cell = window.cells[packet.slot]
+    if (!cell?.stack && [...pack, ...hotbar].includes(cell) && serv.rules.litter.length) {
+      cell.stack = stackOf(serv.rules.litter.shift())
+      sendSlot(packet.slot)
+    }
+    // A numbered click says what the client took the slot to hold.
+    const mistaken = numbered && packet.mode === PICK && wire.read(packet.item)?.name !== cell?.stack?.name
     click(packet)
     if (numbered) {
-      player.send('transaction', { windowId: window.id, action: packet.action, accepted: true })
+      player.send('transaction', { windowId: window.id, action: packet.action, accepted: !mistaken })
       believed = window.cells.map(({ stack }) => describe(stack))
     }
     for (const { location, item } of packet.changedSlots ?? []) believed[location] = describe(wire.read(item))
@@ -160,11 +167,14 @@ exports.player = (player, serv) => {
       updateResult()
       sendSlot(0)
     }
-    if (behind) sendAll()
+    if (behind || mistaken) sendAll()
     else player.sendChanges()
   })
 
-  player.handle('close_window', release)
+  player.handle('close_window', () => {
+    release()
+    player.sendChanges() // Now, or a numbered click in the same tick would pass them off as known.
+  })
   player.handle('held_item_slot', ({ slotId }) => {
     if (slotId !== player.heldItemSlot) player.emit('changedHands')
     player.heldItemSlot = slotId

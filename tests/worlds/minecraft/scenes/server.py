@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from jevplayer_fsm.worlds.minecraft import install
 
 SCRIPT = Path(__file__).parents[4] / "scripts" / "minecraft-server"
-NEWEST = "1.21.4"
+USUAL_VERSION = "1.21.4"
 
 START = (0.5, 64, 0.5)
 """Where the bot joins the flat terrain: on grass, over three of dirt and then stone."""
@@ -30,7 +30,7 @@ _ARMOUR = range(5, 9)
 class Server:
     """Positions are (x, y, z)."""
 
-    def __init__(self, version=NEWEST, view=2):
+    def __init__(self, version=USUAL_VERSION, view=2):
         self.version = version
         command = [SCRIPT, "--control", "--port=0", f"--version={version}", f"--view={view}"]
         with SCRIPT.open() as lock:

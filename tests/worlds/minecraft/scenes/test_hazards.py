@@ -92,3 +92,15 @@ async def test_a_bot_that_starts_underground_with_nothing_digs_its_way_to_wood(s
     await bot.join(autonomous=True)
     await bot.until(lambda: server.inventory()["oak_log"], seconds=140)
     assert server.journal("died") == []
+
+
+async def test_an_ore_under_water_is_no_target(server, bot):
+    server.fill("water", (2, 63, -1), (4, 63, 1))
+    server.fill("coal_ore", (2, 62, -1), (4, 62, 1))
+    server.carry(stone_pickaxe=1)
+    await bot.join()
+    await bot.idle(20)
+    assert "mine_ore_coal" not in bot.menu()
+
+    server.fill("air", (2, 63, -1), (4, 63, 1))
+    await bot.until(lambda: "mine_ore_coal" in bot.menu())

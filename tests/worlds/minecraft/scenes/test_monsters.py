@@ -62,3 +62,15 @@ async def test_a_weak_bot_walls_itself_in_from_zombies(server, bot):
     await bot.until(lambda: bot.events("skill_succeeded", action="build_shelter"))
     await bot.idle(100)
     assert server.journal("hurt") == []
+
+
+async def test_a_neutral_monster_is_left_alone_until_it_strikes(server, bot):
+    server.carry(diamond_sword=1)
+    await bot.join()
+    server.mob("zombified_piglin", (1.7, 64, 0.5), still=True)
+    await bot.idle(15)
+    assert server.journal("attacked") == []
+
+    server.order("enrage")
+    await bot.until(lambda: server.journal("killed", "died"))
+    assert server.journal("died") == []

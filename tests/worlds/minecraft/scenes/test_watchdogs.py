@@ -80,3 +80,13 @@ async def test_effort_that_leads_nowhere_new_makes_the_bot_move_on(server, bot, 
     await bot.until(lambda: bot.events("danger", reflex="pacing"))
     monkeypatch.undo()
     await bot.until(lambda: math.dist(server.body().position, START) > 8)
+
+
+@pytest.mark.slow
+async def test_digging_that_yields_nothing_is_given_up(server, bot):
+    server.rules(barren=True)
+    server.fill("coal_ore", (2, 64, -3), (5, 65, 3))
+    server.carry(diamond_pickaxe=1)
+    await bot.join()
+    assert await bot.attempt("mine_ore_coal")
+    assert len(server.journal("dug")) < 20
