@@ -17,7 +17,7 @@ NEVER_EATEN = frozenset(
     | {"ominous_bottle", "cake"}
 )
 BUILDING_BLOCKS = (
-    *("dirt", "andesite", "diorite", "granite", "tuff", "netherrack", "sandstone"),
+    *("dirt", "andesite", "diorite", "granite", "tuff", "netherrack", "sandstone", "terracotta"),
     *("cobblestone", "cobbled_deepslate"),  # last, since tools are made of these
 )
 

@@ -224,7 +224,8 @@ def _stocking_up(bot: Bot) -> Offers:
             skill = partial(travel.branch_mine, bot, seam, partial(_sees_ore, bot, bool))
             shelter = "away from the night's monsters" if bot.is_night else "no progress"
             gain = f"looks for ore for later, {shelter}"
-            yield option("branch_mine", Need.SPARE, 30 if bot.is_night else 10, gain, 60, skill)
+            rating = 30 if bot.is_night else 13 if bot.senses.cover > 6 else 10
+            yield option("branch_mine", Need.SPARE, rating, gain, 60, skill)
 
 
 def _inventory(bot: Bot, steps: list[Step]) -> Offers:

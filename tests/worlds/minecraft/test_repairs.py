@@ -13,5 +13,10 @@ JSON.stringify(['1.13.2', '1.17.1', '1.18.2', '1.20.6', '1.21.4'].map((version) 
 """
 
 
+def test_terracotta_yields_to_a_pickaxe_in_1_12():
+    data = "require('./repairs').repair(require('minecraft-data')('1.12.2'))"
+    assert node("--print", f"{data}.blocksByName.hardened_clay.material") == b"rock\n"
+
+
 def test_monsters_wear_and_dig_times_are_right_where_the_data_is_faulty():
     assert json.loads(node("--print", PROBE)) == [["Hostile mobs", 131, 1150]] * 5

@@ -6,10 +6,12 @@ const minecraftData = require('minecraft-data')
 const SOUND = '1.20.4'
 const ORE_BEFORE_RAW = { raw_iron: 'iron_ore', raw_gold: 'gold_ore' }
 
-/** From 1.21, ores are filed under a material that no tool is fast on. @param {any} registry */
+/** Ores from 1.21, and terracotta in 1.12, need a pickaxe but are no faster with one. @param {any} registry */
 function repairDigTimes (registry) {
+  const pickaxe = registry.itemsByName.diamond_pickaxe.id
   for (const block of registry.blocksArray) {
-    if (block.material?.startsWith('incorrect_for_')) block.material = 'mineable/pickaxe'
+    const isSlow = block.harvestTools?.[pickaxe] && !(registry.materials[block.material]?.[pickaxe] > 1)
+    if (isSlow || block.material?.startsWith('incorrect_for_')) block.material = registry.blocksByName.stone.material
   }
 }
 

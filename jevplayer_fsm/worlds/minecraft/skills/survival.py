@@ -10,7 +10,7 @@ from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, must, paus
 from jevplayer_fsm.worlds.minecraft.messages import Cell, Entity
 from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, in_view, kill
 from jevplayer_fsm.worlds.minecraft.skills.making import clear_spot
-from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land
+from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land, step_aside
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, OPEN, SIDES, beside, cell_of, shift
 
 FULL = 20
@@ -133,7 +133,10 @@ def _fill(bot: Bot, cell: Cell, feet: Cell) -> Skill:
     for each in cells:
         if not (blocks := bot.building_blocks()):
             raise SkillFailed("out of blocks")
-        yield from bot.do("place", 4, cell=each, item=blocks[0])
+        if failure := (yield from bot.attempt("place", 4, cell=each, item=blocks[0])):
+            if not bot.threats:
+                yield from step_aside(bot)  # so that the next try is at another spot
+            raise SkillFailed(failure)
 
 
 def hold(bot: Bot, seconds: float) -> Skill:
