@@ -78,18 +78,21 @@ class Agenda:
         self.current = self._route[0]
         self._passed: set[str] = set()  # in this life
         self._ticks: Counter[str] = Counter()
+        self._updated_at = bot.tick
         self._judged: object = None
         self._planned: object = None
         self._steps: list[Step] = []
 
     def update(self) -> None:
         bot = self._bot
-        self._ticks[self.current.name] += 1
+        self._ticks[self.current.name] += bot.tick - self._updated_at
+        self._updated_at = bot.tick
         if bot.senses.dimension == "the_nether":
             bot.deeds.add("nether")
         elif "nether" in bot.deeds and bot.senses.dimension == "overworld":
             bot.deeds.add("nether_return")
-        if bot.inventory is not self._judged or bot.tick % TICKS_PER_SECOND == 0:
+        is_news = bot.inventory is not self._judged or not bot.deeds <= self._passed
+        if is_news or not (self.current.name == FREE_PLAY or self._is_due(self.current)):
             self._judge()
 
     def restart(self) -> None:

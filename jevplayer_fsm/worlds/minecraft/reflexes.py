@@ -125,8 +125,10 @@ class Reflexes:
         ][::-1]
 
     def due(self) -> list[Reflex]:
-        bot = self._bot
-        due = [reflex for trigger, reflex in self._all if trigger(bot)]
+        bot, senses = self._bot, self._bot.senses
+        is_clear = not (senses.touching + senses.head).strip(OPEN) and not senses.burning
+        is_calm = is_clear and senses.food > STARVING and not bot.threats  # as on most ticks
+        due = [] if is_calm else [reflex for trigger, reflex in self._all if trigger(bot)]
         return [*due, self._pacing] if self._rut.is_deep() else due
 
     def _leave_rut(self) -> Skill:

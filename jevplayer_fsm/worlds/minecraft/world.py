@@ -1,7 +1,7 @@
 """Joins the parts into the `World` that the player drives."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
 
 from loguru import logger
@@ -38,6 +38,7 @@ _LATE_TICK_SECONDS = 0.25
 _RESPAWN_TICKS = 40  # mineflayer holds the body still for 1.5 s after a death
 _ALERT_TICKS = 80  # a monster that ducks out of view is still a threat
 _FIRST_LOOK_TICKS = 20
+_APPRAISE_TICKS = 10
 
 
 class MinecraftWorld(World):
@@ -57,6 +58,9 @@ class MinecraftWorld(World):
         self._death = ""
         self._dead_until = 0
         self._alert_until = (0, 0)
+        self._situation: Hashable = None
+        self._appraised: Mapping[str, int] | None = None
+        self._appraise_at = 0
 
     @property
     def traits(self) -> Traits:
@@ -135,17 +139,24 @@ class MinecraftWorld(World):
             condition, cause = Condition.AWAY, self._link.absence
         elif bot.senses.health <= 0 or bot.tick < self._dead_until:
             condition, cause = Condition.DEAD, self._death
-        else:
-            agenda.update()
+        elif bot.threats or bot.tick >= self._appraise_at or bot.inventory is not self._appraised:
+            self._appraise()
         return Snapshot(
             position=bot.senses.position,
             inventory=bot.inventory,
             milestones=agenda.met,
             milestone=agenda.current.name,
-            situation=(view.health_band(bot), view.hunger_band(bot), self._alert(), bot.is_night),
+            situation=self._situation,
             condition=condition,
             cause=cause,
         )
+
+    def _appraise(self) -> None:
+        """What changes slowly is not worked out on every tick."""
+        bot = self._bot
+        self._appraise_at, self._appraised = bot.tick + _APPRAISE_TICKS, bot.inventory
+        self._agenda.update()
+        self._situation = view.health_band(bot), view.hunger_band(bot), self._alert(), bot.is_night
 
     def _alert(self) -> int:
         """A point each for a monster in range, one near, and a wound. It falls slowly."""

@@ -56,11 +56,12 @@ def test_after_death_the_plan_starts_from_wood_and_the_record_stays():
 
 
 def test_a_land_without_animals_does_not_hold_up_the_ladder():
-    agenda = agenda_of(bot_with({"oak_log": 4, "crafting_table": 1, "stone_pickaxe": 1}))
-    for _ in range(150 * 20):
+    bot = bot_with({"oak_log": 4, "crafting_table": 1, "stone_pickaxe": 1})
+    agenda = agenda_of(bot)
+    for seconds, milestone in [(149, "furnace_food"), (1, "coal_torches")]:
+        bot.tick += seconds * 20
         agenda.update()
-    agenda.steps()
-    assert agenda.current.name == "coal_torches"
+        assert agenda.current.name == milestone
 
 
 def test_a_worn_out_pickaxe_is_replaced_before_a_mining_trip():
