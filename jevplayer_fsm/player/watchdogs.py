@@ -34,7 +34,7 @@ class StuckWatchdog:
         if (
             self._anchor is None
             or math.dist(snapshot.position, self._anchor) >= STUCK_BLOCKS
-            or snapshot.inventory != self._inventory
+            or (snapshot.inventory is not self._inventory and snapshot.inventory != self._inventory)
         ):
             self._anchor, self._inventory, self._ticks = snapshot.position, snapshot.inventory, 0
         return self.seconds >= STUCK_SECONDS

@@ -16,6 +16,7 @@ TABLE = frozenset({"crafting_table"})
 FURNACE = frozenset({"furnace"})
 
 _MOST_SMELTS_ON_WOOD = 6
+_SPARE_LOGS = 2
 
 
 class Want(NamedTuple):
@@ -113,7 +114,11 @@ class _Planner:
 
     def _fuel(self, smelts: int) -> None:
         if self._count(lore.COAL) or smelts > _MOST_SMELTS_ON_WOOD:
-            self.obtain(lore.COAL, math.ceil(smelts / lore.SMELTS_PER_COAL))
+            lumps, logs = math.ceil(smelts / lore.SMELTS_PER_COAL), self._knowledge.logs
+            # With no coal, a spare log is burnt to charcoal sooner than a seam is found.
+            if not self._count(lore.COAL) and self._count(logs) >= lumps + _SPARE_LOGS:
+                self._produce(Smelt(logs), frozenset({"charcoal"}), lumps)
+            self.obtain(lore.COAL, lumps)
         else:
             self.obtain(self._knowledge.planks, math.ceil(smelts / lore.SMELTS_PER_WOOD))
 

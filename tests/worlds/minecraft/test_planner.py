@@ -113,5 +113,12 @@ def test_a_carried_block_of_iron_is_unpacked_and_not_mined():
     assert not gathered(steps_for("iron_ingot", 5, iron_block=1))
 
 
+def test_a_long_smelt_burns_charcoal_if_there_are_logs_to_spare_and_else_needs_coal():
+    kit = {"raw_iron": 8, "furnace": 1, "stone_pickaxe": 1}
+    steps = steps_for("iron_ingot", 8, oak_log=5, **kit)
+    assert [max(step.items) for step in steps] == ["oak_planks", "charcoal", "iron_ingot"]
+    assert gathered(steps_for("iron_ingot", 8, oak_log=1, **kit)) == {"coal": 1}
+
+
 def test_what_is_carried_needs_no_steps():
     assert steps_for("torch", 4, torch=4) == []
