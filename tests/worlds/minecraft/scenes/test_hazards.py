@@ -26,6 +26,7 @@ async def test_digging_down_stops_short_of_a_deep_cave(server, bot):
     assert server.journal("hurt") == []
 
 
+@pytest.mark.slow
 async def test_a_tunnel_under_gravel_buries_nobody(server, bot):
     server.fill("air", (0, 40, 0), (0, 41, 0))
     server.fill("gravel", (1, 42, -3), (2, 44, 3))

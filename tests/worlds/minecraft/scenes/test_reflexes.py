@@ -74,6 +74,7 @@ async def test_a_bot_under_fallen_gravel_digs_itself_free(server, bot, spring):
     assert server.journal("died") == []
 
 
+@pytest.mark.slow
 async def test_a_bot_steps_out_of_a_fire_and_away_from_it(server, bot, spring):
     await bot.join()
     await spring("burning or snared", lambda: server.fill("fire", (0, 64, 0), (1, 64, 1)))
