@@ -23,8 +23,12 @@ PROMISES = (KILL, RESUME, STILL, STOP, UPLOAD, ONWARD)
 
 _NAMED_STATES = {
     "modes": ("reflex", "DISABLED"),
-    "lifecycle": ("idle", "waiting_for_turn", "performing_action", "uploading"),
+    "lifecycle": (
+        *("idle", "configuring_experiment", "waiting_for_turn", "performing_action"),
+        *("reflecting", "stopping", "uploading", "cleanup"),
+    ),
 }
+"""Those that the player, the service or the HUD reads by name."""
 _ORIGINS = {
     "command": "a command",
     "sighting": "seen in the game",

@@ -126,10 +126,13 @@ def test_what_the_player_could_never_run_is_refused(tmp_path, chart, old, new, m
         verdict_on(edited(tmp_path, chart, old, new))
 
 
-def test_a_state_that_the_player_reads_cannot_be_renamed(tmp_path):
+@pytest.mark.parametrize(
+    "state", ["configuring_experiment", "performing_action", "reflecting", "stopping", "cleanup"]
+)
+def test_a_state_that_the_player_reads_cannot_be_renamed(tmp_path, state):
     path = edited(tmp_path, "lifecycle")
-    path.write_text(path.read_text().replace("performing_action", "acting"))
-    with pytest.raises(ChartError, match="needs a state called 'performing_action'"):
+    path.write_text(path.read_text().replace(state, "renamed"))
+    with pytest.raises(ChartError, match=f"needs a state called '{state}'"):
         verdict_on(path)
 
 
