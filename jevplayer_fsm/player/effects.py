@@ -14,6 +14,13 @@ guard's answer. The other facts are:
 
 from jevplayer_fsm.charts.model import Effect, Effects, Happening, Names
 
+COMMANDS = (
+    *("configure_for_experiment", "forward_pass", "send_feedback", "message", "reflection"),
+    *("stop", "reset", "kill", "resume"),
+)
+VERDICTS = ("model_chose", "low_confidence", "fallback_chose")
+FAULTS = ("provider_failed", "provider_refused", "spend_cap_reached")
+
 _MATCH = ("match",)
 _CONTROLS = ("skill", "reflex")
 _SEATS = tuple(
@@ -35,13 +42,11 @@ def _work(*ends: str) -> Effect:
     return Effect(when=_MATCH, ends=_any(*ends))
 
 
-_VERDICTS = ("model_chose", "low_confidence", "fallback_chose")
 _SKILL_ENDS = _any("skill_succeeded", "skill_failed", when=("ticking", "skill"), clears=_CONTROLS)
 
-_FAULTS = ("provider_failed", "provider_refused", "spend_cap_reached")
 _FAILURES = ("configuration_failed", "pass_failed", "reflection_failed", "upload_failed", "crashed")
 _SETBACKS = ("skill_failed", "stuck")
-_NAMING_AN_ACTION = (*_SETBACKS, *_VERDICTS, "skill_succeeded", "loop_detected")
+_NAMING_AN_ACTION = (*_SETBACKS, *VERDICTS, "skill_succeeded", "loop_detected")
 
 _ACTIONS = {
     "begin_run": Effect(
@@ -64,10 +69,10 @@ _ACTIONS = {
     "decide": Effect(
         when=_MATCH,
         ends=(
-            *(Happening((verdict, "action_chosen")) for verdict in _VERDICTS),
+            *(Happening((verdict, "action_chosen")) for verdict in VERDICTS),
             *_any("action_chosen", "answer_dropped", "pass_failed"),
         ),
-        meanwhile=_any(*_FAULTS),
+        meanwhile=_any(*FAULTS),
     ),
     "perform": Effect(
         when=_MATCH,
@@ -105,21 +110,18 @@ _ACTIONS = {
     **dict.fromkeys(("count_failed_pass", "note_spend_cap", "replan"), Effect()),
     **dict.fromkeys(("keep_message", "keep_feedback"), Effect(events=("message", "send_feedback"))),
     **dict.fromkeys(
-        ("rest_model", "retire_model"), Effect(events=(*_FAULTS, *_FAILURES, *_SETBACKS))
+        ("rest_model", "retire_model"), Effect(events=(*FAULTS, *_FAILURES, *_SETBACKS))
     ),
     **dict.fromkeys(
         ("count_success", "blacklist_action", "note_stall"), Effect(events=_NAMING_AN_ACTION)
     ),
-    "note_crash": Effect(events=(*_FAILURES, *_FAULTS)),
+    "note_crash": Effect(events=(*_FAILURES, *FAULTS)),
     "note_death": Effect(events=("death", "body_lost")),
 }
 
 EFFECTS = Effects(
     actions=_ACTIONS,
-    commands=_any(
-        *("configure_for_experiment", "forward_pass", "send_feedback", "message", "reflection"),
-        *("stop", "reset", "kill", "resume"),
-    ),
+    commands=_any(*COMMANDS),
     sightings=(
         *_SKILL_ENDS,
         *_any("danger_passed", when=("ticking", "reflex"), clears=_CONTROLS),

@@ -8,21 +8,13 @@ from jevplayer_fsm.charts.loader import load_charts
 from jevplayer_fsm.charts.schema import Charts, Vocabulary
 from jevplayer_fsm.errors import ChartError
 from jevplayer_fsm.player.actions import ACTIONS
-from jevplayer_fsm.player.effects import EFFECTS
+from jevplayer_fsm.player.effects import COMMANDS, EFFECTS, FAULTS, VERDICTS
 from jevplayer_fsm.player.guards import GUARDS
 
-COMMANDS = (
-    *("configure_for_experiment", "forward_pass", "send_feedback", "message", "reflection"),
-    *("stop", "reset", "kill", "resume"),
-)
 RESULTS = (
     *("configured", "configuration_failed", "observed", "messages_pulled", "input_prepared"),
     *("action_chosen", "answer_dropped", "action_performed", "pass_failed", "reflected"),
     *("reflection_failed", "halted", "uploaded", "upload_failed", "match_ended", "crashed"),
-)
-VERDICTS = (
-    *("model_chose", "low_confidence", "fallback_chose"),
-    *("provider_failed", "provider_refused", "spend_cap_reached"),
 )
 SIGHTINGS = (
     *("skill_succeeded", "skill_failed", "situation_changed", "danger", "danger_passed"),
@@ -30,7 +22,7 @@ SIGHTINGS = (
 )
 
 VOCABULARY = Vocabulary(
-    events=frozenset(COMMANDS + RESULTS + VERDICTS + SIGHTINGS),
+    events=frozenset(COMMANDS + RESULTS + VERDICTS + FAULTS + SIGHTINGS),
     guards=frozenset(GUARDS),
     actions=frozenset(ACTIONS),
 )

@@ -27,6 +27,8 @@ class Opening(Struct):
     version: str = ""
     world: str = ""
     role: str = "defuser"
+    provider: str | None = None
+    spend_cap_usd: float = 0.0
     instance: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
 

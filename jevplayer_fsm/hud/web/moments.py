@@ -2,8 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
-from typing import Any
+from itertools import groupby, islice
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +14,7 @@ from jevplayer_fsm.protocols.world import Traits
 from jevplayer_fsm.records import news
 from jevplayer_fsm.records.formats import Entry, Step
 from jevplayer_fsm.records.reader import Run
-from jevplayer_fsm.replay.log import read_details, read_opening, recorded_charts
+from jevplayer_fsm.replay.log import Opening, read_opening, recorded_charts
 
 _MARKS = {
     "death": "death",
@@ -35,17 +34,6 @@ class Moment(Struct):
     """A path in the run folder."""
     seen_at: float | None
     """The game time of the map, which is recorded only with a decision."""
-
-
-class _Opening(Struct):
-    """The details of `engine_started`."""
-
-    role: str
-    world: str
-    provider: str
-    instance: Mapping[str, Any]
-    spend_cap_usd: float
-    states: Mapping[str, str]
 
 
 class _Scene(Struct):
@@ -71,12 +59,12 @@ class Story:
         self._ticks_per_second = 1
         self._picture: str | None = None
         self._seen_at: float | None = None
-        self.charts = recorded_charts(run, read_opening(run))
-        entries = run.events()
+        opening = read_opening(run)
+        self.charts = recorded_charts(run, opening)
         try:
-            self._status = _first_status(read_details(run, next(entries), _Opening))
+            self._status = _first_status(opening)
             self._status.name = footer.player_name if footer else run.folder.resolve().name
-            self._tell(entries)
+            self._tell(islice(run.events(), 1, None))
         except (msgspec.ValidationError, KeyError) as error:
             raise RecordError(f"{run.folder} has a line that cannot be shown: {error}.") from None
 
@@ -145,7 +133,7 @@ class Story:
         self.moments.append(Moment(status, mark, self._picture, self._seen_at))
 
 
-def _first_status(opening: _Opening) -> Status:
+def _first_status(opening: Opening) -> Status:
     return Status(
         uuid="",
         name="",
