@@ -8,35 +8,15 @@ from contextlib import AbstractAsyncContextManager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from msgspec import Struct
-
-from jevplayer_fsm.documents import convert
 from jevplayer_fsm.player import coach
 from jevplayer_fsm.player.match import Assignment, Match
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.protocols.chat import ChatModel
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.spend import Spend
-from jevplayer_fsm.text import printable
-from jevplayer_fsm.worlds.bomb.experiment import MAX_FRAMES, Id, read_request
-
-
-class _CoachProtocol(Struct):
-    role: Literal["expert"]
-
-
-class _CoachedExperiment(Struct):
-    session_id: Id
-    world: str
-    autonomous: bool = False
-
-
-class _CoachRequest(Struct):
-    protocol: _CoachProtocol
-    experiment_instance: _CoachedExperiment
-    provenance: dict[str, Any] | None = None
+from jevplayer_fsm.worlds.bomb.experiment import MAX_FRAMES, read_request
 
 
 def preload(settings: Settings) -> None:
@@ -46,30 +26,16 @@ def preload(settings: Settings) -> None:
             import_module(f"jevplayer_fsm.{module}")
 
 
-def chat_match(player: Player, request: Mapping[str, Any], folder: Path) -> Match:
-    """The match for a configure request: a bomb match, or an Expert's seat in a survival match.
+def bomb_match(player: Player, request: Mapping[str, Any], folder: Path) -> Match:
+    """The seat that GPTNT's configure request gives. Does no I/O; raises `InputError`."""
+    from jevplayer_fsm.worlds.bomb.match import BombMatch
 
-    Does no I/O; raises `InputError`.
-    """
-    model = partial(_chat_model, player.settings)
-    instance = request.get("experiment_instance")
-    if not isinstance(instance, dict) or instance.get("world") in (None, "bomb"):
-        from jevplayer_fsm.worlds.bomb.match import BombMatch
+    return BombMatch(player, read_request(request), folder, partial(_chat_model, player.settings))
 
-        return BombMatch(player, read_request(request), folder, model)
 
-    asked = convert(request, _CoachRequest, keys=frozenset())
-    assignment = Assignment(
-        session_id=asked.experiment_instance.session_id,
-        world=printable(asked.experiment_instance.world, 40),
-        provider="chat",
-        folder=folder,
-        role="expert",
-        autonomous=asked.experiment_instance.autonomous,
-        instance=instance,
-        provenance=asked.provenance or {},
-    )
-    return coach.CoachMatch(player, assignment, model)
+def coach_match(player: Player, assignment: Assignment) -> Match:
+    """The Expert's seat in a survival match. Does no I/O; raises `InputError`."""
+    return coach.CoachMatch(player, assignment, partial(_chat_model, player.settings))
 
 
 def coaching(match: Match) -> AbstractAsyncContextManager[None]:

@@ -36,8 +36,12 @@ BY = "redis"
 _INTERRUPTIONS = ("kill", "stop", "reset")
 
 
-class _Text(Struct):
+class _Feedback(Struct):
     message: str
+
+
+class _Reflection(_Feedback):
+    message: str = ""
 
 
 class _Stop(Struct):
@@ -133,11 +137,11 @@ class Commands:
         return PassOutcome(True, state, ending if in_survival and ending == "game_over" else None)
 
     async def send_feedback(self, body: memoryview) -> bool:
-        self._player.request("send_feedback", text=self._text(body))
+        self._player.request("send_feedback", text=self._text(body, _Feedback))
         return True
 
     async def reflection(self, body: memoryview) -> bool:
-        message = self._text(body)
+        message = self._text(body, _Reflection)
         async with self._reflections.turn():
             await self._see_through("reflection", message=message)
         return True
@@ -187,8 +191,8 @@ class Commands:
         if ending in _INTERRUPTIONS:
             raise MatchError(f"{event} was cut short by {ending}.")
 
-    def _text(self, body: memoryview) -> str:
-        message = fit(read_request(body), _Text).message
+    def _text(self, body: memoryview, kind: type[_Feedback]) -> str:
+        message = fit(read_request(body), kind).message
         return self._player.settings.redact(checked_message(message))
 
     def _states(self) -> dict[str, str]:

@@ -11,10 +11,11 @@ from msgspec import Meta, Struct
 
 from jevplayer_fsm import assembly, seats
 from jevplayer_fsm.errors import InputError
-from jevplayer_fsm.player.match import Match
+from jevplayer_fsm.player.match import Assignment, Match
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.survival import Plan
 from jevplayer_fsm.service.wire import fit
+from jevplayer_fsm.text import printable
 
 _Amount = Annotated[float, Meta(ge=0, le=1e9)]
 _Name = Annotated[str, Meta(max_length=100)]
@@ -56,11 +57,24 @@ def match_for(player: Player, body: dict[str, Any], *, runs: Path, usual_speed: 
     if experiment is None:
         raise InputError("Bad request: it needs `experiment_instance` or `experiment_descriptor`.")
     folder = assembly.run_folder(runs, experiment.session_id)
-    if experiment.world is None or request.protocol.role == "expert":
-        return seats.chat_match(player, body, folder)
+    if experiment.world is None or experiment.world == "bomb":
+        return seats.bomb_match(player, body, folder)
 
     instance = body.get("experiment_instance") or body["experiment_descriptor"]
     asked = fit(instance, _Survival)
+    if request.protocol.role == "expert":
+        seat = Assignment(
+            session_id=experiment.session_id,
+            world=printable(experiment.world, 40),
+            provider="chat",
+            folder=folder,
+            role="expert",
+            autonomous=asked.autonomous,
+            instance=instance,
+            provenance=request.provenance or {},
+        )
+        return seats.coach_match(player, seat)
+
     usual_speed = 1 if asked.realtime else usual_speed
     plan = Plan(
         seed=assembly.fresh_seed() if asked.seed is None else asked.seed,

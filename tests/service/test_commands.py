@@ -176,6 +176,8 @@ async def test_addresses_keys_and_paths_in_a_request_have_no_effect(remote, play
         (survival(session_id="../up"), "session_id"),
         (survival(session_id="a\n"), "session_id"),
         (survival(world="crafer"), "The nearest is 'crafter'"),
+        (survival(world=None), "no `world` is a bomb match"),
+        (survival(world="bomb"), "`communication_style`"),
         (survival(provider="jeff"), "The nearest is 'jev'"),
         (survival(seed=-1), "$.seed"),
         (survival(autonomous="yes"), "$.autonomous"),
@@ -201,7 +203,7 @@ async def test_a_bad_configuration_names_its_cause_and_the_state(remote, request
         ("stop", {"hard_crash": "no"}, 400, "$.hard_crash"),
         ("get_stat", {}, 404, "The nearest is 'get_state'"),
         ("forward_pass", {}, 503, "forward_pass is not allowed"),
-        ("reflection", {"message": ""}, 503, "reflection is not allowed"),
+        ("reflection", {}, 503, "reflection is not allowed"),
     ],
 )
 async def test_a_request_that_cannot_be_met_gets_an_error(remote, command, body, status, cause):

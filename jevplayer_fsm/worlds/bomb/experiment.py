@@ -91,7 +91,10 @@ class _Request(Struct):
 
 def read_request(body: Mapping[str, Any]) -> Seat:
     """Raises `InputError`."""
-    request = convert(body, _Request, keys=frozenset())
+    try:
+        request = convert(body, _Request, keys=frozenset())
+    except InputError as error:
+        raise InputError(f"{error}. An experiment with no `world` is a bomb match.") from None
     instance = request.experiment_instance or request.experiment_descriptor
     if not instance:
         raise InputError("The request has neither experiment_instance nor experiment_descriptor.")
