@@ -4,7 +4,6 @@ import argparse
 import asyncio
 from contextlib import AsyncExitStack, ExitStack, suppress
 from functools import partial
-from pathlib import Path
 from uuid import UUID
 
 from loguru import logger
@@ -16,6 +15,7 @@ from jevplayer_fsm.cli.common import (
     add_command,
     add_config_option,
     on_signals,
+    out_folder,
     read_settings,
 )
 from jevplayer_fsm.cli.remote import add_redis_option
@@ -35,7 +35,7 @@ def register(commands: Commands) -> None:
     add("--uuid", type=_uuid, metavar="ID", help="a version 4 UUID (default: a new one)")
     add("--name", type=_name, default="jevplayer", help="GPTNT matches players by this")
     add_config_option(parser)
-    add("--out", type=Path, default=RUNS, metavar="DIR", help="holds a folder per run")
+    add("--out", type=out_folder, default=RUNS, metavar="DIR", help="holds a folder per run")
     add("--play", metavar="WORLD", help="begin one game after another, until stop is sent")
     add("--web", action="store_true", help="also serve this player's dashboard")
 

@@ -27,7 +27,7 @@ class Autoplay:
         self._world = world
         self._match_for = match_for
         self._budget_usd = player.settings.spend_cap_usd
-        self._next = self._new_match()
+        self._new_match()
 
     async def run(self) -> None:
         """Play until a caller sends `stop` or `reset`, which leaves the player to the callers."""
@@ -49,7 +49,7 @@ class Autoplay:
             await self._player.until(
                 lambda: machines.state == "idle" and machines.mode != "DISABLED"
             )
-            match = self._next
+            match = self._new_match()  # only now, since its clock starts when it is made
             logger.info("Beginning a game of {} in {}", self._world, match.assignment.folder)
             try:
                 await self._player.complete("configure_for_experiment", match)
@@ -59,7 +59,6 @@ class Autoplay:
             self._budget_usd = max(self._budget_usd - match.spend.usd, 0)
             pause = min(2 * pause, LONGEST_PAUSE_SECONDS) if match.crash else PAUSE_SECONDS
             await asyncio.sleep(pause)
-            self._next = self._new_match()
 
     def _new_match(self) -> Match:
         instance = {

@@ -33,13 +33,13 @@ async def games(player, matches, remote):
 
 
 async def test_the_games_share_one_spend_cap(games, matches):
-    await eventually(lambda: len(matches.caps) >= 5)
-    assert matches.caps[:5] == [1.0, 0.6, 0.2, 0, 0]
+    await eventually(lambda: len(matches.caps) >= 6)
+    assert matches.caps[1:6] == [1.0, 0.6, 0.2, 0, 0]
 
 
 @pytest.mark.parametrize("command", ["stop", "reset"])
 async def test_a_caller_takes_the_player_over(games, matches, remote, player, command):
-    await eventually(lambda: len(matches.caps) >= 2)
+    await eventually(lambda: len(matches.caps) >= 3)
     await remote.send(command)
     await eventually(games.done)
     await player.finished()
@@ -52,7 +52,10 @@ async def test_no_game_begins_while_the_player_is_killed(player, matches):
     for _ in range(20):
         await asyncio.sleep(0)
     assert player.machines.state == "idle"
+    made = len(matches.caps)
     player.resume(by="test")
+    await eventually(lambda: player.current or player.last_run)
+    assert len(matches.caps) > made, "the time spent killed would count as part of the game"
     await eventually(lambda: player.last_run)
     games.cancel()
     await player.finished()

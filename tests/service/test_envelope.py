@@ -1,8 +1,6 @@
 import json
-import os
 import random
 from base64 import b64decode
-from pathlib import Path
 
 import pytest
 from faststream.redis.parser import BinaryMessageFormatV1
@@ -11,17 +9,18 @@ from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.service import RemoteError
 from jevplayer_fsm.service.envelope import JSON, TEXT, pack, unpack
 from jevplayer_fsm.service.wire import raise_if_error, read_request
+from tests.packages import ROOT
 
-CAPTURE = os.environ.get("GPTNT_CAPTURE")
+CAPTURE = ROOT.parent / "shared" / "reference" / "player-wire-frames.jsonl"
 """JSON lines, each with a frame's `payload_base64` and its `decoded` headers."""
 
 
 @pytest.fixture
 def captured():
     """What GPTNT's own services published, as (bytes, what they made of them)."""
-    if not CAPTURE:
-        pytest.skip("GPTNT_CAPTURE does not name a capture of GPTNT's traffic")
-    rows = map(json.loads, Path(CAPTURE).read_text().splitlines())
+    if not CAPTURE.exists():
+        pytest.skip("there is no capture of GPTNT's traffic beside the repository")
+    rows = map(json.loads, CAPTURE.read_text().splitlines())
     frames = [(b64decode(row["payload_base64"]), row["decoded"]) for row in rows]
     return [(frame, decoded) for frame, decoded in frames if frame.startswith(b"\x89BIN")]
 

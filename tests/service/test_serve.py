@@ -115,10 +115,11 @@ async def test_shutdown_does_not_wait_long_for_a_reflection(player, folder, monk
         ("--uuid", "one", "version 4"),
         ("--uuid", str(uuid1(1)), "version 4"),
         ("--name", "a:b", "colon"),
+        ("--out", "runs\udcff", "not valid"),
     ],
-    ids=["word", "version 1", "colon"],
+    ids=["word", "version 1", "colon", "not text"],
 )
-def test_an_identity_that_would_break_gptnts_manager_is_refused(option, value, cause, capsys):
+def test_an_option_that_would_break_a_heartbeat_or_a_reply_is_refused(option, value, cause, capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["serve", option, value])
     assert cause in capsys.readouterr().err
