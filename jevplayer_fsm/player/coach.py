@@ -21,7 +21,7 @@ from jevplayer_fsm.player.chat import ChatMatch
 from jevplayer_fsm.player.cooldown import Cooldown
 from jevplayer_fsm.player.match import Assignment, Match
 from jevplayer_fsm.player.reports import Reporter, reading
-from jevplayer_fsm.protocols.chat import ChatModel, ChatModelFactory, Message, Reply
+from jevplayer_fsm.protocols.chat import ChatModel, ChatModelFactory, Message, PromptTooLong, Reply
 from jevplayer_fsm.records.formats import Entry, Step
 from jevplayer_fsm.text import printable
 
@@ -60,6 +60,10 @@ class Adviser:
             advice = ""
         self._history += [request[-1], Message("assistant", [advice or SILENCE])]
         return advice
+
+    def forget(self) -> None:
+        """For when a request was too long, as every later one would be."""
+        self._history.clear()
 
 
 class _Coach:
@@ -105,6 +109,8 @@ class _Coach:
     def _rest(self, error: Exception) -> None:
         reason = explain(error)
         self._match.note("coach_failed", {"reason": reason})
+        if isinstance(error, PromptTooLong):
+            self._adviser.forget()
         if isinstance(error, ProviderRefused | SpendCapReached):
             logger.warning("{} The coach is not asked again in this match.", reason)
             self._cooldown.retire(reason)
@@ -159,6 +165,9 @@ class CoachMatch(ChatMatch):
         request = self._adviser.request([*self.unread.feedback, *self.unread.messages])
         reply = await self.ask(request, self._step, max_tokens=self.settings.chat_max_output_tokens)
         self._pause_ends = self.now() + PAUSE_SECONDS
+        if isinstance(reply, PromptTooLong):
+            self._adviser.forget()
+            self.unread.pull()
         if isinstance(reply, Exception):
             return self.chosen(self._step, "do_nothing", by_model=False)
         self.unread.pull()

@@ -128,6 +128,41 @@ async def test_a_failing_coach_leaves_the_bots_model_in_charge_and_is_asked_agai
     assert player.status().decisions["model"] == 7
 
 
+def too_long():
+    return web.json_response({"error": "The context length is exceeded."}, status=400)
+
+
+async def test_a_coach_whose_context_is_full_starts_afresh(coached, model):
+    model.replies = [ADVICE, too_long(), ADVICE]
+    player = await coached()
+    await eventually(lambda: noted(player, "coach_answered"))
+    player.match.note("milestone_reached", {"milestone": "basket"})
+    await eventually(lambda: noted(player, "coach_failed"))
+    player.match.note("milestone_reached", {"milestone": "barrel"})
+
+    await eventually(lambda: len(model.requests) == 3)
+
+    assert [len(request["messages"]) for request in model.requests] == [2, 4, 2]
+
+
+async def test_a_seated_coach_drops_a_backlog_that_does_not_fit(model, stack, redis_url, tmp_path):
+    model.replies = [ADVICE, too_long(), ADVICE]
+    expert = Player(Settings(chat_base_url=model.url, chat_model="small"))
+    await stack.enter_async_context(serving(expert, redis_url, runs=tmp_path))
+    stack.push_async_callback(end, expert)
+    client = await stack.enter_async_context(Client(redis_url))
+    instance = {"session_id": "test", "world": "meadow"}
+    await client.player(expert.uuid).configure_for_experiment(
+        {"protocol": {"role": "expert"}, "experiment_instance": instance}
+    )
+
+    for report in ("First.", "A backlog.", "Latest."):
+        expert.advise(report)
+        await passes(expert, 1)
+
+    assert [text_of(message) for message in model.messages[1:]] == ["Latest."]
+
+
 async def test_a_coach_that_could_overrun_the_cap_is_not_called(coached, model):
     player = await coached(chat_output_usd_per_million=10, spend_cap_usd=0.005)
 
@@ -197,18 +232,7 @@ async def test_play_with_a_coach(model, tmp_path):
     (tmp_path / "jevplayer.json").write_text(
         json.dumps({"chatBaseUrl": model.url, "chatModel": "m"})
     )
-    options = [
-        "--coach",
-        "--headless",
-        "--seed",
-        1,
-        "--max-steps",
-        40,
-        "--speed",
-        5,
-        "--out",
-        "run",
-    ]
+    options = ["--coach", "--headless", "--seed=1", "--max-steps=40", "--speed=5", "--out=run"]
 
     played = await asyncio.to_thread(jevplayer, "play", *options, cwd=tmp_path)
 
