@@ -1,6 +1,7 @@
 """Reads a run folder, finished or not."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -16,6 +17,8 @@ from jevplayer_fsm.records.formats import (
     Footer,
     Step,
 )
+
+MAX_PICTURE_BYTES = 2**26
 
 
 class _Versioned(Protocol):
@@ -50,6 +53,16 @@ class Run:
         if footer is None or footer.is_hard_crash:
             return False
         return footer.recorded_steps == sum(1 for _ in self.steps())
+
+
+def read_picture(folder: Path, name: str | None) -> bytes | None:
+    """A crash may have lost it. Runs get passed around, so no path leads out of the folder."""
+    with suppress(OSError, ValueError, RuntimeError):
+        path = (folder / (name or "")).resolve()
+        if path.is_relative_to(folder.resolve()) and path.is_file():
+            with path.open("rb") as file:
+                return file.read(MAX_PICTURE_BYTES)
+    return None
 
 
 def read_stored(path: Path, kind: type[_Stored]) -> _Stored:

@@ -15,6 +15,7 @@ from jevplayer_fsm.hud.web.dashboard import Dashboard, dashboard_routes, hud_set
 from jevplayer_fsm.hud.web.feed import Part, stream
 from jevplayer_fsm.hud.web.server import new_app, page, serving
 from jevplayer_fsm.player.status import Status
+from jevplayer_fsm.protocols.bus import RemoteError
 from jevplayer_fsm.service.client import Client
 from jevplayer_fsm.service.heartbeat import Presence
 from jevplayer_fsm.settings import Settings
@@ -33,7 +34,10 @@ class RemoteSeat:
         return await self._player.get_status()
 
     async def picture(self) -> bytes | None:
-        return await self._player.get_picture()
+        try:
+            return await self._player.get_picture()
+        except RemoteError:  # a game that cannot draw is still there to watch and to kill
+            return None
 
     async def charts(self) -> Charts:
         return await self._player.get_charts()

@@ -50,7 +50,6 @@ class Story:
     """A run from its first event to its last. A run that crashed is told as far as it goes."""
 
     def __init__(self, run: Run) -> None:
-        self.folder = run.folder
         self.footer = footer = run.footer()
         self.moments: list[Moment] = []
         self._steps = (step for step in run.steps() if not step.is_reflection)

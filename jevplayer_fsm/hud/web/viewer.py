@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import msgspec
 from aiohttp import web
@@ -10,10 +10,8 @@ from aiohttp import web
 from jevplayer_fsm.hud.web.dashboard import drawings
 from jevplayer_fsm.hud.web.moments import Story
 from jevplayer_fsm.hud.web.server import new_app, page, serving
-from jevplayer_fsm.records.reader import Run
+from jevplayer_fsm.records.reader import Run, read_picture
 from jevplayer_fsm.settings import Settings
-
-MAX_PICTURE_BYTES = 2**24
 
 
 @asynccontextmanager
@@ -35,7 +33,7 @@ async def run_viewer(run: Run, settings: Settings) -> AsyncIterator[str]:
         if index >= len(story.moments):
             raise web.HTTPNotFound(text="The run has no such moment.")
         found = story.moments[index]
-        picture = await asyncio.to_thread(_read_picture, story, found.picture)
+        picture = await asyncio.to_thread(read_picture, run.folder, found.picture)
         return _json(status=found.status, seen_at=found.seen_at, picture=picture)
 
     app = new_app(settings)
@@ -44,17 +42,6 @@ async def run_viewer(run: Run, settings: Settings) -> AsyncIterator[str]:
     app.router.add_get("/moments/{index:[0-9]{1,9}}", moment)
     async with serving(app, settings) as address:
         yield address
-
-
-def _read_picture(story: Story, name: str | None) -> bytes | None:
-    """Runs get passed around, so a path that leads out of the folder is not followed."""
-    folder = story.folder.resolve()
-    with suppress(OSError, ValueError, RuntimeError):
-        path = (folder / (name or "")).resolve()
-        if path.is_relative_to(folder) and path.is_file():
-            with path.open("rb") as file:
-                return file.read(MAX_PICTURE_BYTES)
-    return None
 
 
 def _json(**fields: object) -> web.Response:

@@ -15,7 +15,7 @@ import msgspec
 from jevplayer_fsm.errors import InputError, RecordError
 from jevplayer_fsm.player.match import VERSION
 from jevplayer_fsm.records.formats import Step
-from jevplayer_fsm.records.reader import Run
+from jevplayer_fsm.records.reader import Run, read_picture
 from jevplayer_fsm.worlds.bomb.record import SEATED, Seating, StepDetails
 from jevplayer_fsm.worlds.bomb.state import camel_case, snake_case
 
@@ -88,7 +88,7 @@ class _Record:
     """A run folder in GPTNT's terms."""
 
     def __init__(self, run: Run) -> None:
-        self._folder = run.folder.resolve()
+        self._folder = run.folder
         seated = next((entry for entry in run.events() if entry.type == SEATED), None)
         if seated is None:
             raise RecordError(f"{run.folder} holds no bomb match, so GPTNT has no record of it.")
@@ -165,11 +165,8 @@ class _Record:
         return {"frames": frames, "segm_mask": self._image(details.mask), "som_image": marked}
 
     def _image(self, name: str | None) -> str | None:
-        """In base64. A crash may have lost it; and no path may lead out of the run folder."""
-        path = (self._folder / (name or "")).resolve()
-        if not (path.is_relative_to(self._folder) and path.is_file()):
-            return None
-        return base64.b64encode(path.read_bytes()).decode()
+        picture = read_picture(self._folder, name)
+        return base64.b64encode(picture).decode() if picture else None
 
     def _typed(self, details: Any, kind: type[_Details]) -> _Details:
         try:

@@ -12,7 +12,9 @@ import pytest
 from jevplayer_fsm import Run, Settings
 from jevplayer_fsm.errors import SettingsError
 from jevplayer_fsm.hud.web import feed, server, web_hud
+from jevplayer_fsm.hud.web.fleet import fleet_hud
 from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.service.server import serving
 from jevplayer_fsm.settings import Secret
 from tests.hud.web.stage import ANY_PORT, playing, watched
 from tests.meadow import Meadow
@@ -191,11 +193,24 @@ async def test_past_the_limit_of_pages_the_kill_still_works(http, session, playe
     assert player.machines.mode == "DISABLED"
 
 
-async def test_a_picture_that_fails_leaves_the_rest_of_the_page_working(session, folder, log):
-    class Broken(Meadow):
-        def picture(self):
-            raise ValueError("no paint")
+class Broken(Meadow):
+    def picture(self):
+        raise ValueError("no paint")
 
+
+async def test_a_picture_that_fails_over_redis_is_no_lost_connection(
+    session, player, folder, redis_url
+):
+    async with (
+        serving(player, redis_url),
+        playing(player, folder, Broken()),
+        fleet_hud(redis_url, ANY_PORT) as address,
+        session.ws_connect(f"{address}players/{player.uuid}/feed?part=picture") as page,
+    ):
+        assert await ask(page) == {"error": None, "closed": False, "picture": None}
+
+
+async def test_a_picture_that_fails_leaves_the_rest_of_the_page_working(session, folder, log):
     async with (
         watched(folder, Broken()) as (_, address),
         session.ws_connect(f"{address}feed?part=picture&part=status") as page,

@@ -78,7 +78,13 @@ def test_a_run_with_a_broken_chart_is_refused_before_a_page_asks_for_it(summary,
 
 @pytest.mark.parametrize(
     ("name", "served"),
-    [("frame.png", True), ("../outside.png", False), ("link.png", False), ("gone.png", False)],
+    [
+        ("frame.png", True),
+        ("../outside.png", False),
+        ("link.png", False),
+        ("gone.png", False),
+        ("\0", False),
+    ],
 )
 async def test_only_a_picture_inside_the_run_folder_is_served(summary, folder, name, served):
     (folder / "frame.png").write_bytes(b"inside")
