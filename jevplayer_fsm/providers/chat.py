@@ -10,9 +10,9 @@ from loguru import logger
 from msgspec import Meta, Struct
 
 from jevplayer_fsm.config import is_loopback
-from jevplayer_fsm.errors import ProviderRefused, ProviderUnavailable, SettingsError
+from jevplayer_fsm.errors import ProviderRefused, SettingsError
 from jevplayer_fsm.protocols.chat import ChatModel, Message, PromptTooLong, Reply
-from jevplayer_fsm.providers.endpoint import Endpoint, NotServed
+from jevplayer_fsm.providers.endpoint import Endpoint, NotServed, Tokens, billing, read_reply
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.spend import Bill, Spend
 from jevplayer_fsm.text import printable
@@ -28,12 +28,10 @@ _TOO_LONG = re.compile(rb"context[_ ](length|size|window)|prompt is too long")
 _NO_CREDIT = b"insufficient_quota"
 _NEWER_CAP_KEY = "max_completion_tokens"
 
-_Tokens = Annotated[int, Meta(ge=0, le=10**12)]
-
 
 class _Usage(Struct):
-    prompt_tokens: _Tokens | None = None
-    completion_tokens: _Tokens | None = None
+    prompt_tokens: Tokens | None = None
+    completion_tokens: Tokens | None = None
 
 
 class _Receipt(Struct):
@@ -96,17 +94,12 @@ class ChatProvider(ChatModel):
     async def complete(self, messages: Sequence[Message], *, max_tokens: int) -> Reply:
         per_image = self._settings.chat_tokens_per_image
         at_most = max(sum(map(self._most_tokens, messages)), self._largest_prompt)
-        with self._spend.reserve(self._price(at_most, max_tokens)) as bill:
-            # A call that times out or is cancelled may be charged all the same.
-            self._charge(bill, sum(each.estimated_tokens(per_image) for each in messages), 0)
-            try:
+        try:
+            with billing(self._spend, self._price(at_most, max_tokens)) as bill:
+                self._charge(bill, sum(each.estimated_tokens(per_image) for each in messages), 0)
                 return self._decode(await self._post(messages, max_tokens), bill)
-            except ProviderRefused:
-                self._charge(bill, 0, 0)
-                raise
-            except NotServed as error:
-                self._charge(bill, 0, 0)
-                return _read_refusal(error)
+        except NotServed as error:
+            return _read_refusal(error)
 
     async def close(self) -> None:
         await self._endpoint.close()
@@ -142,20 +135,15 @@ class ChatProvider(ChatModel):
         return await self._post(messages, max_tokens)
 
     def _decode(self, body: bytes, bill: Bill) -> Reply:
-        try:
-            # The usage comes first, since an unusable answer is charged too.
-            usage = msgspec.json.decode(body, type=_Receipt).usage or _Usage()
-            prompt_tokens = usage.prompt_tokens or bill.input_tokens
-            self._largest_prompt = max(self._largest_prompt, prompt_tokens)
-            self._charge(bill, prompt_tokens, usage.completion_tokens or 0)
-            completion = msgspec.json.decode(body, type=_Completion)
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise ProviderUnavailable(f"The reply is no chat completion: {error}.") from None
+        # The usage comes first, since an unusable answer is charged too.
+        usage = read_reply(body, _Receipt, "chat completion").usage or _Usage()
+        prompt_tokens = usage.prompt_tokens or bill.input_tokens
+        self._largest_prompt = max(self._largest_prompt, prompt_tokens)
+        self._charge(bill, prompt_tokens, usage.completion_tokens or 0)
+        completion = read_reply(body, _Completion, "chat completion")
         choice = completion.choices[0]
-        # JSON escapes can hide an echoed key from the endpoint's own redaction.
-        text = self._settings.redact(choice.message.text)
-        thought = choice.message.reasoning_content or choice.message.reasoning or ""
-        reasoning = self._settings.redact(thought)
+        text = choice.message.text
+        reasoning = choice.message.reasoning_content or choice.message.reasoning or ""
         if usage.completion_tokens is None:
             written = Message("assistant", [text, reasoning])
             self._charge(bill, prompt_tokens, written.estimated_tokens(0))

@@ -3,9 +3,10 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from email.utils import parsedate_to_datetime
 from functools import cached_property
+from typing import Annotated, TypeVar
 from urllib.parse import urlsplit
 
 import httpx
@@ -14,12 +15,16 @@ import msgspec
 from jevplayer_fsm.config import is_loopback
 from jevplayer_fsm.errors import ProviderError, ProviderRefused, ProviderUnavailable
 from jevplayer_fsm.settings import Secret, Settings
+from jevplayer_fsm.spend import Bill, Spend
 from jevplayer_fsm.text import printable
 
 MAX_REPLY_BYTES = 4 * 1024 * 1024
 LONGEST_RETRY_AFTER = 3600.0
 BUSY_WAIT_SECONDS = 1.0
 """After a 429 or 529 that does not say how long to wait."""
+
+Tokens = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
+T = TypeVar("T")
 
 
 class NotServed(ProviderUnavailable):
@@ -28,6 +33,27 @@ class NotServed(ProviderUnavailable):
     def __init__(self, message: str, *, retry_after: float = 0.0, body: bytes = b"") -> None:
         super().__init__(message, retry_after=retry_after)
         self.body = body
+
+
+@contextlib.contextmanager
+def billing(spend: Spend, at_most_usd: float) -> Iterator[Bill]:
+    """Reserve for one call. One that is turned away costs nothing.
+
+    Enter an estimate before posting: a call that times out or is cancelled may be charged.
+    """
+    with spend.reserve(at_most_usd) as bill:
+        try:
+            yield bill
+        except (NotServed, ProviderRefused):
+            bill.usd = bill.input_tokens = bill.output_tokens = 0
+            raise
+
+
+def read_reply(body: bytes, kind: type[T], what: str) -> T:
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise ProviderUnavailable(f"The reply is no {what}: {error}.") from None
 
 
 class Endpoint:

@@ -1,15 +1,14 @@
 """TypeSafe's Jev, or any server that speaks System One."""
 
 from collections.abc import Sequence
-from typing import Annotated
 from urllib.parse import urlsplit
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-from jevplayer_fsm.errors import ProviderRefused, ProviderUnavailable, SettingsError
+from jevplayer_fsm.errors import SettingsError
 from jevplayer_fsm.protocols.provider import Answer, Provider, ProviderContext, Question
-from jevplayer_fsm.providers.endpoint import Endpoint, NotServed
+from jevplayer_fsm.providers.endpoint import Endpoint, Tokens, billing, read_reply
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.spend import Bill
 from jevplayer_fsm.text import printable
@@ -25,8 +24,6 @@ _HOSTS_WITH_KEYS = {
     "api.typesafe.ai": "TYPESAFE_AI_API_KEY",
     "openrouter.ai": "OPENROUTER_API_KEY",
 }
-
-_Tokens = Annotated[int, Meta(ge=0, le=10**12)]
 
 
 class _Choice(Struct):
@@ -44,8 +41,8 @@ class _Answers(Struct):
 
 
 class _Usage(Struct):
-    input_tokens: _Tokens | None = None
-    output_tokens: _Tokens | None = None
+    input_tokens: Tokens | None = None
+    output_tokens: Tokens | None = None
 
 
 class _Receipt(Struct):
@@ -101,14 +98,9 @@ class JevProvider(Provider):
         body = msgspec.json.encode(build_request(question, self._model), enc_hook=str)
         # No tokenizer makes more than one token of a byte.
         at_most = max(FIXED_TOKENS + len(body), self._largest_bill)
-        with self._spend.reserve(at_most * USD_PER_TOKEN) as bill:
-            # A call that times out or is cancelled may be charged all the same.
+        with billing(self._spend, at_most * USD_PER_TOKEN) as bill:
             self._charge(bill, FIXED_TOKENS + int(len(body) * DEAREST_TOKENS_PER_BYTE))
-            try:
-                reply = self._decode(await self._endpoint.post(body), bill)
-            except (NotServed, ProviderRefused):
-                self._charge(bill, 0)
-                raise
+            reply = self._decode(await self._endpoint.post(body), bill)
             if not reply.usage or reply.usage.input_tokens is None:
                 self._charge(bill, -(-len(body.decode()) // CHARS_PER_TOKEN))
         answers = reply.answers
@@ -132,15 +124,12 @@ class JevProvider(Provider):
         return []
 
     def _decode(self, body: bytes, bill: Bill) -> _Reply:
-        try:
-            # The usage comes first, since an unusable answer is charged too.
-            usage = msgspec.json.decode(body, type=_Receipt).usage or _Usage()
-            bill.output_tokens = usage.output_tokens or 0
-            if usage.input_tokens is not None:
-                self._charge(bill, usage.input_tokens)
-            return msgspec.json.decode(body, type=_Reply)
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise ProviderUnavailable(f"The reply is no System One answer: {error}.") from None
+        # The usage comes first, since an unusable answer is charged too.
+        usage = read_reply(body, _Receipt, "System One answer").usage or _Usage()
+        bill.output_tokens = usage.output_tokens or 0
+        if usage.input_tokens is not None:
+            self._charge(bill, usage.input_tokens)
+        return read_reply(body, _Reply, "System One answer")
 
     def _charge(self, bill: Bill, tokens: int) -> None:
         bill.input_tokens, bill.usd = tokens, tokens * USD_PER_TOKEN
