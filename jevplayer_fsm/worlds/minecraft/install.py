@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import json
 import shutil
 import subprocess
 import tempfile
@@ -73,10 +74,12 @@ async def _npm_ci(folder: Path) -> None:
         stderr=subprocess.PIPE,
     )
     finished = asyncio.ensure_future(npm.communicate())
+    locked = json.loads((folder / "package-lock.json").read_bytes())["packages"]
+    wanted = [path for path, package in locked.items() if path and not package.get("dev")]
     try:
         while not (await asyncio.wait([finished], timeout=_PROGRESS_SECONDS))[0]:
-            count = len(list(folder.glob("node_modules/*/package.json")))
-            logger.info("Installing the Minecraft sidecar: {} packages so far", count)
+            count = sum((folder / path / "package.json").exists() for path in wanted)
+            logger.info("Installing the Minecraft sidecar: {} of {} packages", count, len(wanted))
     finally:
         if npm.returncode is None:
             npm.kill()

@@ -54,7 +54,9 @@ class Menu:
         # Work in hand stays on offer: with its iron in the furnace, the bot has none to smelt.
         if begun:
             self._last[begun.name] = begun
-            gain = f"finishes the work in hand: {begun.gain}"
+            fresh, gain = best.get(begun.name, begun), "finishes the work in hand"
+            if fresh is not begun and fresh.need is begun.need:  # its amounts are up to date
+                begun, gain = replace(begun, cost=fresh.cost), f"{gain}: {fresh.gain}"
             best[begun.name] = replace(begun, gain=gain, rating=begun.rating + _LOYALTY)
         return list(best.values())
 

@@ -11,6 +11,7 @@ from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.knowledge import Hunt, Knowledge, Mine
 from jevplayer_fsm.worlds.minecraft.planner import FURNACE, TABLE, Step, Want, plan, want
 from jevplayer_fsm.worlds.minecraft.skills.making import stations
+from jevplayer_fsm.worlds.minecraft.skills.survival import can_shelter
 
 NAMES = (
     *("wood", "crafting_table", "wooden_tools", "stone_tools", "furnace_food", "coal_torches"),
@@ -146,6 +147,8 @@ class Agenda:
         """The plan for the current milestone, after the kit that it calls for."""
         self._judge()
         stock = self._bot.stock() + Counter(stations(self._bot).values())
+        if self.current.name == "shelter_bed" and can_shelter(self._bot):
+            return []
         if self._planned != (self.current, stock):
             self._planned, self._steps = (self.current, stock), self._plan(stock)
         return self._steps

@@ -35,7 +35,8 @@ def with_peril(bot: Bot, options: Iterable[Option]) -> list[Option]:
     if not pressing:
         return list(options)
     lost = 2 * sum(_health_lost(bot, threat) for threat in pressing)
-    peril = f"{lost} health to the {words(pressing[0].name)} near"
+    amount = lost if lost < bot.senses.health else "all"
+    peril = f"{amount} health to the {words(pressing[0].name)} near"
     return [
         each if each.need is Need.DANGER else replace(each, cost=f"{each.cost}, {peril}")
         for each in options
@@ -88,7 +89,8 @@ def _rest(bot: Bot, agenda: Agenda) -> Offers:
     can_heal = survival.is_healing(bot) or survival.best_food(bot) is not None
     is_exposed = bot.is_night and not bot.is_underground
 
-    if not is_sheltered and not bot.threat_within(survival.REACH) and survival.can_shelter(bot):
+    is_of_use = not is_sheltered or agenda.current.name == "shelter_bed"
+    if is_of_use and not bot.threat_within(survival.REACH) and survival.can_shelter(bot):
         need, rating, gain = Need.SPARE, 6, "a shelter that nothing calls for, no progress"
         if is_weak and (bot.threat_within(16) or (can_heal and is_exposed)):
             need, rating, gain = Need.DANGER, 88, "shelter from the danger, to heal in"

@@ -1,9 +1,15 @@
 from contextlib import asynccontextmanager
+from functools import partial
 from unittest.mock import AsyncMock
 
 import pytest
 
+from jevplayer_fsm.assembly import play_match
 from jevplayer_fsm.errors import InputError, WorldError, WorldForbidden
+from jevplayer_fsm.player.match import Assignment
+from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.player.survival import Cast, Plan, SurvivalMatch
+from jevplayer_fsm.providers.heuristic import HeuristicProvider
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.worlds.minecraft import MinecraftWorld, link
 from jevplayer_fsm.worlds.minecraft.messages import Chat, Left
@@ -33,6 +39,28 @@ async def test_a_server_elsewhere_is_refused_without_connecting(server):
     connect = AsyncMock()
     with pytest.raises(WorldForbidden, match="allowMultiplayer"):
         await MinecraftWorld(context(server=server), connect).open()
+    connect.assert_not_called()
+
+
+async def test_a_player_sent_elsewhere_is_warned_and_stays_disabled(tmp_path, log):
+    connect, player = AsyncMock(), Player(Settings(server="192.0.2.7:25565"))
+    cast = Cast(
+        world=partial(MinecraftWorld, connector=connect),
+        provider=HeuristicProvider,
+        standby=HeuristicProvider,
+    )
+    assignment = Assignment(
+        session_id="elsewhere",
+        world="minecraft",
+        provider="heuristic",
+        folder=tmp_path,
+        autonomous=True,
+        instance={},
+        provenance={},
+    )
+    summary = await play_match(SurvivalMatch(player, assignment, Plan(), cast))
+    assert (summary["ended_by"], player.machines.mode) == ("forbidden", "DISABLED")
+    assert any("allowMultiplayer" in line for line in log)
     connect.assert_not_called()
 
 
