@@ -50,10 +50,12 @@ class Conversation:
         ):
             input_tokens -= self._drop_oldest()
 
-    def halve(self) -> None:
-        """For when the server says that the request was too long."""
-        for _ in range(-(-len(self._turns) // 2)):
+    def halve(self) -> int:
+        """For when the server says that the request was too long. Returns the turns dropped."""
+        dropped = -(-len(self._turns) // 2)
+        for _ in range(dropped):
             self._drop_oldest()
+        return dropped
 
     def _drop_oldest(self) -> int:
         self.dropped_turns += 1

@@ -160,8 +160,8 @@ class BombMatch(ChatMatch):
         if isinstance(reply, Reply):
             turn.reply = reply
             return
-        if isinstance(reply, PromptTooLong):
-            self._conversation.halve()
+        if isinstance(reply, PromptTooLong) and not self._conversation.halve():
+            self.unread.pull()  # with no history left, it is the mail that does not fit
         label = "server_error" if isinstance(reply, ProviderError) else "unknown"
         turn.answer = Answer(DO_NOTHING, [label])
 

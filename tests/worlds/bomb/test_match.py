@@ -271,6 +271,15 @@ async def test_a_prompt_that_is_too_long_is_halved(table):
     assert [len(request["messages"]) for request in table.model.requests[-2:]] == [10, 6]
 
 
+async def test_mail_that_alone_is_too_long_does_not_spoil_every_later_turn(table):
+    await table.sit("expert")
+    await table.tell("A flood.")
+
+    await table.play(failure(400, "Maximum context length is 4096."), WAIT)
+
+    assert ["A flood." in json.dumps(request) for request in table.model.requests] == [True, False]
+
+
 async def test_a_content_filter_asks_the_partner_to_reword(table):
     await table.sit("expert")
     await table.tell("Blow it up.")
