@@ -23,6 +23,7 @@ from jevplayer_fsm.cli.common import (
     print_json,
     read_settings,
 )
+from jevplayer_fsm.cli.remote import opt_in_to_redis
 from jevplayer_fsm.settings import Settings
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def register(commands: Commands) -> None:
     add("--world", default="crafter", help="default: crafter")
     where = parser.add_mutually_exclusive_group().add_argument
     where("--jobs", type=between(int, 1, MAX_JOBS), default=1, metavar="N", help="games at a time")
-    where("--redis", metavar="URL", help="hand the episodes to the idle players there")
+    opt_in_to_redis(where, "hand the episodes to the idle players there")
     add("--spend-cap", type=between(float, 0), metavar="USD", help="in all (default: spendCapUsd)")
     add_ending_options(parser)
     add_config_option(parser)

@@ -23,6 +23,7 @@ from jevplayer_fsm.cli.common import (
     print_json,
     read_settings,
 )
+from jevplayer_fsm.cli.remote import opt_in_to_redis
 from jevplayer_fsm.hud.hotkey import global_hotkeys
 from jevplayer_fsm.hud.keys import HudKey, KillKey
 from jevplayer_fsm.player.player import Player
@@ -43,7 +44,7 @@ def register(commands: Commands) -> None:
     add("--realtime", action="store_true", help="let Crafter run on during a decision")
     add("--speed", type=between(float, 0), metavar="X", help="Crafter's pace; 0 for full speed")
     add("--coach", action="store_true", help="let the chat model advise the bot")
-    add("--redis", metavar="URL", help="also take commands over Redis")
+    opt_in_to_redis(add, "also take commands over Redis")
     add("--web", action="store_true", help="serve the dashboard, and the overlay for OBS")
     add("--headless", action="store_true", help="full speed, and no HUD")
     add("--json", action="store_true", help="print the summary as one JSON object")

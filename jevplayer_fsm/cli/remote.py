@@ -37,6 +37,17 @@ def add_redis_option(parser: argparse.ArgumentParser, default: str | None = LOCA
     )
 
 
+def opt_in_to_redis(add: Callable[..., object], purpose: str) -> None:
+    """For a command that needs no Redis, and so does not follow the variable unasked."""
+    add(
+        "--redis",
+        metavar="URL",
+        nargs="?",
+        const=os.environ.get(URL_VARIABLE) or LOCAL_REDIS,
+        help=f"{purpose} (with no URL: ${URL_VARIABLE}, or else {LOCAL_REDIS})",
+    )
+
+
 def register(commands: Commands) -> None:
     def command(name: str, job: _Job, summary: str) -> Callable[..., object]:
         parser = add_command(commands, name, partial(_run, job), summary)

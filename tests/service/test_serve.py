@@ -76,8 +76,9 @@ async def test_an_idle_player_has_loaded_no_library_of_the_games(client, redis_u
     ]
 
 
-async def test_a_local_game_is_controlled_in_the_same_way(client, redis_url, folder):
-    with started("play", "--redis", redis_url, "--speed", 1, "--out", folder) as process:
+async def test_a_local_game_is_controlled_in_the_same_way(client, redis_url, folder, monkeypatch):
+    monkeypatch.setenv("JEVPLAYER_REDIS_URL", redis_url)
+    with started("play", "--redis", "--speed", 1, "--out", folder) as process:
         remote = await only_player(client)
         async with asyncio.timeout(PATIENCE):
             while not (status := await remote.get_status()).steps:
