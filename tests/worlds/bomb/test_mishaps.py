@@ -141,9 +141,11 @@ async def test_sigterm_leaves_a_record_a_last_beat_and_a_tombstone(table):
 
     table.process.send_signal(signal.SIGTERM)
 
-    assert await table.process.wait() == 0
+    while not (tombstone := await table.stored("tombstone")):  # the last beat lasts only 10 s
+        await asyncio.sleep(0.01)
     assert (await table.stored("heartbeat"))["ready_state"] == "not_ready"
-    assert (await table.stored("tombstone"))["reason"] == "graceful_shutdown"
+    assert tombstone["reason"] == "graceful_shutdown"
+    assert await table.process.wait() == 0
     assert table.run.footer().recorded_steps == 1
     assert len(list(table.run.folder.glob("experiment-*.parquet"))) == 1
 
