@@ -102,9 +102,9 @@ def strength(seeds: int) -> Iterator[Figure]:
     yield Figure("even probabilities, through the gate: score", score(even), at_least=50)
     yield Figure("random: score", score(met_by(RandomProvider)))
     size = median(undecided.request_bytes)
-    yield Figure("median request, at 4 characters a token", size / CHARS_PER_TOKEN, "tokens", 1000)
+    yield Figure("median request, tokens of 4 characters", size / CHARS_PER_TOKEN, at_most=1000)
     # Reported bills run to about 300 tokens a request, and one for every 2.5 bytes.
-    yield Figure("median request, as it may be billed", 300 + size / 2.5, "tokens", 1000)
+    yield Figure("median request, tokens as it may be billed", 300 + size / 2.5, at_most=1000)
 
 
 def speed() -> Iterator[Figure]:
