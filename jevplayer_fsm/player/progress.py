@@ -21,10 +21,14 @@ class Progress:
         self.recent: deque[str] = deque(maxlen=RECENT_OUTCOMES)
         """How the last skills ended, in the words that the model reads."""
         self._clock = clock
+        self._counted: frozenset[str] = frozenset()
 
     def update(self, snapshot: Snapshot) -> list[str]:
         """Returns the milestones that are new."""
         self.snapshot = snapshot
+        if snapshot.milestones is self._counted:
+            return []
+        self._counted = snapshot.milestones
         new = sorted(snapshot.milestones.difference(self.milestones))
         for milestone in new:
             self.milestones[milestone] = self._clock.now()

@@ -1,6 +1,7 @@
 """Crafter as a `World`."""
 
 import asyncio
+import gc
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -42,7 +43,9 @@ def _generate(seed: int) -> "Game":
     # Crafter and numpy are slow to load and large, and an idle service needs neither.
     from jevplayer_fsm.worlds.crafter.game import Game
 
-    return Game(seed)
+    game = Game(seed)
+    gc.collect()  # those imports make a full collection due, and it would land in a tick
+    return game
 
 
 class CrafterWorld(World):
