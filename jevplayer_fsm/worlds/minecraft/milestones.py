@@ -159,6 +159,8 @@ class Agenda:
             wants = [Want(frozenset(lore.BUILDING_BLOCKS), 10)]
         elif self.current.name == "iron_armour":  # one piece at a time, to be worn meanwhile
             wants = [each for each in wants if not any(stock[item] for item in each.items)][:1]
+        elif self.current.name == "coal_torches" and self._lacks_only_coal():
+            wants = [want("charcoal")]
         elif self.current.name == "stone_tools":
             wants += [_SWORD, Want(FURNACE), want("stone_pickaxe")]
         if bed := self._bed_within_reach(stock):
@@ -171,6 +173,12 @@ class Agenda:
         elif self.current.name == "furnace_food" or any(isinstance(s.way, Hunt) for s in steps):
             steps = plan(bot.knowledge, stock, [_SWORD, *wants])
         return steps
+
+    def _lacks_only_coal(self) -> bool:
+        """Tunnelling for coal also finds iron. With the iron in hand, charcoal is quicker."""
+        count = self._bot.count
+        has_the_rest = count(lore.RAW_IRON) >= 3 and count(self._bot.knowledge.logs) >= 3
+        return has_the_rest and not count(lore.COAL)
 
     def _bed_within_reach(self, stock: Counter[str]) -> Want | None:
         """No sheep is sought for a bed, but the wool that hunting yields is put to use."""

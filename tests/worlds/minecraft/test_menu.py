@@ -141,6 +141,12 @@ def test_work_beside_a_monster_costs_health():
     assert costs["fight"].endswith(" 3 health")
 
 
+def test_torches_are_made_of_charcoal_once_there_is_no_iron_left_to_tunnel_for():
+    carrying = KIT | {"furnace": 1, "bread": 3, "oak_planks": 1}
+    assert choice(bot_with(carrying)) == "branch_mine"
+    assert offered(bot_with(carrying | {"raw_iron": 3}))["smelt"].gain.startswith("1 charcoal")
+
+
 def test_three_wool_of_a_colour_are_made_into_a_bed():
     def plan_with(wool):
         return [min(step.items) for step in Agenda(bot_with(KIT | wool), None).steps()]
