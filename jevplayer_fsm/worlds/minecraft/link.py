@@ -1,7 +1,6 @@
 """Joins the server, and joins it again whenever the sidecar or the connection dies."""
 
 import asyncio
-import ipaddress
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Protocol, TypeAlias
@@ -10,6 +9,7 @@ from urllib.parse import urlsplit
 from loguru import logger
 from platformdirs import user_data_path
 
+from jevplayer_fsm.config import is_loopback
 from jevplayer_fsm.errors import InputError, WorldError, WorldForbidden
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.text import printable
@@ -61,11 +61,7 @@ def parse_address(server: str) -> tuple[str, int]:
 def refusal(settings: Settings) -> str | None:
     """Why the settings forbid their own server. No name is looked up: it could lead anywhere."""
     host, _ = parse_address(settings.server)
-    try:
-        is_loopback = ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        is_loopback = host == "localhost"
-    if is_loopback or settings.allow_multiplayer:
+    if is_loopback(host) or settings.allow_multiplayer:
         return None
     return (
         f"{settings.server} is not on this computer, so the bot stays disabled. If the server's "

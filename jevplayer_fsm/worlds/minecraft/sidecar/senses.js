@@ -68,11 +68,14 @@ class Senses {
     return value
   }
 
-  /** The kinds of the cells that the bot's legs overlap. */
+  /** The kinds of the cells that the bot's legs overlap, or lava where it is higher up the body. */
   touching () {
     const { x, y, z } = this.body.bot.entity.position
     const corners = [-0.29, 0.29].flatMap((dx) => [-0.29, 0.29].map((dz) => [x + dx, z + dz]))
-    return corners.map(([atX, atZ]) => this.body.terrain.kind(Math.floor(atX), Math.floor(y + 0.1), Math.floor(atZ))).join('')
+    return corners.map(([atX, atZ]) => {
+      const kinds = [0.1, 1, 1.79].map((up) => this.body.terrain.kind(Math.floor(atX), Math.floor(y + up), Math.floor(atZ)))
+      return kinds.includes(Kind.LAVA) ? Kind.LAVA : kinds[0]
+    }).join('')
   }
 
   /** Kinds only, so that no ore shows through a wall. @param {import('./terrain').Cell} centre */
