@@ -151,6 +151,7 @@ class Host:
         return self.start(service, command, stderr=subprocess.DEVNULL).wait() == 0
 
 
+@pytest.mark.timeout(120, func_only=True)  # installing takes as long as the network does
 @needs_real_redis
 def test_the_installed_package_runs_every_service(image, tmp_path):
     services, host = stack(), Host(image, tmp_path)

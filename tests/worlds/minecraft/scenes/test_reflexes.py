@@ -32,6 +32,13 @@ async def test_the_bot_leaves_lava_and_puts_itself_out(server, bot, spring):
     assert server.journal("died") == []
 
 
+async def test_lava_at_the_head_alone_is_felt(server, bot, spring):
+    await bot.join()
+    await spring("lava", lambda: server.fill("lava", (0, 65, 0)))
+    await bot.until(lambda: max(abs(axis - 0.5) for axis in server.body().position[::2]) > 0.8)
+    assert server.journal("died") == []
+
+
 async def test_a_drowning_bot_swims_out_from_under_a_roof(server, bot, spring):
     server.fill("water", (-1, 60, -1), (3, 62, 1))
     server.fill("water", (3, 63, -1), (3, 63, 1))
