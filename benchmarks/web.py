@@ -33,9 +33,10 @@ MEAN_MS, P999_MS = 0.3, 2.0
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
 _FLAGS = (
-    *("--headless", "--no-sandbox", "--disable-gpu", "--window-size=1280,720"),
+    *("--headless", "--disable-gpu", "--window-size=1280,720"),
     *("--disable-background-networking", "--disable-component-update", "--no-proxy-server"),
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
 )
 
 

@@ -110,7 +110,7 @@ class Player:
         """Wait until the match is over and its record is on disk. The next may have begun."""
         match = self.current
         await self.until(lambda: self.machines.state == "idle" or self.current not in (match, None))
-        await asyncio.gather(*self._closing)
+        await asyncio.shield(asyncio.gather(*self._closing))  # giving up must not cost the record
 
     # The owner's controls
 

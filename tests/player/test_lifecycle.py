@@ -1,4 +1,5 @@
 import asyncio
+import threading
 
 import pytest
 
@@ -6,7 +7,7 @@ from jevplayer_fsm import Condition, Run, WorldError
 from jevplayer_fsm.errors import EventRefused, InputError, RecordError, WorldForbidden
 from jevplayer_fsm.player.match import StopRequest
 from tests.meadow import Scripted, meadow_match
-from tests.support import eventually
+from tests.support import PATIENCE, eventually
 
 
 @pytest.fixture
@@ -138,3 +139,17 @@ async def test_an_earlier_run_is_never_overwritten(play, folder):
 def test_a_message_over_the_limit_is_refused(player):
     with pytest.raises(InputError, match="the limit is 16000"):
         player.advise("x" * 16_001)
+
+
+async def test_a_waiter_that_gives_up_does_not_cost_the_record(drive, player, folder):
+    await drive()
+    recorder, released = player.current.recorder, threading.Event()
+    close = recorder.close
+    recorder.close = lambda: released.wait(PATIENCE) and close()
+    player.fire("reset")
+    waiter = asyncio.create_task(player.finished())
+    await eventually(lambda: player.machines.state == "idle" and player.recording is None)
+    waiter.cancel()
+    released.set()
+    await player.finished()
+    assert "idle" in {entry.details.get("dest") for entry in list(Run(folder).events())[-2:]}

@@ -124,8 +124,10 @@ def _fetch(bot: Bot, drop: Entity) -> Skill:
         return all(other.id != drop.id for other in bot.senses.drops)
 
     x, y, z = drop.position
+    before = sum(bot.inventory.values())
     yield from bot.walk("near", cell_of((x, y + 0.1, z)), seconds=7, until=is_taken)
-    yield from pause(10, is_taken)
+    # The drop may vanish a few ticks before the server says that it is carried.
+    yield from pause(10, lambda: is_taken() and sum(bot.inventory.values()) > before)
     still = next((other for other in bot.senses.drops if other.id == drop.id), None)
     if still and math.dist(still.position, drop.position) < 1:
         bot.memory.rest(drop.id, bot.tick)
