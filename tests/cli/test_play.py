@@ -66,8 +66,8 @@ def test_a_number_out_of_range_is_bad_usage(option):
     ("sent", "status", "valid"),
     [(signal.SIGINT, 0, True), (signal.SIGTERM, 0, True), (signal.SIGKILL, -9, False)],
 )
-def test_a_signal_leaves_a_readable_record(folder, sent, status, valid):
-    command = [*JEVPLAYER, "play", "--realtime", "--out", folder]
+def test_a_signal_leaves_a_readable_record(orchard, folder, sent, status, valid):
+    command = [*JEVPLAYER, "play", "--world", "orchard", "--realtime", "--out", folder]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as game:
         log = folder / "decision_log.jsonl"
         wait_for(lambda: log.exists() and log.stat().st_size)

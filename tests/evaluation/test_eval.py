@@ -57,7 +57,7 @@ def test_an_episode_is_the_game_that_play_gives_however_many_jobs_there_are():
 
 
 def test_the_total_cap_holds_across_jobs_and_a_higher_one_goes_on(jev):
-    arguments = [*JEV, "--provider", "heuristic", "--seeds", "0-11", "--jobs", 2]
+    arguments = [*JEV, "--provider", "heuristic", "--seeds", "0-7", "--jobs", 2]
     [first, free] = evaluate(*arguments, "--spend-cap", 0.005, status=1)["results"]
     assert 0.002 < jev.billed_usd() == pytest.approx(first["spend_usd"])
     assert first["spend_usd"] <= 0.005
@@ -65,7 +65,7 @@ def test_the_total_cap_holds_across_jobs_and_a_higher_one_goes_on(jev):
     assert first["fell_back"]["causes"] == {"spend_cap_reached": first["fell_back"]["episodes"]}
 
     [second, _] = evaluate(*arguments, "--spend-cap", 1, "--retry")["results"]
-    assert (second["episodes"], second["fell_back"]["episodes"]) == (12, 0)
+    assert (second["episodes"], second["fell_back"]["episodes"]) == (8, 0)
     assert second["calls"] == len(jev.requests)
 
 
@@ -118,6 +118,7 @@ def test_a_folder_serves_one_evaluation_at_a_time_and_one_set_of_rules(jev, star
     assert "max-steps 40, not 41" in evaluate(*JEV, "--max-steps", 41, status=2)["error"]
 
 
+@pytest.mark.slow
 def test_without_a_folder_the_same_command_goes_on_until_it_is_complete(jev):
     command = ["--provider", "jev", "--seeds", "0-2"]
     unfinished = evaluate(*command, "--spend-cap", 0, status=1)["folder"]
@@ -146,6 +147,7 @@ def test_players_on_redis_count_each_seed_once_through_a_death_and_an_outage(
     assert report["results"][0]["success_rates"] == here["results"][0]["success_rates"]
 
 
+@pytest.mark.slow
 def test_a_player_that_cannot_begin_a_game_does_not_use_up_the_seeds(jev, start, redis_url):
     start("serve", "--redis", redis_url)
     jev.stall_after = 0

@@ -35,13 +35,13 @@ async def only_player(client):
 
 
 async def test_sigterm_finishes_the_record_and_leaves_a_tombstone(
-    client, redis, redis_url, tmp_path
+    orchard, client, redis, redis_url, tmp_path
 ):
     uuid = str(uuid4())
     options = ["--redis", redis_url, "--uuid", uuid.upper(), "--name", "ada", "--out", tmp_path]
     with started("serve", *options) as process:
         remote = await only_player(client)
-        await remote.begin("crafter", seed=7)
+        await remote.begin("orchard", seed=7)
         assert (await remote.forward_pass()).success
         process.terminate()
         assert process.wait(PATIENCE) == 0
@@ -51,13 +51,13 @@ async def test_sigterm_finishes_the_record_and_leaves_a_tombstone(
     assert await redis.exists(f"tombstone:ada:{uuid}")
 
 
-async def test_after_sigkill_the_steps_are_on_disk_and_the_stand_in_is_gone(tmp_path):
+async def test_after_sigkill_the_steps_are_on_disk_and_the_stand_in_is_gone(orchard, tmp_path):
     with started("serve", "--out", tmp_path, stdout=subprocess.PIPE) as process:
         url = process.stdout.readline().split()[-1]
         assert urlsplit(url).hostname == "127.0.0.1"
         async with Client(url) as client:
             remote = await only_player(client)
-            await remote.begin("crafter", seed=7)
+            await remote.begin("orchard", seed=7)
             await remote.forward_pass()
             await remote.forward_pass()
             run = Run((await remote.get_status()).run_folder)

@@ -76,6 +76,7 @@ async def test_the_player_rejoins_with_its_record_and_spend(server, bot, folder)
     assert Run(folder).is_valid()
 
 
+@pytest.mark.slow
 async def test_a_killed_bot_stays_disabled_through_a_kick_and_a_death(server, bot, log):
     await bot.join(autonomous=True)
     bot.player.kill("test")

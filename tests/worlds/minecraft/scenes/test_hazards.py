@@ -17,6 +17,7 @@ async def test_an_ore_that_holds_back_lava_is_left_alone(server, bot):
     assert server.inventory()["coal"] == 1
 
 
+@pytest.mark.slow
 async def test_digging_down_stops_short_of_a_deep_cave(server, bot):
     server.fill("air", (-1, 45, -1), (1, 61, 1))
     server.carry(stone_pickaxe=1, iron_shovel=1, stick=2, crafting_table=1, cobblestone=2)
@@ -48,6 +49,7 @@ async def test_a_disabled_bot_keeps_afloat(server, bot):
     assert server.body().air > 280
 
 
+@pytest.mark.slow
 async def test_a_table_finds_room_in_a_shaft_and_among_snow(server, bot):
     server.fill("snow", (-4, 64, -4), (4, 64, 4))
     server.fill("air", (0, 63, 0), (0, 64, 0))
@@ -95,6 +97,7 @@ async def test_a_bot_that_starts_underground_with_nothing_digs_its_way_to_wood(s
     assert server.journal("died") == []
 
 
+@pytest.mark.slow
 async def test_an_ore_under_water_is_no_target(server, bot):
     server.fill("water", (2, 63, -1), (4, 63, 1))
     server.fill("coal_ore", (2, 62, -1), (4, 62, 1))

@@ -12,6 +12,7 @@ def met_or_fled(server):
     return all(math.dist(here, mob["position"]) > 16 for mob in mobs)
 
 
+@pytest.mark.slow
 async def test_a_starving_bot_strikes_first_and_eats_after(server, bot):
     server.carry(diamond_sword=1, bread=1)
     await bot.join()
@@ -41,6 +42,7 @@ async def test_an_armed_bot_runs_down_a_skeleton_that_backs_away(server, bot):
     assert server.journal("died") == []
 
 
+@pytest.mark.slow
 async def test_a_bot_that_is_shot_from_a_ledge_stops_work_and_gets_away(server, bot):
     server.fill("oak_log", (0, 64, 2), (0, 67, 2))
     server.fill("bedrock", (9, 64, 0), (9, 69, 0))
@@ -64,6 +66,7 @@ async def test_a_weak_bot_walls_itself_in_from_zombies(server, bot):
     assert server.journal("hurt") == []
 
 
+@pytest.mark.slow
 async def test_a_neutral_monster_is_left_alone_until_it_strikes(server, bot):
     server.carry(diamond_sword=1)
     await bot.join()

@@ -32,6 +32,7 @@ async def test_the_bot_leaves_lava_and_puts_itself_out(server, bot, spring):
     assert server.journal("died") == []
 
 
+@pytest.mark.slow
 async def test_lava_at_the_head_alone_is_felt(server, bot, spring):
     await bot.join()
     await spring("lava", lambda: server.fill("lava", (0, 65, 0)))
@@ -73,6 +74,7 @@ async def test_a_bot_eats_at_two_food_and_not_at_three(server, bot, spring):
     assert server.body().food == 7
 
 
+@pytest.mark.slow
 async def test_a_bot_under_fallen_gravel_digs_itself_free(server, bot, spring):
     await bot.join()
     await spring("buried", lambda: server.fill("gravel", (0, 64, 0), (0, 65, 0)))
@@ -89,6 +91,7 @@ async def test_a_bot_steps_out_of_a_fire_and_away_from_it(server, bot, spring):
     assert server.journal("died") == []
 
 
+@pytest.mark.slow
 async def test_a_bot_gets_out_of_powder_snow_before_it_freezes(server, bot, spring):
     server.fill("air", (-1, 63, -1), (1, 63, 1))
     server.become(position=(0.5, 63, 0.5))

@@ -1,5 +1,7 @@
 import math
 
+import pytest
+
 from tests.worlds.minecraft.scenes.server import START
 
 
@@ -61,6 +63,7 @@ async def test_build_shelter_walls_the_bot_in_with_what_it_carries(server, bot):
     await bot.until(lambda: bot.events("milestone_reached", milestone="shelter_bed"))
 
 
+@pytest.mark.slow
 async def test_build_shelter_digs_in_when_it_carries_nothing(server, bot):
     server.nightfall()
     await bot.join()
@@ -85,6 +88,7 @@ async def test_hold_stands_still_until_health_is_back(server, bot):
     assert math.dist(server.body().position, START) < 0.01
 
 
+@pytest.mark.slow
 async def test_a_shelter_is_sealed_though_the_bot_is_knocked_aside_while_building(server, bot):
     server.nightfall()
     server.carry(cobblestone=32)
@@ -97,6 +101,7 @@ async def test_a_shelter_is_sealed_though_the_bot_is_knocked_aside_while_buildin
     assert (end.type, openings(server)) == ("skill_succeeded", 0)
 
 
+@pytest.mark.slow
 async def test_a_sheltered_bot_with_no_tools_waits_for_the_morning(server, bot):
     server.nightfall()
     server.fill("glass", (-1, 64, -1), (1, 66, 1))

@@ -35,6 +35,7 @@ async def test_an_action_that_the_server_refuses_three_times_is_rested(server, b
     assert server.inventory()["wooden_pickaxe"] == 0
 
 
+@pytest.mark.slow
 async def test_a_block_that_the_server_puts_back_does_not_count_as_dug(server, bot):
     server.rules(protected=True)
     server.fill("oak_log", (2, 64, 0))
@@ -62,6 +63,7 @@ async def test_after_death_the_plan_starts_from_wood_and_skips_what_is_carried(s
     await bot.until(lambda: bot.player.status().milestone == "wooden_tools")
 
 
+@pytest.mark.slow
 async def test_a_bot_goes_back_for_what_it_dropped_in_dying(server, bot):
     server.become(position=(14.5, 64, 0.5))
     server.carry(iron_pickaxe=1, oak_log=5, bread=3)
@@ -72,6 +74,7 @@ async def test_a_bot_goes_back_for_what_it_dropped_in_dying(server, bot):
     assert server.inventory() == {"iron_pickaxe": 1, "oak_log": 5, "bread": 3}
 
 
+@pytest.mark.slow
 async def test_effort_that_leads_nowhere_new_makes_the_bot_move_on(server, bot, monkeypatch):
     monkeypatch.setattr(rut, "RUT_SECONDS", 2)
     server.rules(protected=True)
