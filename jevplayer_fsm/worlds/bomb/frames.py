@@ -9,6 +9,7 @@ import binascii
 import struct
 
 from PIL import Image
+from pybase64 import b64decode
 
 from jevplayer_fsm.errors import WorldError
 
@@ -50,9 +51,9 @@ class Frames:
         groups_before, skipped = divmod(start, 3)
         text = self._text[groups_before * 4 : _characters(stop)]
         try:
-            data = binascii.a2b_base64(text, strict_mode=True)[skipped : skipped + stop - start]
-        except binascii.Error as error:
-            raise _malformed(str(error).lower()) from None
+            data = b64decode(text, validate=True)[skipped : skipped + stop - start]
+        except binascii.Error:
+            raise _malformed("it is not base64") from None
         if len(data) < stop - start:
             raise _malformed("it is cut short")
         return data

@@ -1,10 +1,10 @@
 """What the Defuser sees in one pass. All of it is work for a thread."""
 
 import struct
-import zlib
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from isal.isal_zlib import compress, crc32
 from msgspec import Struct
 from PIL import Image
 
@@ -64,12 +64,11 @@ def png(image: Image.Image) -> bytes:
     lines = np.empty((image.height, 1 + rows.shape[1]), dtype=np.uint8)
     lines[:, 0], lines[:, 1:] = _LESS_ROW_ABOVE, rows
     lines[1:, 1:] -= rows[:-1]
-    packer = zlib.compressobj(strategy=zlib.Z_RLE)
     chunks = (
         b"IHDR" + struct.pack(">II", *image.size) + _PLAIN_8_BIT_RGB,
-        b"IDAT" + packer.compress(lines.data) + packer.flush(),
+        b"IDAT" + compress(lines.data),
         b"IEND",
     )
     return _PNG_SIGNATURE + b"".join(
-        (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
+        (len(chunk) - 4).to_bytes(4) + chunk + crc32(chunk).to_bytes(4) for chunk in chunks
     )

@@ -52,7 +52,7 @@ def test_any_frames_come_back_as_they_were_sent():
         (b"", "cut short"),
         (b'""', "cut short"),
         (b"null", "cut short"),
-        (b'{"frames": [1, 2, 3, 4, 5]}', "only base64"),
+        (b'{"frames": [1, 2, 3, 4, 5]}', "not base64"),
         (reply_of(0, 0, 4, 4), "0 frames"),
         (reply_of(0, 1, 0, 4), "4 by 0"),
         (reply_of(0, 1, 2**31, 2**31), "2147483648 by"),
