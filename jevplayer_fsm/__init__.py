@@ -3,6 +3,7 @@
 from jevplayer_fsm.config import load_settings
 from jevplayer_fsm.errors import (
     InputError,
+    InvalidAnswer,
     JevPlayerError,
     ProviderError,
     ProviderRefused,
@@ -33,6 +34,7 @@ __all__ = [
     "Answer",
     "Condition",
     "InputError",
+    "InvalidAnswer",
     "JevPlayerError",
     "Need",
     "Option",

@@ -12,6 +12,7 @@ JevPlayerError
 ├── SkillFailed             a skill gave up
 └── ProviderError
     ├── ProviderUnavailable worth trying again after a cool-down
+    ├── InvalidAnswer       the model is there, but named no option; no cool-down
     ├── ProviderRefused     a bad key or no credit: no more calls in this match
     └── SpendCapReached
 """
@@ -67,6 +68,15 @@ class ProviderUnavailable(ProviderError):
     def __init__(self, message: str, *, retry_after: float = 0.0) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class InvalidAnswer(ProviderError):
+    """The model replied, but with nothing usable. It is no outage: ask the next question."""
+
+    def __init__(self, message: str, *, invalid_replies: int = 0) -> None:
+        super().__init__(message)
+        self.invalid_replies = invalid_replies
+        """How many unusable replies this question got."""
 
 
 class ProviderRefused(ProviderError):

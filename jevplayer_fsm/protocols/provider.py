@@ -28,6 +28,8 @@ class Answer(Struct, frozen=True, kw_only=True):
     """The version that answered."""
     menu_fits: float | None = None
     """The probability that any option suits the situation. Low values show missing skills."""
+    invalid_replies: int = 0
+    """How many unusable replies came before this answer."""
 
 
 class ProviderContext(Struct, frozen=True, kw_only=True):
