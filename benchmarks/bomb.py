@@ -28,10 +28,10 @@ from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.providers.endpoint import Endpoint
 from jevplayer_fsm.service import Client
 from jevplayer_fsm.service.server import serving
+from tests.matches.bomb.game import WiresGame
+from tests.matches.bomb.manager import configure_request, write_manual
+from tests.matches.bomb.models import answer, completion, say
 from tests.redis_server import RedisServer
-from tests.worlds.bomb.game import WiresGame
-from tests.worlds.bomb.manager import configure_request, write_manual
-from tests.worlds.bomb.models import answer, completion, say
 
 PASSES = 100
 PAGES = 16

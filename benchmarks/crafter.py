@@ -21,10 +21,11 @@ import msgspec
 from loguru import logger
 
 from benchmarks import Figure
-from jevplayer_fsm import Settings, assembly, meter
+from jevplayer_fsm import Settings, meter
 from jevplayer_fsm.evaluation.statistics import Outcomes, outcomes, score, success_rates
+from jevplayer_fsm.matches import build
+from jevplayer_fsm.matches.survival.match import Plan
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import Plan
 from jevplayer_fsm.protocols.provider import Answer, Provider, Question
 from jevplayer_fsm.protocols.world import Condition, Snapshot, WorldContext
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
@@ -160,9 +161,9 @@ def play(
     async def run(folder: Path) -> Mapping[str, Any]:
         player = Player(Settings())
         cast = {"world": world, "provider": provider}
-        with patch.object(assembly, "load_plugin", lambda kind, _: cast[kind]):
-            match = assembly.survival_match(player, plan, world="crafter", folder=folder)
-        return await assembly.play_match(match)
+        with patch.object(build, "load_plugin", lambda kind, _: cast[kind]):
+            match = build.survival_match(player, plan, world="crafter", folder=folder)
+        return await build.play_match(match)
 
     logger.disable("jevplayer_fsm")
     with TemporaryDirectory() as scratch:

@@ -12,10 +12,11 @@ from aiohttp.test_utils import RawTestServer
 from loguru import logger
 
 from benchmarks import Figure
-from jevplayer_fsm import Settings, assembly
+from jevplayer_fsm import Settings
+from jevplayer_fsm.matches import build
+from jevplayer_fsm.matches.survival.match import Plan
 from jevplayer_fsm.meter import Timings
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import Plan
 
 CALL_SECONDS = 0.5
 TICKS = 3000
@@ -50,8 +51,8 @@ async def _play(scratch: Path) -> list[Figure]:
             plan = Plan(
                 seed=next(seeds), max_steps=TICKS - timings.count, realtime=True, speed=SPEED
             )
-            folder = assembly.run_folder(scratch, "bench")
-            match = assembly.survival_match(player, plan, world="crafter", folder=folder)
+            folder = build.run_folder(scratch, "bench")
+            match = build.survival_match(player, plan, world="crafter", folder=folder)
             match.meter.overhead.timings = timings
             await player.complete("configure_for_experiment", match)
             began = time.monotonic()

@@ -20,11 +20,12 @@ from unittest.mock import patch
 from loguru import logger
 
 from benchmarks import Figure
-from jevplayer_fsm import Settings, assembly, meter
+from jevplayer_fsm import Settings, meter
 from jevplayer_fsm.hud.web import web_hud
 from jevplayer_fsm.hud.web.seat import LocalSeat
+from jevplayer_fsm.matches import build
+from jevplayer_fsm.matches.survival.match import Plan
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import Plan
 
 TICKS = 3000
 SPEED = 30
@@ -89,10 +90,10 @@ async def _play(player: Player, scratch: Path, clock: Callable[[], float]) -> di
     with patch.object(meter, "perf_counter", clock):
         while timings.count < TICKS:
             plan = Plan(seed=next(seeds), max_steps=TICKS - timings.count, speed=SPEED)
-            folder = assembly.run_folder(scratch, "bench")
-            match = assembly.survival_match(player, plan, world="crafter", folder=folder)
+            folder = build.run_folder(scratch, "bench")
+            match = build.survival_match(player, plan, world="crafter", folder=folder)
             match.meter.overhead.timings = timings
-            await assembly.play_match(match)
+            await build.play_match(match)
     return timings.summary()
 
 

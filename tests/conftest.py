@@ -6,7 +6,7 @@ from loguru import logger
 from jevplayer_fsm import Settings
 from jevplayer_fsm.player.player import Player
 
-pytest_plugins = ["tests.packages", "tests.redis_server"]
+pytest_plugins = ["tests.packages", "tests.playing", "tests.redis_server"]
 
 
 @pytest.fixture(autouse=True)

@@ -18,8 +18,8 @@ from jevplayer_fsm import (
     View,
     World,
 )
+from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
 from jevplayer_fsm.player.match import Assignment
-from jevplayer_fsm.player.survival import Cast, Plan, SurvivalMatch
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
 
 
@@ -169,7 +169,7 @@ def meadow_match(
     """`provider` is an instance or a class."""
     world = world or Meadow()
     provider = provider or HeuristicProvider
-    cast = Cast(
+    cast = Factories(
         world=lambda context: world,
         provider=provider if isinstance(provider, type) else lambda context: provider,
         standby=HeuristicProvider,

@@ -21,9 +21,9 @@ from jevplayer_fsm.errors import (
     WorldError,
     WorldForbidden,
 )
+from jevplayer_fsm.matches.survival.watchdogs import STUCK_SECONDS
 from jevplayer_fsm.player.match import Assignment, Match, StopRequest
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.watchdogs import STUCK_SECONDS
 from tests.meadow import Meadow, meadow_match
 
 COMMANDS = {

@@ -3,9 +3,9 @@
 import argparse
 from collections.abc import Sequence
 
-from jevplayer_fsm import assembly, seats
 from jevplayer_fsm.cli.common import Commands, add_command, add_config_option, read_settings
 from jevplayer_fsm.errors import explain
+from jevplayer_fsm.matches import build
 from jevplayer_fsm.player.vocabulary import player_charts
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.text import printable
@@ -20,19 +20,19 @@ def register(commands: Commands) -> None:
 def run(options: argparse.Namespace) -> int:
     settings = read_settings(options)
     player_charts(settings.statecharts)
-    kinds: tuple[assembly.Kind, ...] = ("world", "provider")
+    kinds: tuple[build.Kind, ...] = ("world", "provider")
     for kind in kinds:
-        for name in sorted(assembly.registered(kind)):
+        for name in sorted(build.registered(kind)):
             _report(f"{kind} {name}", _diagnose(kind, name, settings))
-    for subject, problems in seats.diagnoses(settings).items():
+    for subject, problems in build.diagnoses(settings).items():
         _report(subject, problems)
-    print(f"\n`jevplayer play` will use the {assembly.provider_name(settings)} provider.")
+    print(f"\n`jevplayer play` will use the {build.provider_name(settings)} provider.")
     return 0
 
 
-def _diagnose(kind: assembly.Kind, name: str, settings: Settings) -> Sequence[str]:
+def _diagnose(kind: build.Kind, name: str, settings: Settings) -> Sequence[str]:
     try:
-        plugin = assembly.load_plugin(kind, name)
+        plugin = build.load_plugin(kind, name)
         return plugin.diagnose(settings) if hasattr(plugin, "diagnose") else []
     except Exception as error:
         return [f"It cannot be loaded. {explain(error)}"]

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from loguru import logger
 
-from jevplayer_fsm import assembly
 from jevplayer_fsm.cli.common import (
     RUNS,
     Commands,
@@ -24,6 +23,7 @@ from jevplayer_fsm.cli.common import (
     read_settings,
 )
 from jevplayer_fsm.cli.remote import opt_in_to_redis
+from jevplayer_fsm.matches import build
 from jevplayer_fsm.settings import Settings
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def _study(options: argparse.Namespace, settings: Settings) -> "Study":
             until=options.until,
             settings={} if options.redis else deciding_settings(settings),
         ),
-        providers=list(dict.fromkeys(assembly.provider_name(settings, name) for name in asked)),
+        providers=list(dict.fromkeys(build.provider_name(settings, name) for name in asked)),
         seeds=options.seeds,
         cap_usd=settings.spend_cap_usd if options.spend_cap is None else options.spend_cap,
         jobs=options.jobs,
@@ -103,8 +103,8 @@ async def _evaluate(study: "Study", settings: Settings, folder: Path) -> "Report
 def _seeds(text: str) -> range:
     bounds = re.fullmatch(r"([0-9]{1,10})(?:-([0-9]{1,10}))?", text.strip())
     seeds = range(int(bounds[1]), int(bounds[2] or bounds[1]) + 1) if bounds else range(0)
-    if not seeds or seeds[-1] > assembly.MAX_SEED:
-        raise argparse.ArgumentTypeError(f"must be like 0-29, and within 0-{assembly.MAX_SEED}")
+    if not seeds or seeds[-1] > build.MAX_SEED:
+        raise argparse.ArgumentTypeError(f"must be like 0-29, and within 0-{build.MAX_SEED}")
     if len(seeds) > MAX_SEEDS:
         raise argparse.ArgumentTypeError(f"that is {len(seeds)} seeds; the limit is {MAX_SEEDS}")
     return seeds

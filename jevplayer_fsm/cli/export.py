@@ -17,7 +17,7 @@ def register(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from jevplayer_fsm.worlds.bomb.parquet import export_run
+    from jevplayer_fsm.matches.bomb.parquet import export_run
 
     path = export_run(options.folder, options.out)
     if path is None:

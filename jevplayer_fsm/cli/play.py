@@ -10,7 +10,6 @@ from uuid import uuid4
 
 from loguru import logger
 
-from jevplayer_fsm import assembly, seats
 from jevplayer_fsm.cli.common import (
     RUNS,
     Commands,
@@ -26,8 +25,9 @@ from jevplayer_fsm.cli.common import (
 from jevplayer_fsm.cli.remote import opt_in_to_redis
 from jevplayer_fsm.hud.hotkey import global_hotkeys
 from jevplayer_fsm.hud.keys import HudKey, KillKey
+from jevplayer_fsm.matches import build
+from jevplayer_fsm.matches.survival.match import Plan, SurvivalMatch
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import Plan, SurvivalMatch
 from jevplayer_fsm.settings import Settings
 
 
@@ -35,7 +35,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "play", run, "play one game")
     add = parser.add_argument
     add("--world", default="crafter", help="crafter (the default) or minecraft")
-    add("--seed", type=between(int, 0, assembly.MAX_SEED), metavar="N", help="default: a new one")
+    add("--seed", type=between(int, 0, build.MAX_SEED), metavar="N", help="default: a new one")
     add("--provider", help="auto (the default: jev if a key is set), jev, heuristic or random")
     add_config_option(parser)
     add("--out", type=out_folder, metavar="DIR", help="the run folder (default: one in runs/)")
@@ -83,7 +83,7 @@ async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str,
 
             await attached.enter_async_context(serving(player, options.redis))
         if options.coach:
-            await attached.enter_async_context(seats.coaching(match))
+            await attached.enter_async_context(build.coaching(match))
         if options.web:
             from jevplayer_fsm.hud.web import web_hud
 
@@ -94,13 +94,13 @@ async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str,
             from jevplayer_fsm.hud.terminal import terminal_hud
 
             await attached.enter_async_context(terminal_hud(player, kill_key, hud_key))
-        return await assembly.play_match(match, stop=signals.get)
+        return await build.play_match(match, stop=signals.get)
 
 
 def _match(player: Player, options: argparse.Namespace, *, watched: bool) -> SurvivalMatch:
-    usual_speed = 1 if options.realtime else assembly.WATCHING_SPEED if watched else 0
+    usual_speed = 1 if options.realtime else build.WATCHING_SPEED if watched else 0
     plan = Plan(
-        seed=assembly.fresh_seed() if options.seed is None else options.seed,
+        seed=build.fresh_seed() if options.seed is None else options.seed,
         max_steps=options.max_steps,
         minutes=player.settings.episode_minutes,
         until=options.until,
@@ -108,8 +108,8 @@ def _match(player: Player, options: argparse.Namespace, *, watched: bool) -> Sur
         speed=usual_speed if options.speed is None else options.speed,
     )
     session_id = str(uuid4())
-    folder = options.out or assembly.run_folder(RUNS, session_id)
-    return assembly.survival_match(
+    folder = options.out or build.run_folder(RUNS, session_id)
+    return build.survival_match(
         player, plan, world=options.world, folder=folder, session_id=session_id
     )
 

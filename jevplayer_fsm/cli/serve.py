@@ -8,7 +8,6 @@ from uuid import UUID
 
 from loguru import logger
 
-from jevplayer_fsm import assembly
 from jevplayer_fsm.cli.common import (
     RUNS,
     Commands,
@@ -21,6 +20,7 @@ from jevplayer_fsm.cli.common import (
 from jevplayer_fsm.cli.remote import add_redis_option
 from jevplayer_fsm.hud.hotkey import global_hotkeys
 from jevplayer_fsm.hud.keys import HudKey, KillKey
+from jevplayer_fsm.matches import build
 from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.player.player import Player
 
@@ -59,7 +59,7 @@ async def _serve(player: Player, url: str, options: argparse.Namespace) -> None:
     from jevplayer_fsm.service.server import serving
 
     signals: asyncio.Queue[str] = asyncio.Queue()
-    speed = assembly.WATCHING_SPEED if options.play else 0
+    speed = build.WATCHING_SPEED if options.play else 0
     matches = partial(match_for, player, runs=options.out, usual_speed=speed)
     autoplay = Autoplay(player, options.play, matches) if options.play else None
     hud_key = HudKey(player.settings.hud_enabled)

@@ -15,12 +15,12 @@ from typing import Any
 from loguru import logger
 from msgspec.structs import replace
 
-from jevplayer_fsm import assembly
 from jevplayer_fsm.errors import InputError, JevPlayerError, RecordError
 from jevplayer_fsm.evaluation.crew import Crew, Seat
 from jevplayer_fsm.evaluation.episode import Episode, Rules
+from jevplayer_fsm.matches import build
+from jevplayer_fsm.matches.survival.match import Plan, SurvivalMatch
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import Plan, SurvivalMatch
 from jevplayer_fsm.records.reader import Run
 from jevplayer_fsm.settings import Settings
 
@@ -56,7 +56,7 @@ def local_match(settings: Settings, rules: Rules, episode: Episode, folder: Path
     plan = Plan(
         seed=episode.seed, max_steps=rules.max_steps, minutes=rules.minutes, until=rules.until
     )
-    return assembly.survival_match(
+    return build.survival_match(
         Player(replace(settings, spend_cap_usd=cap_usd)),
         plan,
         world=rules.world,
@@ -162,7 +162,7 @@ async def _play(match: SurvivalMatch, orders: "asyncio.Queue[Episode | str]") ->
         return "interruption"
 
     try:
-        return await assembly.play_match(match, stop=interruption)
+        return await build.play_match(match, stop=interruption)
     except InputError:
         raise
     except Exception:  # the game did not open, which the summary says

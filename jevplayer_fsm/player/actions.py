@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from loguru import logger
@@ -14,7 +14,6 @@ from jevplayer_fsm.player.work import failure
 
 if TYPE_CHECKING:
     from jevplayer_fsm.player.player import Player
-    from jevplayer_fsm.player.survival import SurvivalMatch
 
 PlayerAction = Callable[["Player", Event], None]
 
@@ -286,5 +285,5 @@ def replan(player: "Player", event: Event) -> None:
     _survival(player).world.replan()
 
 
-def _survival(player: "Player") -> "SurvivalMatch":
-    return cast("SurvivalMatch", player.match)
+def _survival(player: "Player") -> Any:
+    return player.match

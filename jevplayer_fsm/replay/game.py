@@ -15,12 +15,12 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from jevplayer_fsm import assembly
 from jevplayer_fsm.charts.machines import Record
 from jevplayer_fsm.errors import RecordError
+from jevplayer_fsm.matches import build
+from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
 from jevplayer_fsm.player.match import Assignment, StopRequest
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import Cast, Plan, SurvivalMatch
 from jevplayer_fsm.player.vocabulary import SIGHTINGS, shipped_charts
 from jevplayer_fsm.protocols.provider import Answer, Provider, Question
 from jevplayer_fsm.protocols.world import World, WorldContext
@@ -76,8 +76,8 @@ async def play_again(run: Run, world: Callable[[WorldContext], World] | None = N
         )
         player = Player(settings)
         provider = _Prompter(player, steps)
-        cast = Cast(
-            world=world or assembly.load_plugin("world", opening.world),
+        cast = Factories(
+            world=world or build.load_plugin("world", opening.world),
             provider=lambda _: provider,
             standby=lambda _: provider,
         )
@@ -92,7 +92,7 @@ async def play_again(run: Run, world: Callable[[WorldContext], World] | None = N
         plan = msgspec.structs.replace(plan, speed=0, max_steps=limit)
         match = SurvivalMatch(player, assignment, plan, cast)
         player.machines.listeners.append(_Director(match, cues).follow)
-        summary = await assembly.play_match(match)
+        summary = await build.play_match(match)
         again = Run(assignment.folder)
         return Rematch(
             ticks=summary["steps"],

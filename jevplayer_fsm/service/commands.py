@@ -12,10 +12,10 @@ from loguru import logger
 from msgspec import Struct
 
 from jevplayer_fsm.errors import EventRefused, InputError, JevPlayerError, MatchError, explain
+from jevplayer_fsm.matches.survival.match import SurvivalMatch
 from jevplayer_fsm.player.inbox import checked_message
 from jevplayer_fsm.player.match import Match, StopRequest
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import SurvivalMatch
 from jevplayer_fsm.protocols.bus import RemoteError
 from jevplayer_fsm.service.heartbeat import Heartbeat
 from jevplayer_fsm.service.link import Subscription

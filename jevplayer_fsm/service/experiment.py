@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from jevplayer_fsm import assembly, seats
 from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.matches import build
+from jevplayer_fsm.matches.survival.match import Plan
 from jevplayer_fsm.player.match import Assignment, Match
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import Plan
 from jevplayer_fsm.service.wire import fit
 from jevplayer_fsm.text import printable
 
@@ -39,7 +39,7 @@ class _Request(Struct):
 
 
 class _Survival(Struct):
-    seed: Annotated[int, Meta(ge=0, le=assembly.MAX_SEED)] | None = None
+    seed: Annotated[int, Meta(ge=0, le=build.MAX_SEED)] | None = None
     autonomous: bool = False
     provider: _Name | None = None
     max_steps: Annotated[int, Meta(ge=1, le=10**12)] | None = None
@@ -56,9 +56,9 @@ def match_for(player: Player, body: dict[str, Any], *, runs: Path, usual_speed: 
     experiment = request.experiment_instance or request.experiment_descriptor
     if experiment is None:
         raise InputError("Bad request: it needs `experiment_instance` or `experiment_descriptor`.")
-    folder = assembly.run_folder(runs, experiment.session_id)
+    folder = build.run_folder(runs, experiment.session_id)
     if experiment.world is None or experiment.world == "bomb":
-        return seats.bomb_match(player, body, folder)
+        return build.bomb_match(player, body, folder)
 
     instance = body.get("experiment_instance") or body["experiment_descriptor"]
     asked = fit(instance, _Survival)
@@ -73,18 +73,18 @@ def match_for(player: Player, body: dict[str, Any], *, runs: Path, usual_speed: 
             instance=instance,
             provenance=request.provenance or {},
         )
-        return seats.coach_match(player, seat)
+        return build.coach_match(player, seat)
 
     usual_speed = 1 if asked.realtime else usual_speed
     plan = Plan(
-        seed=assembly.fresh_seed() if asked.seed is None else asked.seed,
+        seed=build.fresh_seed() if asked.seed is None else asked.seed,
         max_steps=asked.max_steps,
         minutes=player.settings.episode_minutes if asked.minutes is None else asked.minutes,
         until=asked.until,
         realtime=asked.realtime,
         speed=usual_speed if asked.speed is None else asked.speed,
     )
-    match = assembly.survival_match(
+    match = build.survival_match(
         player,
         plan,
         world=experiment.world,

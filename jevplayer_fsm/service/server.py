@@ -9,11 +9,11 @@ from pathlib import Path
 import msgspec
 from loguru import logger
 
-from jevplayer_fsm import seats
 from jevplayer_fsm.charts.machines import Record
 from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.matches import build
+from jevplayer_fsm.matches.coach.reports import reporting
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.reports import reporting
 from jevplayer_fsm.service.bus import RedisBus
 from jevplayer_fsm.service.commands import Commands
 from jevplayer_fsm.service.envelope import JSON, Envelope, pack, unpack
@@ -35,7 +35,7 @@ async def serving(
     If Redis is away, the player plays on, and is back on it when it returns. A match that a caller
     configures gets a folder in `runs`, and `usual_speed` unless it names another.
     """
-    seats.preload(player.settings)
+    build.preload(player.settings)
     server = _Server(player, Link(url), runs, usual_speed)
     try:
         await server.open()
@@ -54,7 +54,7 @@ class _Server:
         self._subscription = Subscription(link, f"{self._prefix}*", self._receive)
         self._subscription.on_connect = self._on_connect
         self._subscription.on_fault = partial(logger.warning, "{} Trying again until it is back.")
-        capabilities = seats.capabilities(player.settings, player.name)
+        capabilities = build.capabilities(player.settings, player.name)
         self._heartbeat = Heartbeat(player, link, self._subscription, capabilities)
         self._commands = Commands(
             player,

@@ -7,8 +7,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from jevplayer_fsm import Run, assembly, seats
+from jevplayer_fsm import Run
 from jevplayer_fsm.cli import main
+from jevplayer_fsm.matches import build
 from tests.meadow import Meadow
 from tests.support import JEVPLAYER, jevplayer, wait_for
 
@@ -21,9 +22,9 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def meadow(monkeypatch):
     """The world that `main` will play, whatever its name."""
-    world, load = Meadow(), assembly.load_plugin
+    world, load = Meadow(), build.load_plugin
     monkeypatch.setattr(
-        assembly,
+        build,
         "load_plugin",
         lambda kind, name: (lambda context: world) if kind == "world" else load(kind, name),
     )
@@ -109,7 +110,7 @@ def test_a_signal_that_comes_before_the_game_still_ends_it(meadow, folder, monke
         await asyncio.sleep(0.001)
         yield
 
-    monkeypatch.setattr(seats, "coaching", slow_to_attach)
+    monkeypatch.setattr(build, "coaching", slow_to_attach)
     assert main(["play", "--coach", "--max-steps", "9", "--out", str(folder), "--json"]) == 0
     summary = json.loads(capsys.readouterr().out)
     assert (summary["ended_by"], summary["valid"]) == ("SIGTERM", True)

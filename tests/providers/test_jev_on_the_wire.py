@@ -12,7 +12,7 @@ from hypercorn.asyncio import serve
 from hypercorn.config import Config
 
 from jevplayer_fsm import Run, Settings
-from jevplayer_fsm.assembly import play_match
+from jevplayer_fsm.matches.build import play_match
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.providers.jev import JevProvider
 from tests.meadow import meadow_match

@@ -4,9 +4,9 @@ import asyncio
 import random
 
 from jevplayer_fsm import Answer, Provider, ProviderUnavailable, Settings
+from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
 from jevplayer_fsm.player.match import Assignment, StopRequest
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import Cast, Plan, SurvivalMatch
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
 
 
@@ -26,7 +26,7 @@ class Unsteady(Provider):
 async def play_roughly(folder, name, world, *, seed, steps, autonomous=True, settings=None):
     """An even seed plays to the step limit. An odd one is stopped halfway."""
     player, dice = Player(settings or Settings()), random.Random(seed)
-    cast = Cast(world=world, provider=Unsteady, standby=HeuristicProvider)
+    cast = Factories(world=world, provider=Unsteady, standby=HeuristicProvider)
     assignment = Assignment(
         session_id="rough",
         world=name,

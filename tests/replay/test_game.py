@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from jevplayer_fsm import Run, Settings
-from jevplayer_fsm.assembly import play_match
 from jevplayer_fsm.errors import RecordError
+from jevplayer_fsm.matches.build import play_match
 from jevplayer_fsm.replay.game import play_again
 from jevplayer_fsm.worlds.crafter import CrafterWorld
 from tests.charts.editing import edited

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from redis.asyncio import Redis
 
-from jevplayer_fsm import assembly
+from jevplayer_fsm.matches import build
 from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.service import Client
 from jevplayer_fsm.service.server import serving
@@ -26,10 +26,10 @@ class Stage:
 
 @pytest.fixture
 def stage(monkeypatch):
-    stage, load = Stage(), assembly.load_plugin
+    stage, load = Stage(), build.load_plugin
     extra = {"meadow": lambda context: stage.world, "scripted": lambda context: stage.model}
     monkeypatch.setattr(
-        assembly, "load_plugin", lambda kind, name: extra.get(name) or load(kind, name)
+        build, "load_plugin", lambda kind, name: extra.get(name) or load(kind, name)
     )
     return stage
 

@@ -7,9 +7,9 @@ import pytest
 
 from jevplayer_fsm import Condition, Settings
 from jevplayer_fsm.errors import WorldError
+from jevplayer_fsm.matches.survival.watchdogs import LOOP_FAILURES
 from jevplayer_fsm.player.inbox import MAX_MESSAGE_CHARS, MAX_WAITING
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.watchdogs import LOOP_FAILURES
 from jevplayer_fsm.records.reader import Run
 from jevplayer_fsm.service import PassOutcome, RemoteError, commands
 from jevplayer_fsm.service.wire import MAX_REQUEST_BYTES, STATES

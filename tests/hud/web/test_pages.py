@@ -19,10 +19,10 @@ from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.records.reader import Run
 from jevplayer_fsm.service import server as service
 from tests.hud.web.stage import ANY_PORT, playing, record_eventful_run, watched
+from tests.matches.bomb.conftest import Table
+from tests.matches.bomb.models import say
 from tests.meadow import Meadow
 from tests.support import PATIENCE, eventually
-from tests.worlds.bomb.conftest import Table
-from tests.worlds.bomb.models import say
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-sync"]

@@ -13,10 +13,10 @@ from PIL import Image
 from rich.cells import cell_len
 
 from jevplayer_fsm import Settings
-from jevplayer_fsm.assembly import play_match, survival_match
 from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.matches.build import play_match, survival_match
+from jevplayer_fsm.matches.survival.match import Plan
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import Plan
 from jevplayer_fsm.protocols.world import Condition
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
 from jevplayer_fsm.records.reader import Run

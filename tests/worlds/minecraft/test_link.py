@@ -4,11 +4,11 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from jevplayer_fsm.assembly import play_match
 from jevplayer_fsm.errors import InputError, WorldError, WorldForbidden
+from jevplayer_fsm.matches.build import play_match
+from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
 from jevplayer_fsm.player.match import Assignment
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import Cast, Plan, SurvivalMatch
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.worlds.minecraft import MinecraftWorld, link
@@ -44,7 +44,7 @@ async def test_a_server_elsewhere_is_refused_without_connecting(server):
 
 async def test_a_player_sent_elsewhere_is_warned_and_stays_disabled(tmp_path, log):
     connect, player = AsyncMock(), Player(Settings(server="192.0.2.7:25565"))
-    cast = Cast(
+    cast = Factories(
         world=partial(MinecraftWorld, connector=connect),
         provider=HeuristicProvider,
         standby=HeuristicProvider,

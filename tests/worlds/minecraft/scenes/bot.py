@@ -5,9 +5,9 @@ import asyncio
 from msgspec.structs import replace
 
 from jevplayer_fsm import Settings
+from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
 from jevplayer_fsm.player.match import Assignment, StopRequest
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.survival import Cast, Plan, SurvivalMatch
 from jevplayer_fsm.protocols.provider import Answer, Provider
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
 from jevplayer_fsm.worlds.minecraft import MinecraftWorld
@@ -52,7 +52,7 @@ class Bot:
             instance={},
             provenance={},
         )
-        cast = Cast(
+        cast = Factories(
             world=MinecraftWorld, provider=lambda _: self._puppeteer, standby=HeuristicProvider
         )
         # With `until` the match would end, and take the bot out of the server's sight.

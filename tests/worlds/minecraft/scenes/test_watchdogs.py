@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from jevplayer_fsm.player import watchdogs
+from jevplayer_fsm.matches.survival import watchdogs
 from jevplayer_fsm.worlds.minecraft import rut
 from tests.worlds.minecraft.scenes.server import START
 

@@ -1,0 +1,1 @@
+"""What is played: a survival game, its coach, or a bomb. `build` makes each."""

@@ -1,0 +1,251 @@
+"""A bomb match: one seat, Defuser or Expert, in an experiment that GPTNT's manager drives."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from loguru import logger
+from msgspec import Struct, field
+
+from jevplayer_fsm.charts.machines import Event
+from jevplayer_fsm.errors import ProviderError, WorldError
+from jevplayer_fsm.matches.bomb import parquet, prompts
+from jevplayer_fsm.matches.bomb.album import Album
+from jevplayer_fsm.matches.bomb.answers import Answer, read_answer
+from jevplayer_fsm.matches.bomb.conversation import Conversation
+from jevplayer_fsm.matches.bomb.experiment import Seat
+from jevplayer_fsm.matches.bomb.frames import Frames
+from jevplayer_fsm.matches.bomb.game import Game, GameEnded
+from jevplayer_fsm.matches.bomb.manual import Page, load_manual
+from jevplayer_fsm.matches.bomb.moves import DO_NOTHING, Move, Rules
+from jevplayer_fsm.matches.bomb.record import SEATED, Seating, StepDetails, StoredPage
+from jevplayer_fsm.matches.bomb.sight import Sight, look
+from jevplayer_fsm.matches.bomb.state import read_bomb, snake_case
+from jevplayer_fsm.matches.chat import ChatMatch
+from jevplayer_fsm.player.match import Assignment
+from jevplayer_fsm.protocols.chat import ChatModelFactory, Message, Picture, PromptTooLong, Reply
+from jevplayer_fsm.records.formats import Footer, Step
+
+if TYPE_CHECKING:
+    from jevplayer_fsm.player.player import Player
+
+REFLECTION_TOKENS = 5000
+
+
+class _Turn(Struct):
+    """What the pass has gathered so far."""
+
+    question: Message
+    step: Step = field(default_factory=Step)
+    reply: Reply | None = None
+    answer: Answer = Answer(DO_NOTHING)
+
+
+class BombMatch(ChatMatch):
+    reflects_with_model = True
+
+    _game: Game
+    _conversation: Conversation
+    _turn: _Turn
+
+    def __init__(self, player: "Player", seat: Seat, folder: Path, model: ChatModelFactory) -> None:
+        assignment = Assignment(
+            session_id=seat.experiment.session_id,
+            world="bomb",
+            provider="chat",
+            folder=folder,
+            role=seat.protocol.role,
+            instance=seat.instance,
+            provenance=seat.provenance,
+        )
+        super().__init__(player, assignment, model)
+        self._seat = seat
+        start = seat.experiment.start_time
+        self._started_at = start.timestamp() if start else time.time()
+        self._album = Album(folder)
+        self._bomb_state: dict[str, Any] | None = None
+        self._unseen: tuple[Frames, str | None] | None = None
+        """The frames that `observe` fetched, and the module in focus."""
+        self._sight: Sight | None = None
+
+    async def open(self) -> None:
+        seat = self._seat
+        self._game = Game(self.bus, seat.experiment.game_uuid)
+        pages = []
+        if seat.protocol.include_manual:
+            pages = await asyncio.to_thread(load_manual, seat.experiment, self.settings)
+        instructions = prompts.instructions(seat.protocol, self.settings)
+        self._conversation = Conversation(instructions, _pinned(pages), self.settings)
+        self._note_seating(instructions, pages)
+
+    async def close(self) -> None:
+        await self._album.written()
+        await super().close()
+
+    # A pass
+
+    async def observe(self) -> Event:
+        try:
+            state = await self._game.bomb_state()
+            bomb = read_bomb(state)
+            self._bomb_state = state
+            if bomb.is_detonated:
+                return Event("game_over", {"reason": bomb.outcome})
+            self._unseen = await self._game.frames(), bomb.module_in_focus
+        except GameEnded as ending:
+            return Event("game_over", {"reason": str(ending)})
+        return Event("observed")
+
+    async def prepare(self) -> None:
+        if unseen := self._unseen:
+            self._unseen = None
+            await self._album.written(but_for=1)  # or a slow disk would let images pile up
+            self._sight = await asyncio.to_thread(look, *unseen, self.settings)
+        text = prompts.turn_text(self.unread, self._seat.protocol)
+        self._turn = _Turn(Message("user", [text, *(self._sight.pictures if self._sight else ())]))
+
+    async def decide(self) -> Event:
+        turn = self._turn
+        await self._ask(turn, self.settings.chat_max_output_tokens)
+        if turn.reply:
+            marks = self._sight.marks if self._sight else {}
+            rules = Rules(self._seat.protocol, self.settings, marks)
+            turn.answer = await asyncio.to_thread(read_answer, turn.reply, rules)
+        move = turn.answer.move
+        return self.chosen(turn.step, move.name, by_model=turn.reply is not None, text=move.message)
+
+    def perform(self) -> Callable[[], Awaitable[None]]:
+        turn = self._turn
+
+        async def dispatch() -> None:
+            details = self._details(turn)
+            details.delivery = "unconfirmed"
+            try:
+                await self._send(turn.answer.move)
+                details.delivery = "done"
+            except GameEnded:
+                details.delivery = "game_ended"
+            finally:  # an action that may have got through is recorded, whatever cut it short
+                self._remember(turn, unconfirmed=details.delivery == "unconfirmed")
+                images = self._sight and self._album.keep_sight(self.tally.steps + 1, self._sight)
+                turn.step.details = msgspec.structs.asdict(details) | (images or {})
+                self.record(turn.step)
+
+        return dispatch
+
+    async def reflect(self, message: str) -> None:
+        turn = _Turn(Message("user", [prompts.debrief(message)]), Step(is_reflection=True))
+        await self._ask(turn, REFLECTION_TOKENS)
+        if turn.reply:
+            rules = Rules(self._seat.protocol, self.settings, {})
+            answer = await asyncio.to_thread(read_answer, turn.reply, rules)
+            if turn.reply.ending == "refused":
+                turn.answer = Answer(Move("reflection", "<error>"), answer.labels)
+            else:  # out of habit, a model may answer with a message
+                account = Move("reflection", answer.move.message or turn.reply.text)
+                turn.answer = Answer(account, thoughts=answer.thoughts)
+        else:
+            turn.answer = turn.answer._replace(move=Move("reflection", "<error>"))
+        turn.step.details = msgspec.structs.asdict(self._details(turn))
+        self.record(turn.step)
+
+    async def _ask(self, turn: _Turn, max_tokens: int) -> None:
+        """Leaves in `turn` the reply, or else the answer that stands in for it."""
+        request = self._conversation.request(turn.question)
+        reply = await self.ask(request, turn.step, max_tokens=max_tokens)
+        if isinstance(reply, Reply):
+            turn.reply = reply
+            return
+        if isinstance(reply, PromptTooLong) and not self._conversation.halve():
+            self.unread.pull()  # with no history left, it is the mail that does not fit
+        label = "server_error" if isinstance(reply, ProviderError) else "unknown"
+        turn.answer = Answer(DO_NOTHING, [label])
+
+    async def _send(self, move: Move) -> None:
+        if move.game_action:
+            await self._game.act(move.game_action)
+        elif move.message:
+            await self.tell_partner(move.message)
+
+    def _remember(self, turn: _Turn, *, unconfirmed: bool) -> None:
+        """Keep the exchange, and queue feedback on it for the next pass."""
+        if reply := turn.reply:
+            self.unread.pull()
+            if reply.ending != "refused":  # or the filter would refuse every later request too
+                said = reply.text.strip() or "(no answer)"
+                self._conversation.add(turn.question, said, input_tokens=reply.input_tokens)
+        remarks = prompts.corrections(turn.answer.labels) + [prompts.UNCONFIRMED] * unconfirmed
+        if feedback := prompts.feedback(remarks):
+            self.inbox.feedback.append(feedback)
+
+    # The record
+
+    def _note_seating(self, instructions: str, pages: list[Page]) -> None:
+        stored = []
+        pictures: dict[str, bytes] = {}
+        for number, page in enumerate(pages, 1):
+            path = f"manual/{number:04}.png"
+            stored.append(StoredPage(page.text, path if page.png else None))
+            pictures |= {path: page.png} if page.png else {}
+        self._album.keep(pictures)
+        seating = Seating(
+            gptnt_version=self._seat.version,
+            attempt_name=self._seat.attempt_name,
+            session_id=self.assignment.session_id,
+            role=self.assignment.role,
+            player_uuid=self.player.uuid,
+            player_name=self.player.name,
+            instance=dict(self._seat.instance),
+            provenance=dict(self._seat.provenance),
+            instructions=instructions,
+            manual=stored,
+        )
+        self.note(SEATED, msgspec.to_builtins(seating))
+
+    def _details(self, turn: _Turn) -> StepDetails:
+        return StepDetails(
+            timestamp=round(time.time() - self._started_at, 6),
+            prompt=turn.question.texts[0],
+            raw_output=turn.reply.text if turn.reply else None,
+            thoughts=turn.answer.thoughts,
+            output=dict(turn.answer.move.output),
+            error_type=turn.answer.labels,
+            dropped_turns=self._conversation.dropped_turns,
+            bomb_state=self._bomb_state,
+        )
+
+    def final_state(self) -> dict[str, Any]:
+        ending: dict[str, Any] = {"final_bomb_state": None, "outcome": "incomplete"}
+        # The state that came with `stop` is the later one, unless it cannot be read.
+        for state in (self._bomb_state, self.stop_request and self.stop_request.bomb_state):
+            with suppress(WorldError):
+                if state:
+                    ending["outcome"] = read_bomb(state).outcome
+                    ending["final_bomb_state"] = snake_case(state)
+        return {**super().final_state(), **ending}
+
+    async def export(self, footer: Footer) -> None:
+        await self._album.written()
+        if not footer.recorded_steps:
+            return
+        if problems := parquet.diagnose():
+            logger.warning("{} Then run: jevplayer export {}", problems[0], self.assignment.folder)
+        else:
+            await asyncio.to_thread(parquet.export_run, self.assignment.folder)
+
+    def picture(self) -> bytes | None:
+        return self._sight.shown[-1] if self._sight else None
+
+
+def _pinned(pages: list[Page]) -> list[str | Picture]:
+    parts = [
+        part
+        for page in pages
+        for part in (page.text, page.png and Picture.from_png(page.png))
+        if part
+    ]
+    return [prompts.MANUAL_BEGINS, *parts, prompts.MANUAL_ENDS] if parts else []

@@ -1,0 +1,1 @@
+"""A survival match: the tick, its reflexes and watchdogs, and the decisions."""

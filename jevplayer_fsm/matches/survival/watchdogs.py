@@ -1,0 +1,78 @@
+"""The stuck watchdog and the loop breaker. They only detect: the modes chart says what follows."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from jevplayer_fsm.matches.survival.clock import GameClock
+from jevplayer_fsm.protocols.world import Option, Snapshot
+
+STUCK_BLOCKS = 1.5
+STUCK_SECONDS = 45
+LOOP_FAILURES = 3
+BLACKLIST_SECONDS = 60
+
+
+class StuckWatchdog:
+    """Counts the ticks of effort since the body last got anywhere or its inventory changed.
+
+    Waiting is no effort. It is bounded by the skill's own deadline instead.
+    """
+
+    def __init__(self, clock: GameClock) -> None:
+        self._clock = clock
+        self._anchor: tuple[float, ...] | None = None
+        self._inventory: Mapping[str, int] = {}
+        self._ticks = 0
+
+    @property
+    def seconds(self) -> float:
+        return self._ticks / self._clock.ticks_per_second
+
+    def watch(self, snapshot: Snapshot) -> bool:
+        """Whether the body is stuck."""
+        if (
+            self._anchor is None
+            or math.dist(snapshot.position, self._anchor) >= STUCK_BLOCKS
+            or (snapshot.inventory is not self._inventory and snapshot.inventory != self._inventory)
+        ):
+            self._anchor, self._inventory, self._ticks = snapshot.position, snapshot.inventory, 0
+        return self.seconds >= STUCK_SECONDS
+
+    def count_effort(self) -> None:
+        self._ticks += 1
+
+    def reset(self) -> None:
+        self._anchor, self._ticks = None, 0
+
+
+class LoopBreaker:
+    def __init__(self, clock: GameClock, safe_default: str) -> None:
+        self._clock = clock
+        self._safe_default = safe_default
+        self._failures: Counter[str] = Counter()
+        self._resting_until: dict[str, float] = {}
+
+    def count_success(self, action: str) -> None:
+        del self._failures[action]
+
+    def count_failure(self, action: str) -> bool:
+        """Whether the action is now in a loop."""
+        self._failures[action] += 1
+        return self._failures[action] >= LOOP_FAILURES
+
+    def blacklist(self, action: str) -> None:
+        del self._failures[action]
+        self._resting_until[action] = self._clock.now() + BLACKLIST_SECONDS
+
+    def blacklisted(self) -> dict[str, float]:
+        """Each resting action, and the seconds that it has left."""
+        now = self._clock.now()
+        return {name: until - now for name, until in self._resting_until.items() if until > now}
+
+    def allowed(self, menu: Sequence[Option]) -> list[Option]:
+        """The menu without resting actions, but never empty."""
+        resting = self.blacklisted()
+        return [option for option in menu if option.name not in resting] or [
+            min(menu, key=lambda option: (option.name != self._safe_default, resting[option.name]))
+        ]
