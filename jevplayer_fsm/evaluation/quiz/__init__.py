@@ -1,0 +1,1 @@
+"""`jevplayer quiz`: recorded questions put to a provider, with no game played."""
