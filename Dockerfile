@@ -25,7 +25,7 @@ FROM node:22-bookworm-slim AS node
 FROM base AS minecraft
 COPY --from=node /usr/local /opt/node
 ENV PATH=$PATH:/opt/node/bin
-RUN python -m jevplayer_fsm.worlds.minecraft.install && rm -rf /home/player/.npm
+RUN python -m jevplayer_fsm.worlds.minecraft.body.mineflayer.install && rm -rf /home/player/.npm
 CMD ["serve", "--play", "minecraft"]
 
 FROM base AS player

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from benchmarks import Figure
-from jevplayer_fsm.worlds.minecraft import install
+from jevplayer_fsm.worlds.minecraft.body.mineflayer import install
 from tests.support import JEVPLAYER
 from tests.worlds.minecraft.scenes.server import Server
 

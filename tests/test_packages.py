@@ -19,7 +19,10 @@ def test_the_wheel_plays_outside_the_checkout(tmp_path, monkeypatch, orchard, or
 
     shipped = {str(path.relative_to(site)) for path in site.rglob("*")}
     package = ROOT / "jevplayer_fsm"
-    needed = [*package.glob("worlds/minecraft/sidecar/*.js*"), *package.glob("hud/web/*/*.*s")]
+    needed = [
+        *package.glob("worlds/minecraft/body/mineflayer/sidecar/*.js*"),
+        *package.glob("hud/web/*/*.*s"),
+    ]
     assert {str(path.relative_to(ROOT)) for path in needed} <= shipped
     assert not any("node_modules" in name for name in shipped)
 

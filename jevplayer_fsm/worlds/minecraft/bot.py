@@ -8,10 +8,18 @@ from loguru import logger
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import WAITING, Skill, Waiting
-from jevplayer_fsm.worlds.minecraft import lore
-from jevplayer_fsm.worlds.minecraft.knowledge import Knowledge, Names
-from jevplayer_fsm.worlds.minecraft.memory import Memory
-from jevplayer_fsm.worlds.minecraft.messages import Carried, Cell, Cube, Entity, Map, Result, Senses
+from jevplayer_fsm.worlds.minecraft.body.messages import (
+    Carried,
+    Cell,
+    Cube,
+    Entity,
+    Map,
+    Result,
+    Senses,
+)
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge, Names
+from jevplayer_fsm.worlds.minecraft.memory.sightings import Memory
 from jevplayer_fsm.worlds.minecraft.terrain import Terrain, cell_of
 
 TICKS_PER_SECOND = 20
@@ -70,7 +78,7 @@ class Bot:
     def _is_threat(self, monster: Entity) -> bool:
         """A neutral monster counts once the bot is hurt beside it."""
         is_provoked = self.tick < self._hurt_until and monster.distance < 4
-        return monster.visible and (is_provoked or monster.name not in lore.NEUTRAL)
+        return monster.visible and (is_provoked or monster.name not in game.NEUTRAL)
 
     def watch(self, blocks: Names = frozenset()) -> None:
         """Have the sidecar report these blocks too. With none, repeat the list for a new one."""
@@ -88,7 +96,7 @@ class Bot:
 
     @property
     def is_night(self) -> bool:
-        return self.senses.dimension == "overworld" and lore.DUSK <= self.senses.time < lore.DAWN
+        return self.senses.dimension == "overworld" and game.DUSK <= self.senses.time < game.DAWN
 
     @property
     def is_underground(self) -> bool:
@@ -143,10 +151,10 @@ class Bot:
         return self.knowledge.meals.intersection(self.inventory)
 
     def weapon(self) -> str | None:
-        return next((weapon for weapon in lore.WEAPONS if weapon in self.inventory), None)
+        return next((weapon for weapon in game.WEAPONS if weapon in self.inventory), None)
 
     def building_blocks(self) -> list[str]:
-        return [block for block in lore.BUILDING_BLOCKS if block in self.inventory]
+        return [block for block in game.BUILDING_BLOCKS if block in self.inventory]
 
     def sprints(self, *, urgent: bool) -> bool:
         """Sprinting is paid for in food, and the game allows none at 6 or less."""

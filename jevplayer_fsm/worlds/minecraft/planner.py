@@ -9,8 +9,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from jevplayer_fsm.worlds.minecraft import lore
-from jevplayer_fsm.worlds.minecraft.knowledge import Craft, Hunt, Knowledge, Mine, Names, Smelt, Way
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import (
+    Craft,
+    Hunt,
+    Knowledge,
+    Mine,
+    Names,
+    Smelt,
+    Way,
+)
 
 TABLE = frozenset({"crafting_table"})
 FURNACE = frozenset({"furnace"})
@@ -113,14 +121,14 @@ class _Planner:
             self.kept += self.obtain(tools, 1)
 
     def _fuel(self, smelts: int) -> None:
-        if self._count(lore.COAL) or smelts > _MOST_SMELTS_ON_WOOD:
-            lumps, logs = math.ceil(smelts / lore.SMELTS_PER_COAL), self._knowledge.logs
+        if self._count(game.COAL) or smelts > _MOST_SMELTS_ON_WOOD:
+            lumps, logs = math.ceil(smelts / game.SMELTS_PER_COAL), self._knowledge.logs
             # With no coal, a spare log is burnt to charcoal sooner than a seam is found.
-            if not self._count(lore.COAL) and self._count(logs) >= lumps + _SPARE_LOGS:
+            if not self._count(game.COAL) and self._count(logs) >= lumps + _SPARE_LOGS:
                 self._produce(Smelt(logs), frozenset({"charcoal"}), lumps)
-            self.obtain(lore.COAL, lumps)
+            self.obtain(game.COAL, lumps)
         else:
-            self.obtain(self._knowledge.planks, math.ceil(smelts / lore.SMELTS_PER_WOOD))
+            self.obtain(self._knowledge.planks, math.ceil(smelts / game.SMELTS_PER_WOOD))
 
     def _add(self, step: Step) -> None:
         if isinstance(step.way, Mine | Hunt):

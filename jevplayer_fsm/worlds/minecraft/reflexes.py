@@ -6,8 +6,8 @@ from functools import partial
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Reflex, Skill
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
-from jevplayer_fsm.worlds.minecraft.messages import Cell
 from jevplayer_fsm.worlds.minecraft.rut import Rut
 from jevplayer_fsm.worlds.minecraft.skills import survival
 from jevplayer_fsm.worlds.minecraft.skills.gathering import strike

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
-from jevplayer_fsm.worlds.minecraft.messages import Cell
 
 RUT_SECONDS = 60
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from jevplayer_fsm.worlds.minecraft.messages import Cell, Cube, Point
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Cube, Point
 
 WATER, LAVA, HAZARD, PORTAL, PLANT, UNKNOWN = "w", "l", "x", "o", ",", "?"
 OPEN = ".,"

@@ -5,10 +5,10 @@ from functools import cache
 
 from jevplayer_fsm.protocols.world import Tile, View
 from jevplayer_fsm.worlds.minecraft.bot import Bot
-from jevplayer_fsm.worlds.minecraft.menu import words
-from jevplayer_fsm.worlds.minecraft.milestones import Agenda
-from jevplayer_fsm.worlds.minecraft.offers_survival import HUNGRY, LOW_HEALTH, is_near
-from jevplayer_fsm.worlds.minecraft.offers_work import describe_step
+from jevplayer_fsm.worlds.minecraft.goals.milestones import Agenda
+from jevplayer_fsm.worlds.minecraft.offers.menu import words
+from jevplayer_fsm.worlds.minecraft.offers.survival import HUNGRY, LOW_HEALTH, is_near
+from jevplayer_fsm.worlds.minecraft.offers.work import describe_step
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
 from jevplayer_fsm.worlds.minecraft.terrain import WATER, cell_of
 

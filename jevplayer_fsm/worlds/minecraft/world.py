@@ -19,17 +19,20 @@ from jevplayer_fsm.protocols.world import (
     WorldContext,
 )
 from jevplayer_fsm.settings import Settings
-from jevplayer_fsm.worlds.minecraft import install, lore, milestones, view
+from jevplayer_fsm.worlds.minecraft import view
+from jevplayer_fsm.worlds.minecraft.body.link import Connector, Link, refusal
+from jevplayer_fsm.worlds.minecraft.body.messages import Chat, Died, Joined, Message, Result, Senses
+from jevplayer_fsm.worlds.minecraft.body.mineflayer import install
+from jevplayer_fsm.worlds.minecraft.body.mineflayer.process import SidecarProcess
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
-from jevplayer_fsm.worlds.minecraft.knowledge import Knowledge
-from jevplayer_fsm.worlds.minecraft.link import Connector, Link, refusal
-from jevplayer_fsm.worlds.minecraft.memory import Grave
-from jevplayer_fsm.worlds.minecraft.menu import Menu
-from jevplayer_fsm.worlds.minecraft.messages import Chat, Died, Joined, Message, Result, Senses
-from jevplayer_fsm.worlds.minecraft.offers_survival import is_near, survival_offers, with_peril
-from jevplayer_fsm.worlds.minecraft.offers_work import STONE, work_offers
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
+from jevplayer_fsm.worlds.minecraft.goals import milestones
+from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
+from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
+from jevplayer_fsm.worlds.minecraft.offers.survival import is_near, survival_offers, with_peril
+from jevplayer_fsm.worlds.minecraft.offers.work import STONE, work_offers
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
-from jevplayer_fsm.worlds.minecraft.sidecar_process import SidecarProcess
 from jevplayer_fsm.worlds.minecraft.skills import travel
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, LAVA, WATER
 from jevplayer_fsm.worlds.minecraft.whispers import Whispers
@@ -118,7 +121,7 @@ class MinecraftWorld(World):
             )
             self._version = knowledge.version
             ores = {block for block in knowledge.blocks if block.endswith("_ore")}
-            bot.watch(STONE.union(ores, knowledge.logs, travel.PORTAL_BLOCK, lore.STATIONS))
+            bot.watch(STONE.union(ores, knowledge.logs, travel.PORTAL_BLOCK, game.STATIONS))
         else:
             self._bot.watch()
 
@@ -126,8 +129,8 @@ class MinecraftWorld(World):
         bot = self._bot
         self._death, self._dead_until = _cause_of_death(bot), bot.tick + _RESPAWN_TICKS
         # What lies in lava is burnt, and what lies under water is not worth drowning for.
-        if bot.count(lore.tools("pickaxe")) and self._death not in ("lava", "drowning"):
-            bot.memory.grave = Grave(bot.feet, bot.senses.cover > 3, bot.tick + lore.DROP_TICKS)
+        if bot.count(game.tools("pickaxe")) and self._death not in ("lava", "drowning"):
+            bot.memory.grave = Grave(bot.feet, bot.senses.cover > 3, bot.tick + game.DROP_TICKS)
 
     def _tell(self, player: str, text: str) -> None:
         self._link.send({"op": "tell", "player": player, "text": text})
@@ -213,7 +216,7 @@ def _cause_of_death(bot: Bot) -> str:
         monster.name if monster else "": monster and monster.distance < 5,
         "fire": senses.burning,
         "starvation": senses.food == 0,
-        "arrow": any(each.name in lore.ARCHERS for each in senses.monsters),
+        "arrow": any(each.name in game.ARCHERS for each in senses.monsters),
         "fall": not senses.on_ground,
     }
     return next((cause for cause, fits in causes.items() if fits), "unknown")

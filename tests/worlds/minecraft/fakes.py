@@ -12,10 +12,7 @@ import pytest
 from jevplayer_fsm.meter import Meter
 from jevplayer_fsm.protocols.world import WorldContext
 from jevplayer_fsm.settings import Settings
-from jevplayer_fsm.worlds.minecraft.bot import Bot
-from jevplayer_fsm.worlds.minecraft.install import SIDECAR, installed_packages
-from jevplayer_fsm.worlds.minecraft.knowledge import Knowledge
-from jevplayer_fsm.worlds.minecraft.messages import (
+from jevplayer_fsm.worlds.minecraft.body.messages import (
     Carried,
     Catalogue,
     Cube,
@@ -24,6 +21,9 @@ from jevplayer_fsm.worlds.minecraft.messages import (
     Senses,
     Stack,
 )
+from jevplayer_fsm.worlds.minecraft.body.mineflayer.install import SIDECAR, installed_packages
+from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
 
 FEET = (0, 64, 0)
 NO_DATA = Catalogue("1.21.4", frozenset(), {}, (), {}, {})

@@ -5,12 +5,12 @@ import pytest
 
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft import view
-from jevplayer_fsm.worlds.minecraft.memory import Grave
-from jevplayer_fsm.worlds.minecraft.menu import Menu
-from jevplayer_fsm.worlds.minecraft.messages import Entity, Stack
-from jevplayer_fsm.worlds.minecraft.milestones import Agenda
-from jevplayer_fsm.worlds.minecraft.offers_survival import survival_offers, with_peril
-from jevplayer_fsm.worlds.minecraft.offers_work import work_offers
+from jevplayer_fsm.worlds.minecraft.body.messages import Entity, Stack
+from jevplayer_fsm.worlds.minecraft.goals.milestones import Agenda
+from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
+from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
+from jevplayer_fsm.worlds.minecraft.offers.survival import survival_offers, with_peril
+from jevplayer_fsm.worlds.minecraft.offers.work import work_offers
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
 from jevplayer_fsm.worlds.minecraft.terrain import Terrain
 from tests.worlds.minecraft.fakes import FEET, bot_with, creature, ground, show

@@ -1,8 +1,8 @@
 import pytest
 
 from jevplayer_fsm.errors import InputError
-from jevplayer_fsm.worlds.minecraft.messages import Stack
-from jevplayer_fsm.worlds.minecraft.milestones import Agenda
+from jevplayer_fsm.worlds.minecraft.body.messages import Stack
+from jevplayer_fsm.worlds.minecraft.goals.milestones import Agenda
 from tests.worlds.minecraft.fakes import bot_with, show
 
 ARMOUR = ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots")

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from jevplayer_fsm.worlds.minecraft import lore
-from jevplayer_fsm.worlds.minecraft.knowledge import Craft, Hunt, Mine, Smelt
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Craft, Hunt, Mine, Smelt
 from jevplayer_fsm.worlds.minecraft.planner import plan, want
 from tests.worlds.minecraft.fakes import knowledge
 
@@ -39,9 +39,9 @@ def carry_out(steps, known):
         elif isinstance(way, Smelt):
             assert held["furnace"]
             spend(way.sources, amount)
-            is_coal = any(held[coal] for coal in lore.COAL)
+            is_coal = any(held[coal] for coal in game.COAL)
             spend(
-                lore.COAL if is_coal else known.planks, math.ceil(amount / (8 if is_coal else 1.5))
+                game.COAL if is_coal else known.planks, math.ceil(amount / (8 if is_coal else 1.5))
             )
         held[min(items)] += amount
     return held

@@ -4,11 +4,11 @@ import math
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
-from jevplayer_fsm.worlds.minecraft import lore
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Attempt, Bot, must, pause
-from jevplayer_fsm.worlds.minecraft.knowledge import Names
-from jevplayer_fsm.worlds.minecraft.memory import effort
-from jevplayer_fsm.worlds.minecraft.messages import Cell, Entity
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Names
+from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land
 from jevplayer_fsm.worlds.minecraft.terrain import cell_of, shift
 
@@ -154,7 +154,7 @@ def prey(bot: Bot, creatures: Names) -> Entity | None:
             for each in known.values()
             if each.name in creatures
             and not bot.memory.is_resting(each.id, bot.tick)
-            and not (each.in_water and each.name in lore.FARM_ANIMALS)  # its drops would be lost
+            and not (each.in_water and each.name in game.FARM_ANIMALS)  # its drops would be lost
         ),
         key=lambda each: effort(bot.feet, each.position) + (0 if each in now else _NEXT_PREY),
         default=None,
@@ -232,7 +232,7 @@ def strike(bot: Bot, creature: Entity, *, chase: bool, seconds: float = 12) -> A
         return bool(nearest and now and nearest.distance < now.distance - 1)
 
     weapon = bot.weapon()
-    is_brawler = creature.name not in lore.ARCHERS and creature in bot.senses.monsters
+    is_brawler = creature.name not in game.ARCHERS and creature in bot.senses.monsters
     spacing = 4.5 if creature.name == "creeper" else 2.8 if is_brawler else 1
     return bot.attempt(
         "strike",
@@ -240,7 +240,7 @@ def strike(bot: Bot, creature: Entity, *, chase: bool, seconds: float = 12) -> A
         until=is_over,
         entity=creature.id,
         weapon=weapon,
-        swing_ticks=lore.WEAPONS[weapon] if weapon else lore.FIST_TICKS,
+        swing_ticks=game.WEAPONS[weapon] if weapon else game.FIST_TICKS,
         spacing=spacing if chase else _DEFUSED + 1,
         chase=chase,
         sprint=bot.sprints(urgent=creature in bot.senses.monsters),

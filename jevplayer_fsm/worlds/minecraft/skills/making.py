@@ -6,11 +6,11 @@ from collections.abc import Callable, Generator
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill, Waiting
-from jevplayer_fsm.worlds.minecraft import lore
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
-from jevplayer_fsm.worlds.minecraft.knowledge import Craft, Names
-from jevplayer_fsm.worlds.minecraft.memory import effort
-from jevplayer_fsm.worlds.minecraft.messages import Cell
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Craft, Names
+from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.planner import Step
 from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, dig_out
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land, step_aside
@@ -73,7 +73,7 @@ def _lay_out(bot: Bot, recipe: Craft, times: int) -> tuple[list[list[str | None]
 def fuel_for(bot: Bot, source: str, smelts: int) -> tuple[str, int, int] | None:
     """The fuel to burn, how much of it, and how many of the smelts that is enough for."""
     wood = bot.knowledge.planks | bot.knowledge.logs - {source}
-    for fuels, each in ((lore.COAL, lore.SMELTS_PER_COAL), (wood, lore.SMELTS_PER_WOOD)):
+    for fuels, each in ((game.COAL, game.SMELTS_PER_COAL), (wood, game.SMELTS_PER_WOOD)):
         if carried := sorted(fuels.intersection(bot.inventory)):
             fuel = max(carried, key=lambda name: (name.endswith("_planks"), bot.inventory[name]))
             amount = min(math.ceil(smelts / each), bot.inventory[fuel])
@@ -82,7 +82,7 @@ def fuel_for(bot: Bot, source: str, smelts: int) -> tuple[str, int, int] | None:
 
 
 def smelt(bot: Bot, source: str, amount: int) -> Skill:
-    product = [lore.SMELTING.get(source, "charcoal")]
+    product = [game.SMELTING.get(source, "charcoal")]
     before = bot.count(product)
     furnace = yield from _set_up(bot, "furnace")
     if (fuelling := fuel_for(bot, source, min(amount, SMELT_BATCH))) is None:
@@ -90,7 +90,7 @@ def smelt(bot: Bot, source: str, amount: int) -> Skill:
     fuel, fuel_count, count = fuelling
     failure = yield from bot.attempt(
         "smelt",
-        15 + count * lore.SECONDS_PER_SMELT * 1.2,
+        15 + count * game.SECONDS_PER_SMELT * 1.2,
         waiting=True,
         cell=furnace,
         item=source,
@@ -149,7 +149,7 @@ def pack_up(bot: Bot, cell: Cell) -> Skill:
     """Take a station along. A furnace gives up whatever is in it."""
     name = bot.memory.stations.get(cell)
     if name and bot.can_harvest(frozenset({name})) and not (yield from dig_out(bot, name, cell)):
-        yield from collect(bot, bot.knowledge.items.difference(lore.BUILDING_BLOCKS))
+        yield from collect(bot, bot.knowledge.items.difference(game.BUILDING_BLOCKS))
 
 
 def retrieve(bot: Bot, cell: Cell) -> Skill:
@@ -164,8 +164,8 @@ def retrieve(bot: Bot, cell: Cell) -> Skill:
 def better_armour(bot: Bot) -> list[tuple[str, str]]:
     """Carried pieces that beat what is worn, each with the part of the body that it goes on."""
     pieces = []
-    for piece, part in lore.ARMOUR_PARTS.items():
-        owned = (f"{tier}_{piece}" for tier in reversed(lore.ARMOUR_TIERS))
+    for piece, part in game.ARMOUR_PARTS.items():
+        owned = (f"{tier}_{piece}" for tier in reversed(game.ARMOUR_TIERS))
         best = next((item for item in owned if item in bot.inventory), None)
         if best and best not in bot.carried.worn:
             pieces.append((best, part))

@@ -5,9 +5,9 @@ from functools import partial
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
-from jevplayer_fsm.worlds.minecraft import lore
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, must, pause
-from jevplayer_fsm.worlds.minecraft.messages import Cell, Entity
+from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, in_view, kill
 from jevplayer_fsm.worlds.minecraft.skills.making import clear_spot
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land, step_aside
@@ -29,9 +29,9 @@ def best_food(bot: Bot) -> str | None:
     carried = [
         item
         for item in bot.inventory
-        if item in foods and (is_needy or item not in lore.LAST_RESORT_FOOD)
+        if item in foods and (is_needy or item not in game.LAST_RESORT_FOOD)
     ]
-    return max(carried, key=lambda f: (f not in lore.LAST_RESORT_FOOD, foods[f]), default=None)
+    return max(carried, key=lambda f: (f not in game.LAST_RESORT_FOOD, foods[f]), default=None)
 
 
 def eat(bot: Bot) -> Skill:
@@ -85,14 +85,14 @@ def can_dig_in(bot: Bot) -> bool:
 
 
 def can_shelter(bot: Bot) -> bool:
-    return can_dig_in(bot) or bot.count(lore.BUILDING_BLOCKS) > len(bot.terrain.gaps(bot.feet))
+    return can_dig_in(bot) or bot.count(game.BUILDING_BLOCKS) > len(bot.terrain.gaps(bot.feet))
 
 
 def build_shelter(bot: Bot) -> Skill:
     """Wall the bot in. In the open it digs a pit, which needs only a lid."""
     yield from reach_land(bot)
     yield from bot.do("centre", 3)
-    gaps, blocks = len(bot.terrain.gaps(bot.feet)), bot.count(lore.BUILDING_BLOCKS)
+    gaps, blocks = len(bot.terrain.gaps(bot.feet)), bot.count(game.BUILDING_BLOCKS)
     if gaps >= blocks and can_dig_in(bot):
         for _ in range(_PIT_DEPTH):
             yield from _centre(bot)

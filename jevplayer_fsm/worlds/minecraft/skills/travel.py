@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
-from jevplayer_fsm.worlds.minecraft.lore import Seam
-from jevplayer_fsm.worlds.minecraft.messages import Cell
+from jevplayer_fsm.worlds.minecraft.facts.game import Seam
 from jevplayer_fsm.worlds.minecraft.terrain import PORTAL, WATER, cell_of, shift
 
 PORTAL_BLOCK = frozenset({"nether_portal"})

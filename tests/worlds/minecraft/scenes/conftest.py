@@ -1,7 +1,7 @@
 import pytest
 from loguru import logger
 
-from jevplayer_fsm.worlds.minecraft import install
+from jevplayer_fsm.worlds.minecraft.body.mineflayer import install
 from tests.worlds.minecraft.scenes.bot import Bot
 from tests.worlds.minecraft.scenes.server import Server
 

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 from types import SimpleNamespace
 
-from jevplayer_fsm.worlds.minecraft import install
+from jevplayer_fsm.worlds.minecraft.body.mineflayer import install
 
 SCRIPT = Path(__file__).parents[4] / "scripts" / "minecraft-server"
 USUAL_VERSION = "1.21.4"

@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from jevplayer_fsm.worlds.minecraft import lore
-from jevplayer_fsm.worlds.minecraft.messages import Catalogue
+from jevplayer_fsm.worlds.minecraft.body.messages import Catalogue
+from jevplayer_fsm.worlds.minecraft.facts import game
 
 Names: TypeAlias = frozenset[str]
 """Items, blocks or creatures of which any one will do."""
@@ -59,7 +59,7 @@ class Knowledge:
         self.blocks = catalogue.blocks
         self.deep_world = "deepslate" in self.blocks and not self.version.startswith("1.17")
         self.foods = {
-            name: points for name, points in catalogue.foods.items() if name not in lore.NEVER_EATEN
+            name: points for name, points in catalogue.foods.items() if name not in game.NEVER_EATEN
         }
         self.meals = frozenset(self.foods) - {"rotten_flesh"}
         self.logs = self._matching(r"(?!stripped).*_log|(crimson|warped)_stem")
@@ -90,7 +90,7 @@ class Knowledge:
         if isinstance(way, Craft):
             return _CRAFT_SECONDS + sum(map(self.seconds, way.cells)) / way.makes
         if isinstance(way, Smelt):
-            return lore.SECONDS_PER_SMELT + self.seconds(way.sources)
+            return game.SECONDS_PER_SMELT + self.seconds(way.sources)
         return way.seconds
 
     def drops(self, blocks: Names) -> Names:
@@ -104,26 +104,26 @@ class Knowledge:
 
     def _smelting(self) -> Iterator[tuple[str, Way]]:
         yield "charcoal", Smelt(self.logs)
-        for source, item in lore.SMELTING.items():
+        for source, item in game.SMELTING.items():
             if {source, item} <= self.items:
                 yield item, Smelt(frozenset({source}))
 
     def _mining(self) -> Iterator[tuple[str, Way]]:
         made = set(self._ways)
         for block, facts in self.blocks.items():
-            seconds = lore.seconds_to_get(block)
+            seconds = game.seconds_to_get(block)
             if seconds is None and (block in made or _PLACED_BY_PLAYERS.search(block)):
                 continue
             blocks = frozenset({block})
             for item in facts.drops:
-                yield item, Mine(blocks, facts.tools, seconds or lore.RARE)
-            if block in lore.CHANCE_DROPS:
-                yield lore.CHANCE_DROPS[block], Mine(blocks, facts.tools, lore.RARE / 3)
+                yield item, Mine(blocks, facts.tools, seconds or game.RARE)
+            if block in game.CHANCE_DROPS:
+                yield game.CHANCE_DROPS[block], Mine(blocks, facts.tools, game.RARE / 3)
 
     def _hunting(self, catalogue: Catalogue) -> Iterator[tuple[str, Way]]:
-        for creature, loot in (catalogue.loot | lore.LOOT).items():
-            rarity = lore.RARE / 2 if creature in lore.LOOT else 10 * lore.RARE
-            seconds = _HUNT_SECONDS if creature in lore.FARM_ANIMALS else rarity
+        for creature, loot in (catalogue.loot | game.LOOT).items():
+            rarity = game.RARE / 2 if creature in game.LOOT else 10 * game.RARE
+            seconds = _HUNT_SECONDS if creature in game.FARM_ANIMALS else rarity
             for item in self.items.intersection(loot):
                 yield item, Hunt(frozenset({creature}), seconds)
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from jevplayer_fsm.worlds.minecraft.messages import Cell, Entity, Point, Sighting
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity, Point, Sighting
 
 _MOST_PER_BLOCK = 160
 _CLIMB_WEIGHT = 3  # a block up or down takes about as long as three along

@@ -11,8 +11,9 @@ from jevplayer_fsm.player.match import Assignment
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
 from jevplayer_fsm.settings import Settings
-from jevplayer_fsm.worlds.minecraft import MinecraftWorld, link
-from jevplayer_fsm.worlds.minecraft.messages import Chat, Left
+from jevplayer_fsm.worlds.minecraft import MinecraftWorld
+from jevplayer_fsm.worlds.minecraft.body import link
+from jevplayer_fsm.worlds.minecraft.body.messages import Chat, Left
 from tests.support import eventually
 from tests.worlds.minecraft.fakes import FakeSidecar, connector, context
 

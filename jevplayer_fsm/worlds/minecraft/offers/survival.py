@@ -7,11 +7,11 @@ from functools import partial
 from msgspec.structs import replace
 
 from jevplayer_fsm.protocols.world import Need, Option
-from jevplayer_fsm.worlds.minecraft import lore
+from jevplayer_fsm.worlds.minecraft.body.messages import Entity
 from jevplayer_fsm.worlds.minecraft.bot import Bot
-from jevplayer_fsm.worlds.minecraft.menu import NEXT_STEP, Offers, option, words
-from jevplayer_fsm.worlds.minecraft.messages import Entity
-from jevplayer_fsm.worlds.minecraft.milestones import Agenda
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.goals.milestones import Agenda
+from jevplayer_fsm.worlds.minecraft.offers.menu import NEXT_STEP, Offers, option, words
 from jevplayer_fsm.worlds.minecraft.skills import making, survival
 
 LOW_HEALTH = 10
@@ -44,7 +44,7 @@ def with_peril(bot: Bot, options: Iterable[Option]) -> list[Option]:
 
 
 def is_near(threat: Entity) -> bool:
-    return threat.distance <= (_BOWSHOT if threat.name in lore.ARCHERS else NEAR)
+    return threat.distance <= (_BOWSHOT if threat.name in game.ARCHERS else NEAR)
 
 
 def _pressing(bot: Bot) -> list[Entity]:
@@ -53,7 +53,7 @@ def _pressing(bot: Bot) -> list[Entity]:
 
 def _health_lost(bot: Bot, monster: Entity) -> int:
     """What beating it is likely to cost. Archers back away while they shoot."""
-    lost = 8 if monster.name == "creeper" else 6 if monster.name in lore.ARCHERS else 3
+    lost = 8 if monster.name == "creeper" else 6 if monster.name in game.ARCHERS else 3
     is_armed = (bot.weapon() or "").endswith(("_sword", "_axe"))
     return math.ceil(lost * (1 if is_armed else 2.5) * (1 - 0.14 * len(bot.carried.worn)))
 
@@ -127,7 +127,7 @@ def _upkeep(bot: Bot) -> Offers:
         need, rating, gain = Need.SPARE, 5, f"{points:.0f} food, mostly wasted"
         if senses.health < 16 and senses.food < survival.HEALS_FROM:
             need, rating, gain = Need.HEALTH, 78, f"{points:.0f} food, so that health comes back"
-        elif senses.food <= (8 if food in lore.RAW_MEAT else HUNGRY):
+        elif senses.food <= (8 if food in game.RAW_MEAT else HUNGRY):
             need, rating, gain = Need.FOOD, 72, f"{points:.0f} food, ending the hunger"
         yield option("eat", need, rating, gain, 2, partial(survival.eat, bot), limit=30)
 

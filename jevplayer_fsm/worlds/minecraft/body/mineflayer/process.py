@@ -10,8 +10,8 @@ from collections.abc import Mapping
 import msgspec
 from loguru import logger
 
-from jevplayer_fsm.worlds.minecraft.install import SIDECAR, ensure_packages
-from jevplayer_fsm.worlds.minecraft.messages import Left, Message
+from jevplayer_fsm.worlds.minecraft.body.messages import Left, Message
+from jevplayer_fsm.worlds.minecraft.body.mineflayer.install import SIDECAR, ensure_packages
 
 _LONGEST_LINE = 2**24
 _DECODER = msgspec.json.Decoder(Message)

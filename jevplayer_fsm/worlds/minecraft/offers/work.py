@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from jevplayer_fsm.protocols.world import Need
-from jevplayer_fsm.worlds.minecraft import lore
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
-from jevplayer_fsm.worlds.minecraft.knowledge import Craft, Hunt, Mine, Names, Smelt
-from jevplayer_fsm.worlds.minecraft.memory import effort
-from jevplayer_fsm.worlds.minecraft.menu import NEXT_STEP, Offers, option, words
-from jevplayer_fsm.worlds.minecraft.milestones import Agenda
-from jevplayer_fsm.worlds.minecraft.offers_survival import LOW_HEALTH
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Craft, Hunt, Mine, Names, Smelt
+from jevplayer_fsm.worlds.minecraft.goals.milestones import Agenda
+from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
+from jevplayer_fsm.worlds.minecraft.offers.menu import NEXT_STEP, Offers, option, words
+from jevplayer_fsm.worlds.minecraft.offers.survival import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.planner import Step
 from jevplayer_fsm.worlds.minecraft.skills import gathering, making, travel
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
@@ -87,7 +87,7 @@ def _mining(bot: Bot, way: Mine, items: Names, amount: int, gain: str) -> Offers
         skill = partial(gathering.quarry, bot, blocks, items, amount)
         yield option("mine_stone", Need.MILESTONE, _PLAN, gain, 4 + 2 * amount, skill)
         return
-    seam = lore.seam(max(blocks), deep_world=bot.knowledge.deep_world)
+    seam = game.seam(max(blocks), deep_world=bot.knowledge.deep_world)
     within = _ORE_RANGE if seam else gathering.SEARCH_RANGE
     rating = _PLAN if seam else _outdoors(bot, _PLAN)
     if blocks <= bot.knowledge.logs and not bot.is_night:
@@ -157,7 +157,7 @@ def _hunting(
     found = partial(gathering.prey, bot, creatures)
     # Monsters are to be had only by night, and a bot that is fit goes out for them.
     if need is not Need.FOOD and (
-        creatures <= lore.FARM_ANIMALS or bot.senses.health <= LOW_HEALTH
+        creatures <= game.FARM_ANIMALS or bot.senses.health <= LOW_HEALTH
     ):
         rating = _outdoors(bot, rating)
     if (target := found()) and (bot.senses.cover <= 6 or target in bot.senses.monsters):
@@ -173,23 +173,23 @@ def _smelting(bot: Bot, source: str, amount: int, need: Need, rating: float, gai
     if has_furnace and source in bot.inventory and making.fuel_for(bot, source, amount):
         amount = min(amount, bot.inventory[source], making.SMELT_BATCH)
         skill = partial(making.smelt, bot, source, amount)
-        seconds = 4 + amount * lore.SECONDS_PER_SMELT
+        seconds = 4 + amount * game.SECONDS_PER_SMELT
         yield option("smelt", need, rating, gain, seconds, skill, limit=180)
 
 
 def _food(bot: Bot) -> Offers:
     food, store, meals = bot.senses.food, bot.food_points(), bot.knowledge.meals
-    target = gathering.prey(bot, lore.FARM_ANIMALS)
+    target = gathering.prey(bot, game.FARM_ANIMALS)
     is_short = food <= 12 or (bot.senses.health <= 10 and food < 18)
     if not store and is_short and (food <= 4 or not bot.is_night):
         gain = "food, ending the hunger"
-        yield from _hunting(bot, lore.FARM_ANIMALS, meals, 6, Need.FOOD, 64, gain)
+        yield from _hunting(bot, game.FARM_ANIMALS, meals, 6, Need.FOOD, 64, gain)
     elif target and store < _FOOD_STORE and bot.senses.cover <= 6:
-        is_handy = effort(bot.feet, target.position) < 30 and bot.count(lore.tools("sword")) > 0
+        is_handy = effort(bot.feet, target.position) < 30 and bot.count(game.tools("sword")) > 0
         rating = 54 if is_handy else 15
-        yield from _hunting(bot, lore.FARM_ANIMALS, meals, 4, Need.SPARE, rating, "food for later")
+        yield from _hunting(bot, game.FARM_ANIMALS, meals, 4, Need.SPARE, rating, "food for later")
 
-    if raw := [meat for meat in lore.RAW_MEAT if meat in bot.inventory]:
+    if raw := [meat for meat in game.RAW_MEAT if meat in bot.inventory]:
         meat = max(raw, key=bot.inventory.__getitem__)
         is_needed = food <= 17 and bot.meals() <= set(raw)
         is_safe = not bot.threats and (bot.is_underground or not bot.is_night)
@@ -208,7 +208,7 @@ def _stocking_up(bot: Bot) -> Offers:
 
     wood = bot.count(logs) + bot.count(knowledge.planks) / 4
     if wood < 2 * _LOGS_PER_TRIP and bot.senses.cover <= 6:
-        is_low = wood < 5 and bot.count(lore.tools("pickaxe", "stone")) > 0
+        is_low = wood < 5 and bot.count(game.tools("pickaxe", "stone")) > 0
         rating = _outdoors(bot, 51 if is_low else 11)
         gain = "logs, which are running low" if is_low else "spare logs, no progress"
         yield from _mine_known(bot, logs, logs, 6, 40, Need.SPARE, rating, gain)
@@ -220,7 +220,7 @@ def _stocking_up(bot: Bot) -> Offers:
             yield from _mine_known(
                 bot, stone, items, 8, _DETOUR, Need.SPARE, 9, "spare stone, no progress"
             )
-        if seam := lore.seam("iron_ore", deep_world=knowledge.deep_world):
+        if seam := game.seam("iron_ore", deep_world=knowledge.deep_world):
             skill = partial(travel.branch_mine, bot, seam, partial(_sees_ore, bot, bool))
             shelter = "away from the night's monsters" if bot.is_night else "no progress"
             gain = f"looks for ore for later, {shelter}"
@@ -246,7 +246,7 @@ def _inventory(bot: Bot, steps: list[Step]) -> Offers:
 
 def _grave(bot: Bot) -> Offers:
     grave = bot.memory.grave
-    if grave and (not grave.is_buried or bot.count(lore.tools("pickaxe"))):
+    if grave and (not grave.is_buried or bot.count(game.tools("pickaxe"))):
         seconds = 6 + effort(bot.feet, grave.cell) / _BLOCKS_PER_SECOND
         if bot.tick + 1.5 * seconds * TICKS_PER_SECOND < grave.gone_at:
             skill, gain = partial(gathering.recover, bot, grave.cell), "the tools dropped in dying"

@@ -5,7 +5,7 @@ import pytest
 from loguru import logger
 
 from jevplayer_fsm.errors import WorldError
-from jevplayer_fsm.worlds.minecraft import install
+from jevplayer_fsm.worlds.minecraft.body.mineflayer import install
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the stand-ins are shell scripts")
 

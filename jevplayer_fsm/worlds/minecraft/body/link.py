@@ -13,7 +13,7 @@ from jevplayer_fsm.config import is_loopback
 from jevplayer_fsm.errors import InputError, WorldError, WorldForbidden
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.text import printable
-from jevplayer_fsm.worlds.minecraft.messages import Joined, Left, Message, Notice, Senses
+from jevplayer_fsm.worlds.minecraft.body.messages import Joined, Left, Message, Notice, Senses
 
 _DEFAULT_PORT = 25565
 _JOIN_SECONDS = 60

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.text import unknown
-from jevplayer_fsm.worlds.minecraft import lore
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
-from jevplayer_fsm.worlds.minecraft.knowledge import Hunt, Knowledge, Mine
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Hunt, Knowledge, Mine
 from jevplayer_fsm.worlds.minecraft.planner import FURNACE, TABLE, Step, Want, plan, want
 from jevplayer_fsm.worlds.minecraft.skills.making import stations
 from jevplayer_fsm.worlds.minecraft.skills.survival import can_shelter
@@ -30,7 +30,7 @@ _TEXTS = {
     "shelter_bed": "a shelter",
     "iron_tools": "an iron pickaxe",
 }
-_SWORD = Want(lore.tools("sword", "stone"))
+_SWORD = Want(game.tools("sword", "stone"))
 
 
 class Milestone(NamedTuple):
@@ -51,16 +51,16 @@ def ladder(knowledge: Knowledge) -> list[Milestone]:
     return [
         Milestone("wood", (Want(knowledge.logs, 4),)),
         Milestone("crafting_table", (Want(TABLE),)),
-        Milestone("wooden_tools", (Want(lore.tools("pickaxe")),)),
-        Milestone("stone_tools", (Want(lore.tools("pickaxe", "stone")),)),
+        Milestone("wooden_tools", (Want(game.tools("pickaxe")),)),
+        Milestone("stone_tools", (Want(game.tools("pickaxe", "stone")),)),
         Milestone("furnace_food", (Want(FURNACE), Want(knowledge.meals, 3)), 150),
         Milestone("coal_torches", (want("torch", 4),), 180),
         Milestone("shelter_bed", (Want(knowledge.beds),), 60),  # or by building a shelter
-        Milestone("iron", (Want(lore.RAW_IRON | {"iron_ingot"}, 3),)),
-        Milestone("iron_tools", (Want(lore.tools("pickaxe", "iron")),)),
-        Milestone("iron_sword", (Want(lore.tools("sword", "iron")),)),
-        Milestone("iron_armour", tuple(Want(lore.armour(p, "iron")) for p in lore.ARMOUR_PARTS)),
-        Milestone("diamond_pickaxe", (Want(lore.tools("pickaxe", "diamond")),)),
+        Milestone("iron", (Want(game.RAW_IRON | {"iron_ingot"}, 3),)),
+        Milestone("iron_tools", (Want(game.tools("pickaxe", "iron")),)),
+        Milestone("iron_sword", (Want(game.tools("sword", "iron")),)),
+        Milestone("iron_armour", tuple(Want(game.armour(p, "iron")) for p in game.ARMOUR_PARTS)),
+        Milestone("diamond_pickaxe", (Want(game.tools("pickaxe", "diamond")),)),
     ]
 
 
@@ -125,7 +125,7 @@ class Agenda:
 
     def _beyond(self) -> Milestone:
         """After the ladder: diamond gear piece by piece, and then more diamonds."""
-        gear = (f"diamond_{piece}" for piece in ("sword", *lore.ARMOUR_PARTS))
+        gear = (f"diamond_{piece}" for piece in ("sword", *game.ARMOUR_PARTS))
         missing = next((item for item in gear if item not in self._bot.inventory), None)
         goal = want(missing) if missing else want("diamond", self._bot.count(["diamond"]) + 1)
         return Milestone(FREE_PLAY, (goal,))
@@ -141,7 +141,7 @@ class Agenda:
     @property
     def hunts_monsters(self) -> bool:
         ways = (step.way for step in self.steps()[:1])
-        return any(isinstance(way, Hunt) and not way.creatures & lore.FARM_ANIMALS for way in ways)
+        return any(isinstance(way, Hunt) and not way.creatures & game.FARM_ANIMALS for way in ways)
 
     def steps(self) -> list[Step]:
         """The plan for the current milestone, after the kit that it calls for."""
@@ -156,7 +156,7 @@ class Agenda:
     def _plan(self, stock: Counter[str]) -> list[Step]:
         bot, wants = self._bot, list(self.current.wants)
         if self.current.name == "shelter_bed":
-            wants = [Want(frozenset(lore.BUILDING_BLOCKS), 10)]
+            wants = [Want(frozenset(game.BUILDING_BLOCKS), 10)]
         elif self.current.name == "iron_armour":  # one piece at a time, to be worn meanwhile
             wants = [each for each in wants if not any(stock[item] for item in each.items)][:1]
         elif self.current.name == "coal_torches" and self._lacks_only_coal():
@@ -167,7 +167,7 @@ class Agenda:
             wants.insert(0, bed)
         steps = plan(bot.knowledge, stock, wants)
         if any(map(self._is_mining_trip, steps)):
-            spares = 1 if bot.count(lore.tools("pickaxe", "iron")) else 2
+            spares = 1 if bot.count(game.tools("pickaxe", "iron")) else 2
             kit = [want("stone_pickaxe", spares), _SWORD, Want(TABLE)]
             steps = plan(bot.knowledge, stock, kit + [each for each in wants if each not in kit])
         elif self.current.name == "furnace_food" or any(isinstance(s.way, Hunt) for s in steps):
@@ -177,8 +177,8 @@ class Agenda:
     def _lacks_only_coal(self) -> bool:
         """Tunnelling for coal also finds iron. With the iron in hand, charcoal is quicker."""
         count = self._bot.count
-        has_the_rest = count(lore.RAW_IRON) >= 3 and count(self._bot.knowledge.logs) >= 3
-        return has_the_rest and not count(lore.COAL)
+        has_the_rest = count(game.RAW_IRON) >= 3 and count(self._bot.knowledge.logs) >= 3
+        return has_the_rest and not count(game.COAL)
 
     def _bed_within_reach(self, stock: Counter[str]) -> Want | None:
         """No sheep is sought for a bed, but the wool that hunting yields is put to use."""

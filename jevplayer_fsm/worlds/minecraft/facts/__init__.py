@@ -1,0 +1,1 @@
+"""What is true in every world: recipes, creatures, and where things come from."""

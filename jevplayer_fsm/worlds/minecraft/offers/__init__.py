@@ -1,0 +1,1 @@
+"""The menu, and how the heuristic rates what is on it."""
