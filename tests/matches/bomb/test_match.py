@@ -7,8 +7,9 @@ import threading
 import pytest
 from aiohttp import web
 
-from jevplayer_fsm.matches import chat, cooldown
+from jevplayer_fsm.matches import chat
 from jevplayer_fsm.matches.bomb import match
+from jevplayer_fsm.player import cooldown
 from jevplayer_fsm.service import RemoteError
 from jevplayer_fsm.settings import Secret
 from tests.matches.bomb.game import SERIAL_NUMBER, WiresGame, refusal
