@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import json_repair
 
-from jevplayer_fsm.matches.bomb.moves import DO_NOTHING, Move, Rules, Unusable
+from jevplayer_fsm.matches.bomb.moves import DO_NOTHING, AllowedMoves, BombMove, Unusable
 from jevplayer_fsm.matches.bomb.prompts import REWORD
 from jevplayer_fsm.protocols.chat import Reply
 
@@ -21,8 +21,8 @@ _BLOCK = re.compile(
 _FENCE = re.compile(r"```\w*")
 
 
-class Answer(NamedTuple):
-    move: Move
+class ParsedReply(NamedTuple):
+    move: BombMove
     labels: Sequence[str] = ()
     thoughts: str | None = None
 
@@ -34,14 +34,14 @@ class _Block(NamedTuple):
     is_closed: bool = True
 
 
-def read_answer(reply: Reply, rules: Rules) -> Answer:
+def read_answer(reply: Reply, rules: AllowedMoves) -> ParsedReply:
     if reply.ending == "refused":
-        plea = DO_NOTHING if rules.protocol.is_playing_alone else Move("send_message", REWORD)
-        return Answer(plea, ["guardrail_violation"])
+        plea = DO_NOTHING if rules.protocol.is_playing_alone else BombMove("send_message", REWORD)
+        return ParsedReply(plea, ["guardrail_violation"])
     if reply.ending == "out_of_tokens":  # half an action, once repaired, could be a wrong one
-        return Answer(DO_NOTHING, ["max_output_tokens_exceeded"], reply.reasoning or None)
+        return ParsedReply(DO_NOTHING, ["max_output_tokens_exceeded"], reply.reasoning or None)
     if len(_TAG.findall(reply.text)) > MAX_TAGS:
-        return Answer(DO_NOTHING, ["malformed_tag_structure", "action_parsing_failed"])
+        return ParsedReply(DO_NOTHING, ["malformed_tag_structure", "action_parsing_failed"])
 
     blocks = _blocks(reply.text)
     thought = [block.text for block in blocks if block.tag in ("think", "thought")]
@@ -51,9 +51,9 @@ def read_answer(reply: Reply, rules: Rules) -> Answer:
     try:
         first, *others = _actions(blocks)
         labels += ["multiple_actions_present"] if others else []
-        return Answer(rules.move(first), labels, thoughts)
+        return ParsedReply(rules.move(first), labels, thoughts)
     except Unusable as mistake:
-        return Answer(DO_NOTHING, [mistake.label], thoughts)
+        return ParsedReply(DO_NOTHING, [mistake.label], thoughts)
 
 
 def _blocks(text: str) -> list[_Block]:

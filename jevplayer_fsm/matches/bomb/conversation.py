@@ -13,7 +13,7 @@ MAX_TURNS = 2000
 """Far more than a match has. It bounds the memory when no token limit is set."""
 
 
-class _Turn(NamedTuple):
+class _Exchange(NamedTuple):
     asked: Message
     answered: Message
 
@@ -27,7 +27,7 @@ class Conversation:
         self.dropped_turns = 0
         self._instructions = Message("system", [instructions])
         self._manual = manual
-        self._turns: deque[_Turn] = deque()
+        self._turns: deque[_Exchange] = deque()
         self._tokens_per_image = settings.chat_tokens_per_image
         limit = settings.chat_input_tokens_limit
         room_for_frames = (MAX_FRAMES + 1) * self._tokens_per_image
@@ -42,9 +42,9 @@ class Conversation:
         """`input_tokens` is the provider's count for the request that `answer` answers."""
         if self._turns:
             asked, answered = self._turns.pop()
-            self._turns.append(_Turn(Message("user", asked.texts), answered))
+            self._turns.append(_Exchange(Message("user", asked.texts), answered))
         asked = Message("user", [*question.texts, *question.pictures[-1:]])
-        self._turns.append(_Turn(asked, Message("assistant", [answer])))
+        self._turns.append(_Exchange(asked, Message("assistant", [answer])))
         while len(self._turns) > 1 and (
             input_tokens > self._budget or len(self._turns) > MAX_TURNS
         ):

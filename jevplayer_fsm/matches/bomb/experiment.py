@@ -15,7 +15,7 @@ Id = Annotated[str, Meta(pattern=r"^[\w-]{1,64}\Z")]
 """It becomes part of a channel's name."""
 
 
-class Protocol(Struct, frozen=True, kw_only=True):
+class PlayerProtocol(Struct, frozen=True, kw_only=True):
     """What a seat may do."""
 
     role: Literal["defuser", "expert"]
@@ -55,10 +55,10 @@ class Experiment(Struct, frozen=True, kw_only=True):
     expert_name: str | None = None
 
 
-class Seat(Struct, frozen=True, kw_only=True):
+class BombRequest(Struct, frozen=True, kw_only=True):
     version: Literal[1, 2]
     """GPTNT's, as the shape of its request shows."""
-    protocol: Protocol
+    protocol: PlayerProtocol
     experiment: Experiment
     instance: Mapping[str, Any]
     """The experiment as it was sent, for the footer."""
@@ -83,13 +83,13 @@ class Seat(Struct, frozen=True, kw_only=True):
 
 
 class _Request(Struct):
-    protocol: Protocol
+    protocol: PlayerProtocol
     experiment_descriptor: dict[str, Any] | None = None
     experiment_instance: dict[str, Any] | None = None
     provenance: dict[str, Any] | None = None
 
 
-def read_request(body: Mapping[str, Any]) -> Seat:
+def read_request(body: Mapping[str, Any]) -> BombRequest:
     """Raises `InputError`."""
     try:
         request = convert(body, _Request, keys=frozenset())
@@ -105,7 +105,7 @@ def read_request(body: Mapping[str, Any]) -> Seat:
         raise InputError("A Defuser needs the experiment's game_uuid.")
     if protocol.role == "expert" and protocol.is_playing_alone:
         raise InputError("An Expert cannot play alone.")
-    return Seat(
+    return BombRequest(
         version=2 if request.experiment_instance else 1,
         protocol=protocol,
         experiment=experiment,

@@ -21,7 +21,7 @@ class GameEnded(WorldError):
     """The manager learns of the end a little late, so this is no fault."""
 
 
-class Game:
+class GameClient:
     def __init__(self, bus: Bus, uuid: str | None) -> None:
         self._bus = bus
         self._uuid = uuid

@@ -14,16 +14,16 @@ from msgspec import Struct, field
 from jevplayer_fsm.charts.machines import Event
 from jevplayer_fsm.errors import ProviderError, WorldError
 from jevplayer_fsm.matches.bomb import parquet, prompts
-from jevplayer_fsm.matches.bomb.album import Album
-from jevplayer_fsm.matches.bomb.answers import Answer, read_answer
+from jevplayer_fsm.matches.bomb.answers import ParsedReply, read_answer
 from jevplayer_fsm.matches.bomb.conversation import Conversation
-from jevplayer_fsm.matches.bomb.experiment import Seat
+from jevplayer_fsm.matches.bomb.experiment import BombRequest
 from jevplayer_fsm.matches.bomb.frames import Frames
-from jevplayer_fsm.matches.bomb.game import Game, GameEnded
+from jevplayer_fsm.matches.bomb.game import GameClient, GameEnded
 from jevplayer_fsm.matches.bomb.manual import Page, load_manual
-from jevplayer_fsm.matches.bomb.moves import DO_NOTHING, Move, Rules
-from jevplayer_fsm.matches.bomb.record import SEATED, Seating, StepDetails, StoredPage
-from jevplayer_fsm.matches.bomb.sight import Sight, look
+from jevplayer_fsm.matches.bomb.moves import DO_NOTHING, AllowedMoves, BombMove
+from jevplayer_fsm.matches.bomb.pictures import PictureWriter
+from jevplayer_fsm.matches.bomb.record import SEATED, MatchSetup, StepDetails, StoredPage
+from jevplayer_fsm.matches.bomb.sight import MarkedView, look
 from jevplayer_fsm.matches.bomb.state import read_bomb, snake_case
 from jevplayer_fsm.matches.chat import ChatMatch
 from jevplayer_fsm.player.match import Assignment
@@ -42,48 +42,50 @@ class _Turn(Struct):
     question: Message
     step: Step = field(default_factory=Step)
     reply: Reply | None = None
-    answer: Answer = Answer(DO_NOTHING)
+    answer: ParsedReply = ParsedReply(DO_NOTHING)
 
 
 class BombMatch(ChatMatch):
     reflects_with_model = True
 
-    _game: Game
+    _game: GameClient
     _conversation: Conversation
     _turn: _Turn
 
-    def __init__(self, player: "Player", seat: Seat, folder: Path, model: ChatModelFactory) -> None:
+    def __init__(
+        self, player: "Player", request: BombRequest, folder: Path, model: ChatModelFactory
+    ) -> None:
         assignment = Assignment(
-            session_id=seat.experiment.session_id,
+            session_id=request.experiment.session_id,
             world="bomb",
             provider="chat",
             folder=folder,
-            role=seat.protocol.role,
-            instance=seat.instance,
-            provenance=seat.provenance,
+            role=request.protocol.role,
+            instance=request.instance,
+            provenance=request.provenance,
         )
         super().__init__(player, assignment, model)
-        self._seat = seat
-        start = seat.experiment.start_time
+        self._request = request
+        start = request.experiment.start_time
         self._started_at = start.timestamp() if start else time.time()
-        self._album = Album(folder)
+        self._pictures = PictureWriter(folder)
         self._bomb_state: dict[str, Any] | None = None
         self._unseen: tuple[Frames, str | None] | None = None
         """The frames that `observe` fetched, and the module in focus."""
-        self._sight: Sight | None = None
+        self._sight: MarkedView | None = None
 
     async def open(self) -> None:
-        seat = self._seat
-        self._game = Game(self.bus, seat.experiment.game_uuid)
+        request = self._request
+        self._game = GameClient(self.bus, request.experiment.game_uuid)
         pages = []
-        if seat.protocol.include_manual:
-            pages = await asyncio.to_thread(load_manual, seat.experiment, self.settings)
-        instructions = prompts.instructions(seat.protocol, self.settings)
+        if request.protocol.include_manual:
+            pages = await asyncio.to_thread(load_manual, request.experiment, self.settings)
+        instructions = prompts.instructions(request.protocol, self.settings)
         self._conversation = Conversation(instructions, _pinned(pages), self.settings)
-        self._note_seating(instructions, pages)
+        self._note_setup(instructions, pages)
 
     async def close(self) -> None:
-        await self._album.written()
+        await self._pictures.written()
         await super().close()
 
     # A pass
@@ -103,9 +105,9 @@ class BombMatch(ChatMatch):
     async def prepare(self) -> None:
         if unseen := self._unseen:
             self._unseen = None
-            await self._album.written(but_for=1)  # or a slow disk would let images pile up
+            await self._pictures.written(but_for=1)  # or a slow disk would let images pile up
             self._sight = await asyncio.to_thread(look, *unseen, self.settings)
-        text = prompts.turn_text(self.unread, self._seat.protocol)
+        text = prompts.turn_text(self.unread, self._request.protocol)
         self._turn = _Turn(Message("user", [text, *(self._sight.pictures if self._sight else ())]))
 
     async def decide(self) -> Event:
@@ -113,7 +115,7 @@ class BombMatch(ChatMatch):
         await self._ask(turn, self.settings.chat_max_output_tokens)
         if turn.reply:
             marks = self._sight.marks if self._sight else {}
-            rules = Rules(self._seat.protocol, self.settings, marks)
+            rules = AllowedMoves(self._request.protocol, self.settings, marks)
             turn.answer = await asyncio.to_thread(read_answer, turn.reply, rules)
         move = turn.answer.move
         return self.chosen(turn.step, move.name, by_model=turn.reply is not None, text=move.message)
@@ -131,7 +133,7 @@ class BombMatch(ChatMatch):
                 details.delivery = "game_ended"
             finally:  # an action that may have got through is recorded, whatever cut it short
                 self._remember(turn, unconfirmed=details.delivery == "unconfirmed")
-                images = self._sight and self._album.keep_sight(self.tally.steps + 1, self._sight)
+                images = self._sight and self._pictures.keep_view(self.tally.steps + 1, self._sight)
                 turn.step.details = msgspec.structs.asdict(details) | (images or {})
                 self.record(turn.step)
 
@@ -141,15 +143,15 @@ class BombMatch(ChatMatch):
         turn = _Turn(Message("user", [prompts.debrief(message)]), Step(is_reflection=True))
         await self._ask(turn, REFLECTION_TOKENS)
         if turn.reply:
-            rules = Rules(self._seat.protocol, self.settings, {})
+            rules = AllowedMoves(self._request.protocol, self.settings, {})
             answer = await asyncio.to_thread(read_answer, turn.reply, rules)
             if turn.reply.ending == "refused":
-                turn.answer = Answer(Move("reflection", "<error>"), answer.labels)
+                turn.answer = ParsedReply(BombMove("reflection", "<error>"), answer.labels)
             else:  # out of habit, a model may answer with a message
-                account = Move("reflection", answer.move.message or turn.reply.text)
-                turn.answer = Answer(account, thoughts=answer.thoughts)
+                account = BombMove("reflection", answer.move.message or turn.reply.text)
+                turn.answer = ParsedReply(account, thoughts=answer.thoughts)
         else:
-            turn.answer = turn.answer._replace(move=Move("reflection", "<error>"))
+            turn.answer = turn.answer._replace(move=BombMove("reflection", "<error>"))
         turn.step.details = msgspec.structs.asdict(self._details(turn))
         self.record(turn.step)
 
@@ -163,9 +165,9 @@ class BombMatch(ChatMatch):
         if isinstance(reply, PromptTooLong) and not self._conversation.halve():
             self.unread.pull()  # with no history left, it is the mail that does not fit
         label = "server_error" if isinstance(reply, ProviderError) else "unknown"
-        turn.answer = Answer(DO_NOTHING, [label])
+        turn.answer = ParsedReply(DO_NOTHING, [label])
 
-    async def _send(self, move: Move) -> None:
+    async def _send(self, move: BombMove) -> None:
         if move.game_action:
             await self._game.act(move.game_action)
         elif move.message:
@@ -184,27 +186,27 @@ class BombMatch(ChatMatch):
 
     # The record
 
-    def _note_seating(self, instructions: str, pages: list[Page]) -> None:
+    def _note_setup(self, instructions: str, pages: list[Page]) -> None:
         stored = []
         pictures: dict[str, bytes] = {}
         for number, page in enumerate(pages, 1):
             path = f"manual/{number:04}.png"
             stored.append(StoredPage(page.text, path if page.png else None))
             pictures |= {path: page.png} if page.png else {}
-        self._album.keep(pictures)
-        seating = Seating(
-            gptnt_version=self._seat.version,
-            attempt_name=self._seat.attempt_name,
+        self._pictures.keep(pictures)
+        setup = MatchSetup(
+            gptnt_version=self._request.version,
+            attempt_name=self._request.attempt_name,
             session_id=self.assignment.session_id,
             role=self.assignment.role,
             player_uuid=self.player.uuid,
             player_name=self.player.name,
-            instance=dict(self._seat.instance),
-            provenance=dict(self._seat.provenance),
+            instance=dict(self._request.instance),
+            provenance=dict(self._request.provenance),
             instructions=instructions,
             manual=stored,
         )
-        self.note(SEATED, msgspec.to_builtins(seating))
+        self.note(SEATED, msgspec.to_builtins(setup))
 
     def _details(self, turn: _Turn) -> StepDetails:
         return StepDetails(
@@ -229,7 +231,7 @@ class BombMatch(ChatMatch):
         return {**super().final_state(), **ending}
 
     async def export(self, footer: Footer) -> None:
-        await self._album.written()
+        await self._pictures.written()
         if not footer.recorded_steps:
             return
         if problems := parquet.diagnose():

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct, field
 
 from jevplayer_fsm.errors import InputError
-from jevplayer_fsm.matches.bomb.experiment import Protocol
+from jevplayer_fsm.matches.bomb.experiment import PlayerProtocol
 from jevplayer_fsm.player.inbox import checked_message
 from jevplayer_fsm.settings import Settings
 
@@ -26,7 +26,7 @@ GAME_ACTIONS = {
 _AIMED = ("click", "hold")
 
 
-class Move(NamedTuple):
+class BombMove(NamedTuple):
     name: str
     """For people, such as `click_release B`."""
     message: str | None = None
@@ -38,7 +38,7 @@ class Move(NamedTuple):
         return self.game_action or ({"message": self.message} if self.message else {})
 
 
-DO_NOTHING = Move("do_nothing")
+DO_NOTHING = BombMove("do_nothing")
 
 
 class Unusable(Exception):
@@ -64,7 +64,7 @@ class _Point(Struct):
     y: int
 
 
-def offered_kinds(protocol: Protocol) -> list[str]:
+def offered_kinds(protocol: PlayerProtocol) -> list[str]:
     has_bomb = protocol.role == "defuser"
     offers = {
         "do_nothing": True,
@@ -76,14 +76,14 @@ def offered_kinds(protocol: Protocol) -> list[str]:
     return [kind for kind, offered in offers.items() if offered]
 
 
-class Rules(NamedTuple):
+class AllowedMoves(NamedTuple):
     """What an answer is held to in one pass."""
 
-    protocol: Protocol
+    protocol: PlayerProtocol
     settings: Settings
     marks: Mapping[str, tuple[float, float]]
 
-    def move(self, answer: object) -> Move:
+    def move(self, answer: object) -> BombMove:
         """Raises `Unusable`."""
         try:
             inner = answer.get("result", answer) if isinstance(answer, dict) else answer
@@ -96,24 +96,24 @@ class Rules(NamedTuple):
             case "do_nothing":
                 return DO_NOTHING
             case "send_message" if message:
-                return Move("send_message", message=self.settings.redact(message))
+                return BombMove("send_message", message=self.settings.redact(message))
             case "interact_game":
                 return self._interaction(data)
             case "perform_magic" | "perform_lottery":
                 action = result.kind.removeprefix("perform_")
-                return Move(action, game_action={"action": action, "location": None})
+                return BombMove(action, game_action={"action": action, "location": None})
         raise Unusable("action_parsing_failed")
 
-    def _interaction(self, data: _Data) -> Move:
+    def _interaction(self, data: _Data) -> BombMove:
         action = GAME_ACTIONS.get(data.action, data.action)
         if action not in GAME_ACTIONS.values() or (action in _AIMED and data.location is None):
             raise Unusable("action_parsing_failed")
         if action not in _AIMED:
-            return Move(data.action, game_action={"action": action, "location": None})
+            return BombMove(data.action, game_action={"action": action, "location": None})
         by_marks = self.settings.interaction_location_method == "set-of-marks"
         place, (x, y) = self._mark(data.location) if by_marks else self._pixel(data.location)
         body = {"action": action, "location": {"x_pos": x, "y_pos": y}}
-        return Move(f"{data.action} {place}", game_action=body)
+        return BombMove(f"{data.action} {place}", game_action=body)
 
     def _mark(self, location: object) -> tuple[str, tuple[float, float]]:
         letters = location.strip().upper() if isinstance(location, str) else ""

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from jevplayer_fsm.errors import InputError, RecordError
-from jevplayer_fsm.matches.bomb.record import SEATED, Seating, StepDetails
+from jevplayer_fsm.matches.bomb.record import SEATED, MatchSetup, StepDetails
 from jevplayer_fsm.matches.bomb.state import camel_case, snake_case
 from jevplayer_fsm.player.match import VERSION
 from jevplayer_fsm.records.formats import Step
@@ -27,7 +27,7 @@ MAX_NAME_BYTES = 190
 # Version 1 leaves provenance to the player: the release whose format this is, and who wrote it.
 _OWN_PROVENANCE = {"gptnt_version": f"1.1.1+jevplayer.{VERSION}", "git_sha": None}
 
-_Details = TypeVar("_Details", Seating, StepDetails)
+_Details = TypeVar("_Details", MatchSetup, StepDetails)
 
 
 def diagnose() -> Sequence[str]:
@@ -92,48 +92,48 @@ class _Record:
         seated = next((entry for entry in run.events() if entry.type == SEATED), None)
         if seated is None:
             raise RecordError(f"{run.folder} holds no bomb match, so GPTNT has no record of it.")
-        self._seating = self._typed(seated.details, Seating)
+        self._setup = self._typed(seated.details, MatchSetup)
         self.steps = [(step, self._typed(step.details, StepDetails)) for step in run.steps()]
         self._is_hard_crash = not run.is_valid()
         footer = run.footer()
         final = footer and footer.final_state.get("final_bomb_state")
-        if final and self.steps and self._seating.role == "defuser":
+        if final and self.steps and self._setup.role == "defuser":
             self.steps[-1][1].bomb_state = camel_case(final)
 
     def file_name(self) -> str:
         # The name is made of what came over Redis, and must stay the name of one file.
-        name = re.sub(r"[^\w\[\]()=+.,@ -]", "-", self._seating.attempt_name)
+        name = re.sub(r"[^\w\[\]()=+.,@ -]", "-", self._setup.attempt_name)
         name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
-        return f"experiment-{name}-{re.sub(r'[^0-9a-f-]', '', self._seating.player_uuid)}.parquet"
+        return f"experiment-{name}-{re.sub(r'[^0-9a-f-]', '', self._setup.player_uuid)}.parquet"
 
     def metadata(self) -> dict[str, str]:
-        seating, is_first_version = self._seating, self._seating.gptnt_version == 1
+        setup, is_first_version = self._setup, self._setup.gptnt_version == 1
         states = [details.bomb_state for _, details in self.steps if details.bomb_state]
         footer = {
-            **(_OWN_PROVENANCE if is_first_version else seating.provenance),
-            "descriptor" if is_first_version else "instance": seating.instance,
+            **(_OWN_PROVENANCE if is_first_version else setup.provenance),
+            "descriptor" if is_first_version else "instance": setup.instance,
             "final_bomb_state": snake_case(states[-1]) if states else None,
             "is_hard_crash": self._is_hard_crash,
-            "role": seating.role,
+            "role": setup.role,
         }
         return {
             "footer": _json(footer),
             "format_version": "2" if is_first_version else "3",
-            "session_id": seating.session_id,
-            "player_uuid": seating.player_uuid,
+            "session_id": setup.session_id,
+            "player_uuid": setup.player_uuid,
         }
 
     def rows(self) -> Iterator[dict[str, object]]:
-        seating = self._seating
+        setup = self._setup
         for index, (step, details) in enumerate(self.steps):
             usage = {"input_tokens": step.input_tokens, "output_tokens": step.output_tokens}
             yield {
                 "step": step.step,
                 "timestamp": details.timestamp,
-                "role": seating.role,
-                "session_id": seating.session_id,
-                "player_uuid": seating.player_uuid,
-                "player_name": seating.player_name,
+                "role": setup.role,
+                "session_id": setup.session_id,
+                "player_uuid": setup.player_uuid,
+                "player_name": setup.player_name,
                 "output": _json(details.output),
                 "raw_output": details.raw_output,
                 "thoughts": details.thoughts,
@@ -150,11 +150,11 @@ class _Record:
 
     def _pinned(self, step: Step) -> dict[str, object]:
         manual: list[object] = []
-        for page in self._seating.manual:
+        for page in self._setup.manual:
             manual.append(page.text)
             if data := self._image(page.picture):
                 manual.append({"kind": "binary", "media_type": "image/png", "data": data})
-        parts = [_part("system-prompt", self._seating.instructions, step)]
+        parts = [_part("system-prompt", self._setup.instructions, step)]
         parts += [_part("user-prompt", manual, step)] if manual else []
         return {"kind": "request", "parts": parts}
 

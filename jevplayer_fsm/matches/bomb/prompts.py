@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from jevplayer_fsm.matches.bomb.experiment import Protocol
+from jevplayer_fsm.matches.bomb.experiment import PlayerProtocol
 from jevplayer_fsm.matches.bomb.moves import offered_kinds
 from jevplayer_fsm.player.inbox import Inbox
 from jevplayer_fsm.settings import Settings
@@ -101,7 +101,7 @@ The match is over, so give no action. In plain text, say what went well, what we
 and what you would do differently next time."""
 
 
-def instructions(protocol: Protocol, settings: Settings) -> str:
+def instructions(protocol: PlayerProtocol, settings: Settings) -> str:
     paragraphs = [_GAME, _DEFUSER if protocol.role == "defuser" else _EXPERT]
     if protocol.is_playing_alone:
         paragraphs.append("You play alone.")
@@ -117,7 +117,7 @@ def instructions(protocol: Protocol, settings: Settings) -> str:
     return "\n\n".join([*paragraphs, _FORM[settings.thinking_method]])
 
 
-def turn_text(mail: Inbox, protocol: Protocol) -> str:
+def turn_text(mail: Inbox, protocol: PlayerProtocol) -> str:
     """Feedback, each piece once, and then the partner's messages."""
     messages = [YOUR_TURN] if protocol.is_playing_alone else mail.messages or [NO_MESSAGES]
     return "\n".join([*dict.fromkeys(mail.feedback), *messages])
@@ -137,7 +137,7 @@ def debrief(outcome: str) -> str:
     return f"{outcome}\n\n{_DEBRIEF}".strip()
 
 
-def _menu(protocol: Protocol) -> str:
+def _menu(protocol: PlayerProtocol) -> str:
     lines = [
         f'{{"result": {{"kind": "{kind}", "data": {data}}}}} ({meaning})'
         for kind in offered_kinds(protocol)

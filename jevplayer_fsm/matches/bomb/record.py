@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 SEATED = "seat_taken"
-"""The line of the event log whose details are a `Seating`."""
+"""The line of the event log whose details are a `MatchSetup`."""
 
 
 class StoredPage(Struct):
@@ -14,7 +14,7 @@ class StoredPage(Struct):
     picture: str | None
 
 
-class Seating(Struct, kw_only=True):
+class MatchSetup(Struct, kw_only=True):
     """Written once, before the first pass, so that it outlives a crash."""
 
     gptnt_version: Literal[1, 2]

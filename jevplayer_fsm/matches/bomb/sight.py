@@ -23,7 +23,7 @@ _PLAIN_8_BIT_RGB = bytes([8, 2, 0, 0, 0])
 _LESS_ROW_ABOVE = 2
 
 
-class Sight(Struct, frozen=True, kw_only=True):
+class MarkedView(Struct, frozen=True, kw_only=True):
     shown: Sequence[bytes]
     """PNGs, oldest first. The last has the marks."""
     pictures: Sequence[Picture]
@@ -34,7 +34,7 @@ class Sight(Struct, frozen=True, kw_only=True):
     mask: Image.Image | None
 
 
-def look(frames: Frames, module_in_focus: str | None, settings: Settings) -> Sight:
+def look(frames: Frames, module_in_focus: str | None, settings: Settings) -> MarkedView:
     *earlier, last = frames.newest(MAX_FRAMES if module_in_focus in _BLINKING_MODULES else 1)
     mask, marked, regions = frames.mask(), last, {}
     if mask and settings.interaction_location_method == "set-of-marks":
@@ -42,7 +42,7 @@ def look(frames: Frames, module_in_focus: str | None, settings: Settings) -> Sig
         marked = draw_marks(last, regions, module_in_focus)
     size = settings.image_width, settings.image_height
     shown = [png(resized(image, size)) for image in (*earlier, marked)]
-    return Sight(
+    return MarkedView(
         shown=shown,
         pictures=[Picture.from_png(each) for each in shown],
         marks={

@@ -6,8 +6,8 @@ import pytest
 from jevplayer_fsm import Settings
 from jevplayer_fsm.matches.bomb import prompts
 from jevplayer_fsm.matches.bomb.answers import read_answer
-from jevplayer_fsm.matches.bomb.experiment import Protocol
-from jevplayer_fsm.matches.bomb.moves import DO_NOTHING, Rules
+from jevplayer_fsm.matches.bomb.experiment import PlayerProtocol
+from jevplayer_fsm.matches.bomb.moves import DO_NOTHING, AllowedMoves
 from jevplayer_fsm.protocols.chat import Reply
 from tests.matches.bomb.models import answer, click, say
 
@@ -18,11 +18,11 @@ BY_PIXEL = Settings(interaction_location_method="coordinates")
 
 def seat(**protocol):
     usual = {"role": "defuser", "is_playing_alone": False, "include_manual": False}
-    return Protocol(communication_style="sync", **usual | protocol)
+    return PlayerProtocol(communication_style="sync", **usual | protocol)
 
 
 def read(text, settings=None, ending="complete", **protocol):
-    rules = Rules(seat(**protocol), settings or Settings(), {"A": (0.25, 0.75)})
+    rules = AllowedMoves(seat(**protocol), settings or Settings(), {"A": (0.25, 0.75)})
     return read_answer(Reply(text=text, ending=ending), rules)
 
 

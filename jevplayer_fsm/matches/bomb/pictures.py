@@ -8,10 +8,10 @@ from typing import Any
 from loguru import logger
 from PIL import Image
 
-from jevplayer_fsm.matches.bomb.sight import Sight, png
+from jevplayer_fsm.matches.bomb.sight import MarkedView, png
 
 
-class Album:
+class PictureWriter:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._writing: set[asyncio.Task[None]] = set()
@@ -23,7 +23,7 @@ class Album:
         self._writing.add(task)
         task.add_done_callback(self._writing.discard)
 
-    def keep_sight(self, step: int, sight: Sight) -> dict[str, Any]:
+    def keep_view(self, step: int, sight: MarkedView) -> dict[str, Any]:
         """Returns the paths, as the step's details give them."""
         stem = f"pictures/{step:05}"
         *earlier, marked = sight.shown
