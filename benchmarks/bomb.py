@@ -149,7 +149,7 @@ def _process(job: Callable[..., Coroutine[Any, Any, None]], *arguments: object) 
 async def _player(ready: Callable[[str], None], url: str, folder: Path, reply: str) -> None:
     body = json.dumps(completion(reply)).encode()
 
-    async def post(*_: object) -> bytes:
+    async def post(*_: object, **__: object) -> bytes:
         return body
 
     settings = Settings(

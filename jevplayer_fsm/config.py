@@ -41,6 +41,8 @@ _OPENROUTER_ENDPOINT = "https://openrouter.ai/api/v1/systemone"
 _VIA_OPENROUTER = "viaOpenRouter"
 """Outlasts a later `--provider jev`, which must not send OpenRouter's key to TypeSafe."""
 _TYPESAFE_KEY_VARIABLES = ("TYPESAFE_AI_API_KEY", "TYPESAFE_API_KEY")
+_OWN_REQUEST_FIELDS = {"model", "messages", "stream", "n", "best_of"}
+_TOKEN_LIMIT_FIELDS = {"max_tokens", "max_completion_tokens", "n_predict"}
 
 
 def load_settings(
@@ -113,7 +115,7 @@ def _checked(given: Mapping[str, object], source: str, *, strict: bool = True) -
             raise SettingsError(f"{source}: {unknown('setting', key, _TYPES)}")
         try:
             value = _convert(key, raw, strict=strict)
-        except (msgspec.ValidationError, ValueError) as error:
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
             is_private = _TYPES[key] is Secret or key in _ADDRESSES  # these may hold a password
             shown = "" if is_private else f" {printable(repr(raw), 60)}"
             raise SettingsError(f"{source}: bad value{shown} for '{key}': {error}.") from None
@@ -133,7 +135,11 @@ def _checked(given: Mapping[str, object], source: str, *, strict: bool = True) -
 def _convert(key: str, raw: object, *, strict: bool) -> Any:
     if key == "logLevel" and isinstance(raw, str):
         raw = {"WARN": "WARNING"}.get(raw.upper(), raw.upper())  # as the Java original spells it
+    if key in ("chatExtraBody", "confidenceThresholds") and isinstance(raw, str) and not strict:
+        raw = msgspec.json.decode(raw)  # a variable holds an object as JSON
     value = msgspec.convert(raw, _TYPES[key], strict=strict, dec_hook=_from_text)
+    if key == "chatExtraBody":
+        return _extra_fields(value)
     if key in ("username", "owners"):
         return _player_name(value) if key == "username" else tuple(map(_player_name, value))
     if key in ("endpoint", "baseUrl") or (key == "chatBaseUrl" and value):
@@ -158,6 +164,16 @@ def _player_name(text: str) -> str:
     if not (text.strip().isprintable() and len(text.split()) == 1):
         raise ValueError("a player's name is one word")
     return text.strip()
+
+
+def _extra_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    """The spend cap relies on knowing what is sent, and how much can come back."""
+    for name in fields:
+        if name in _TOKEN_LIMIT_FIELDS:
+            raise ValueError(f"set chatMaxOutputTokens in place of '{name}'")
+        if name in _OWN_REQUEST_FIELDS:
+            raise ValueError(f"'{name}' cannot be changed")
+    return fields
 
 
 def _web_address(text: str) -> str:

@@ -1,7 +1,7 @@
 """The settings, under the names that `jevplayer.json` uses. docs/settings.md explains each."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -12,6 +12,10 @@ _Amount = Annotated[float, Meta(ge=0, le=1e9)]
 _Count = Annotated[int, Meta(ge=0, le=10**9)]
 _Positive = Annotated[int, Meta(gt=0, le=10**9)]
 _FunctionKey = Literal["F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12"]
+
+
+class UnsetPrice(float):
+    """Reads as 0, but does not mean free, as a 0 that the user gave does."""
 
 
 class Secret:
@@ -42,6 +46,7 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
     endpoint: str = TYPESAFE_ENDPOINT
     model: str = "jev-latest"
     request_timeout_ms: _Positive = 1500
+    input_usd_per_million: _Amount = 0.042
     confidence_threshold: _Share = 0.65
     confidence_thresholds: dict[str, _Share] = field(default_factory=dict)
     spend_cap_usd: _Amount = 1.0
@@ -66,16 +71,18 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
     smooth_look: bool = True
     allow_sprint: bool = True
 
-    # The chat model, for bomb matches and the coach
+    # The chat model, for the chat provider, bomb matches and the coach
     chat_base_url: str | None = None
     chat_model: str | None = None
     chat_api_key: Secret = field(default_factory=Secret)
     chat_timeout_ms: _Positive = 120_000
-    chat_input_usd_per_million: _Amount = 0.0
-    chat_output_usd_per_million: _Amount = 0.0
+    chat_input_usd_per_million: _Amount = UnsetPrice()
+    chat_output_usd_per_million: _Amount = UnsetPrice()
     chat_max_output_tokens: _Positive = 1000
     chat_input_tokens_limit: _Positive | None = None
     chat_tokens_per_image: _Count = 0
+    chat_max_images: _Count | None = None
+    chat_extra_body: dict[str, Any] = field(default_factory=dict)
 
     # The bomb game
     manual: Path | None = None

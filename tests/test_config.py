@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from jevplayer_fsm import InputError, Settings, load_settings
+from jevplayer_fsm.settings import UnsetPrice
 
 KEY = "sk-live_0123456789abcdefghij"
 DOCUMENTED = {
@@ -182,7 +183,10 @@ def test_a_refusal_does_not_quote_the_key(load, content):
 def test_the_docs_give_every_setting_with_its_default():
     page = (Path(__file__).parent.parent / "docs" / "settings.md").read_text()
     documented = dict(re.findall(r"^\| `(\w+)` \| `?([^|`]*)`? ?\|.*\|$", page, re.MULTILINE))
-    defaults = json.loads(msgspec.json.encode(Settings(), enc_hook=str))
+    defaults = msgspec.to_builtins(
+        Settings(), enc_hook=lambda value: None if isinstance(value, UnsetPrice) else str(value)
+    )
+    defaults = json.loads(json.dumps(defaults))
     assert documented.keys() == defaults.keys()
     for key, default in defaults.items():
         shown = documented[key].strip()

@@ -131,7 +131,7 @@ async def play_match(
 def preload(settings: Settings) -> None:
     """Import what a seat needs. Left until one is taken, it would hold up `kill` and heartbeats."""
     if settings.chat_model:
-        for module in ("providers.chat", "matches.bomb.match"):
+        for module in ("providers.chat.client", "matches.bomb.match"):
             import_module(f"jevplayer_fsm.{module}")
 
 
@@ -175,16 +175,16 @@ def capabilities(settings: Settings, name: str) -> dict[str, Any]:
 def diagnoses(settings: Settings) -> dict[str, Sequence[str]]:
     """For `jevplayer doctor`: by subject, what is missing and how to get it."""
     from jevplayer_fsm.matches.bomb import manual, parquet
-    from jevplayer_fsm.providers.chat import ChatProvider
+    from jevplayer_fsm.providers.chat.client import ChatClient
 
     return {
-        "chat model": ChatProvider.diagnose(settings),
+        "chat model": ChatClient.diagnose(settings),
         "bomb manual": manual.diagnose(settings),
         "GPTNT records": parquet.diagnose(),
     }
 
 
 def _chat_model(settings: Settings, spend: Spend) -> ChatModel:
-    from jevplayer_fsm.providers.chat import ChatProvider
+    from jevplayer_fsm.providers.chat.client import ChatClient
 
-    return ChatProvider(settings, spend)
+    return ChatClient(settings, spend)

@@ -52,6 +52,8 @@ class Reply(Struct, frozen=True, kw_only=True):
     input_tokens: int = 0
     output_tokens: int = 0
     model: str | None = None
+    prompt_was_cut: bool = False
+    """The server seems to have dropped part of the request, without an error."""
 
 
 class PromptTooLong(ProviderUnavailable):

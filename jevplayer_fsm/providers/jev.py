@@ -8,12 +8,11 @@ from msgspec import Struct
 
 from jevplayer_fsm.errors import SettingsError
 from jevplayer_fsm.protocols.provider import Answer, Provider, ProviderContext, Question
-from jevplayer_fsm.providers.endpoint import Endpoint, Tokens, billing, read_reply
+from jevplayer_fsm.providers.endpoint import Endpoint, Tokens, read_reply
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.spend import Bill
 from jevplayer_fsm.text import printable
 
-USD_PER_TOKEN = 0.042 / 1_000_000
 CHARS_PER_TOKEN = 4
 FIXED_TOKENS = 400
 """More than the charge of about 260 that a request carries beside its text."""
@@ -86,6 +85,7 @@ class JevProvider(Provider):
             raise SettingsError(problem)
         self._model = settings.model
         self._spend = context.spend
+        self._usd_per_token = settings.input_usd_per_million / 1_000_000
         self._largest_bill = 0
         self._endpoint = Endpoint(
             settings.endpoint,
@@ -98,10 +98,12 @@ class JevProvider(Provider):
         body = msgspec.json.encode(build_request(question, self._model), enc_hook=str)
         # No tokenizer makes more than one token of a byte.
         at_most = max(FIXED_TOKENS + len(body), self._largest_bill)
-        with billing(self._spend, at_most * USD_PER_TOKEN) as bill:
+        with self._spend.reserve(at_most * self._usd_per_token) as bill:
+            # Until a reply gives the usage, the cap is held by the whole reservation.
+            bill.at_most_usd = at_most * self._usd_per_token
             self._charge(bill, FIXED_TOKENS + int(len(body) * DEAREST_TOKENS_PER_BYTE))
-            reply = self._decode(await self._endpoint.post(body), bill)
-            if not reply.usage or reply.usage.input_tokens is None:
+            reply = self._decode(await self._endpoint.post(body, bill), bill)
+            if not (reply.usage and reply.usage.input_tokens):
                 self._charge(bill, -(-len(body.decode()) // CHARS_PER_TOKEN))
         answers = reply.answers
         return Answer(
@@ -127,10 +129,12 @@ class JevProvider(Provider):
         # The usage comes first, since an unusable answer is charged too.
         usage = read_reply(body, _Receipt, "System One answer").usage or _Usage()
         bill.output_tokens = usage.output_tokens or 0
-        if usage.input_tokens is not None:
+        if usage.input_tokens:
             self._charge(bill, usage.input_tokens)
+            bill.at_most_usd = bill.usd
+            self._largest_bill = max(self._largest_bill, usage.input_tokens)
+        self._endpoint.raise_hidden_error(body)
         return read_reply(body, _Reply, "System One answer")
 
     def _charge(self, bill: Bill, tokens: int) -> None:
-        bill.input_tokens, bill.usd = tokens, tokens * USD_PER_TOKEN
-        self._largest_bill = max(self._largest_bill, tokens)
+        bill.input_tokens, bill.usd = tokens, tokens * self._usd_per_token

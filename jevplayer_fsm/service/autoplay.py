@@ -56,7 +56,7 @@ class Autoplay:
                 await self._player.finished()
             except Exception as error:
                 logger.warning("The game did not begin. {}", explain(error))
-            self._budget_usd = max(self._budget_usd - match.spend.usd, 0)
+            self._budget_usd = max(self._budget_usd - match.spend.held_usd, 0)
             pause = min(2 * pause, LONGEST_PAUSE_SECONDS) if match.crash else PAUSE_SECONDS
             await asyncio.sleep(pause)
 

@@ -12,7 +12,7 @@ from jevplayer_fsm.errors import (
     SpendCapReached,
 )
 from jevplayer_fsm.protocols.chat import Message, Picture, PromptTooLong
-from jevplayer_fsm.providers.chat import ChatProvider
+from jevplayer_fsm.providers.chat.client import ChatClient
 from jevplayer_fsm.settings import Secret
 from jevplayer_fsm.spend import Spend
 
@@ -40,7 +40,7 @@ def provider(spend, **settings):
         "chat_input_usd_per_million": 2,
         "chat_output_usd_per_million": 10,
     }
-    return ChatProvider(Settings(**usual | settings), spend)
+    return ChatClient(Settings(**usual | settings), spend)
 
 
 def answered(content="Hi.", finish_reason="stop", usage=USAGE, **message):
@@ -179,10 +179,3 @@ async def test_a_server_that_wants_the_newer_name_for_the_limit_gets_it_from_the
 def test_without_its_settings_it_says_what_to_set(spend, missing):
     with pytest.raises(SettingsError, match=r"chatBaseUrl.*chatModel"):
         provider(spend, **{missing: None})
-
-
-@pytest.mark.parametrize(("url", "warnings"), [("https://chat.example/v1", 1), (URL, 0)])
-def test_a_hosted_model_without_prices_gets_a_warning(spend, log, url, warnings):
-    provider(spend, chat_base_url=url, chat_input_usd_per_million=0, chat_output_usd_per_million=0)
-
-    assert sum("chatInputUsdPerMillion" in line for line in log) == warnings

@@ -172,7 +172,11 @@ async def test_retry_after_may_be_a_date(jev, route):
 
 @pytest.mark.parametrize(
     ("status", "message"),
-    [(401, r"did not accept the API key sk-live\*\*\*ghij"), (402, "no credit"), (403, "accept")],
+    [
+        (401, r"did not accept the API key sk-live\*\*\*ghij"),
+        (402, "no credit"),
+        (403, "no access"),
+    ],
 )
 async def test_a_bad_key_or_no_credit_is_final_and_free(jev, route, spend, status, message):
     route.respond(status, json={"detail": {"message": "No."}})

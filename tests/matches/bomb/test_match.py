@@ -251,7 +251,10 @@ async def test_a_long_cool_down_is_sat_out_without_calls(table):
 
 async def test_the_spend_cap_ends_the_calls_and_not_the_match(table):
     await table.serve(
-        chat_output_usd_per_million=1000, chat_max_output_tokens=10, spend_cap_usd=0.025
+        chat_input_usd_per_million=0,
+        chat_output_usd_per_million=1000,
+        chat_max_output_tokens=10,
+        spend_cap_usd=0.025,
     )
     await table.sit("expert")
 

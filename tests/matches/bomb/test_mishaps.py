@@ -6,7 +6,7 @@ import signal
 import pyarrow.parquet
 import pytest
 
-from jevplayer_fsm.providers.chat import ChatProvider
+from jevplayer_fsm.providers.chat.client import ChatClient
 from jevplayer_fsm.service import RemoteError
 from tests.matches.bomb.game import refusal
 from tests.matches.bomb.manager import write_manual
@@ -90,7 +90,7 @@ async def test_a_game_error_is_passed_on_and_the_next_pass_works(table, command)
 
 async def test_an_unforeseen_model_error_costs_one_turn(table, monkeypatch):
     await table.sit("expert")
-    monkeypatch.setattr(ChatProvider, "complete", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(ChatClient, "complete", lambda *_, **__: 1 / 0)
 
     await table.play(say("Never asked."))
 

@@ -80,7 +80,7 @@ def noted(player, kind):
 async def test_advice_answers_a_report_enters_the_next_decision_and_is_paid_for(
     coached, model, jev
 ):
-    player = await coached(chat_input_usd_per_million=10)
+    player = await coached(chat_input_usd_per_million=10, chat_output_usd_per_million=0)
     await eventually(lambda: noted(player, "coach_answered"))
 
     await passes(player, 1)
