@@ -49,7 +49,7 @@ serv.on('error', error => {
 })
 
 serv.once('ready', () => {
-  serv.newGame({ terrain: 'hills', seed: Number(args.seed) })
+  serv.newGame({ terrain: args.control ? 'flat' : 'hills', seed: Number(args.seed) })
   if (args.control) return listenForOrders(serv)
   console.log(`Minecraft ${args.version}, seed ${args.seed}, on 127.0.0.1:${serv.listeningPort}`)
   serv.on('noted', ({ tick, ms, type, ...details }) => {

@@ -2,20 +2,33 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
 from loguru import logger
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import WAITING, Skill, Waiting
 from jevplayer_fsm.worlds.minecraft.body.messages import (
+    Capability,
     Carried,
     Cell,
     Cube,
     Entity,
+    Failure,
     Map,
     Result,
     Senses,
+)
+from jevplayer_fsm.worlds.minecraft.body.requests import (
+    Away,
+    Cancel,
+    Destination,
+    Near,
+    Primitive,
+    Request,
+    Run,
+    Walk,
+    Watch,
 )
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge, Names
@@ -24,20 +37,21 @@ from jevplayer_fsm.worlds.minecraft.terrain import Terrain, cell_of
 
 TICKS_PER_SECOND = 20
 
-Attempt: TypeAlias = Generator[Waiting | None, None, str | None]
+Attempt: TypeAlias = Generator[Waiting | None, None, Failure | None]
 """A skill that returns why it failed, or None, in place of raising."""
 
 _WORN_OUT_USES = 12
 _HURT_TICKS = 80
-_GRACE_TICKS = 40  # past its deadline, for the sidecar's answer to arrive
+_GRACE_TICKS = 40  # past its deadline, for the body's answer to arrive
 
 
 class Bot:
     def __init__(
-        self, knowledge: Knowledge, send: Callable[[Mapping[str, object]], None], *, sprint: bool
+        self, knowledge: Knowledge, send: Callable[[Request], None], *, sprint: bool
     ) -> None:
         self.knowledge = knowledge
         self.send = send
+        self.capabilities: frozenset[str] = frozenset(get_args(Capability))
         self.tick = 0
         self.senses = Senses()
         self.carried = Carried()
@@ -53,7 +67,7 @@ class Bot:
         self._may_sprint = sprint
         self._hurt_until = 0
         self._request = 0
-        self._result: Result | None = Result(0, None)
+        self._result: Result | None = Result(0)
 
     # Sensing
 
@@ -81,10 +95,10 @@ class Bot:
         return monster.visible and (is_provoked or monster.name not in game.NEUTRAL)
 
     def watch(self, blocks: Names = frozenset()) -> None:
-        """Have the sidecar report these blocks too. With none, repeat the list for a new one."""
+        """Have the body report these blocks too. With none, repeat the list for a new one."""
         if not blocks or not blocks <= self._watched:
             self._watched |= blocks
-            self.send({"op": "watch", "blocks": sorted(self._watched)})
+            self.send(Watch(tuple(sorted(self._watched))))
 
     @property
     def memory(self) -> Memory:
@@ -163,62 +177,51 @@ class Bot:
 
     # Acting
 
+    def can(self, capability: Capability) -> bool:
+        return capability in self.capabilities
+
     def attempt(
         self,
-        primitive: str,
+        primitive: Primitive,
         seconds: float,
         *,
         until: Callable[[], object] | None = None,
         waiting: bool = False,
-        **arguments: object,
     ) -> Attempt:
-        """Run one of the sidecar's primitives. It also succeeds as soon as `until` holds."""
+        """Have the body run a primitive. It also succeeds as soon as `until` holds."""
         self._request += 1
         self._result = None
-        request = {"op": "run", "id": self._request, "primitive": primitive, "seconds": seconds}
-        self.send(request | arguments)
-        started, failure = self.tick, "the body did not answer"
+        self.send(Run(self._request, seconds, primitive))
+        started = self.tick
+        failure: Failure | None = Failure("timeout", "the body did not answer")
         for _ in range(int(seconds * TICKS_PER_SECOND) + _GRACE_TICKS):
             yield WAITING if waiting else None
             if result := self._answer():
-                failure = result.failure or ""
+                failure = result.failure
                 # The snapshot that shows the outcome may come after the answer.
-                if primitive != "walk":
+                if not isinstance(primitive, Walk):
                     yield None
                 break
             if until and until():
-                failure = ""
+                failure = None
                 break
         self.release()
-        logger.trace(
-            "{} {}: {} after {} ticks, at {}",
-            *(primitive, arguments, failure or "done", self.tick - started, self.feet),
-        )
-        return failure or None
+        ticks = self.tick - started
+        logger.trace("{}: {} after {} ticks, at {}", primitive, failure or "done", ticks, self.feet)
+        return failure
 
-    def do(self, primitive: str, seconds: float, **arguments: object) -> Skill:
-        yield from must(self.attempt(primitive, seconds, until=None, waiting=False, **arguments))
+    def do(self, primitive: Primitive, seconds: float) -> Skill:
+        yield from must(self.attempt(primitive, seconds))
 
     def walk(
-        self,
-        kind: str,
-        cell: Cell | None = None,
-        within: float = 0,
-        *,
-        seconds: float,
-        until: Callable[[], object] | None = None,
-        away_from: Sequence[Cell] = (),
+        self, to: Destination, seconds: float, *, until: Callable[[], object] | None = None
     ) -> Attempt:
-        """Follow a route to one of the kinds of goal in sidecar/goals.js."""
-        return self.attempt(
-            "walk",
-            seconds,
-            until=until,
-            goal={"kind": kind, "cell": cell, "range": within, "from": away_from},
-            scaffold=self.building_blocks(),
-            avoid=[at for threat in self.threats if (at := cell_of(threat.position)) != cell],
-            sprint=self.sprints(urgent=bool(away_from)),
-        )
+        """Follow a route that keeps clear of every threat but one that it leads to."""
+        target = to.cell if isinstance(to, Near) else None
+        avoid = tuple(at for threat in self.threats if (at := cell_of(threat.position)) != target)
+        sprint = self.sprints(urgent=isinstance(to, Away))
+        walk = Walk(to, scaffold=tuple(self.building_blocks()), avoid=avoid, sprint=sprint)
+        return self.attempt(walk, seconds, until=until)
 
     def answered(self, result: Result) -> None:
         if result.id == self._request:
@@ -229,8 +232,8 @@ class Bot:
 
     def release(self) -> None:
         if self.is_busy:
-            self._result = Result(self._request, "cancelled")
-            self.send({"op": "cancel"})
+            self._result = Result(self._request, Failure("cancelled", "cancelled"))
+            self.send(Cancel())
 
 
 def must(attempt: Attempt) -> Skill:

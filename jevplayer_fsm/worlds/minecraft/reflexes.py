@@ -7,6 +7,7 @@ from functools import partial
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Reflex, Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
+from jevplayer_fsm.worlds.minecraft.body.requests import Air, Away, Dash, Dig, Near
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.rut import Rut
 from jevplayer_fsm.worlds.minecraft.skills import survival
@@ -65,22 +66,22 @@ def _refuge(bot: Bot, *, wet: bool) -> Cell | None:
 def _escape(bot: Bot) -> Skill:
     """Out of lava or fire by the shortest way, and up if there is none."""
     refuge = _refuge(bot, wet=False) or _refuge(bot, wet=True) or shift(bot.feet, 0, 2, 0)
-    yield from bot.do("dash", 4, cell=refuge)
+    yield from bot.do(Dash(refuge), 4)
 
 
 def _put_out(bot: Bot) -> Skill:
     if HAZARD in bot.senses.touching:
         yield from _escape(bot)
     if bot.terrain.has(WATER) and (water := _refuge(bot, wet=True)):
-        yield from bot.walk("near", water, seconds=4, until=lambda: not bot.senses.burning)
+        yield from bot.walk(Near(water), seconds=4, until=lambda: not bot.senses.burning)
     else:
-        flames = list(bot.terrain.find(LAVA + HAZARD))[:40]
-        yield from bot.walk("away", None, 3, seconds=3, away_from=flames or [bot.feet])
+        flames = tuple(bot.terrain.find(LAVA + HAZARD))[:40]
+        yield from bot.walk(Away(flames or (bot.feet,), 3), seconds=3)
     yield from pause(60, lambda: not bot.senses.burning or bot.threat_within(survival.REACH))
 
 
 def _surface(bot: Bot) -> Skill:
-    yield from must(bot.walk("air", seconds=12))
+    yield from must(bot.walk(Air(), seconds=12))
     yield from pause(60, lambda: bot.senses.air > 15)
 
 
@@ -89,7 +90,7 @@ def _dig_free(bot: Bot) -> Skill:
     x, y, z = bot.senses.position
     for cell in (cell_of((x, y + 1.62, z)), cell_of((x, y + 0.1, z))):
         if bot.terrain[cell] in DIGGABLE + HAZARD:
-            yield from bot.do("dig", 9, cell=cell, reckless=True)
+            yield from bot.do(Dig(cell, reckless=True), 9)
     if HAZARD in bot.senses.touching or bot.senses.head in FLOOR:
         yield from _escape(bot)
     yield None
@@ -98,7 +99,7 @@ def _dig_free(bot: Bot) -> Skill:
 def _defend(bot: Bot) -> Skill:
     while threat := bot.threat_within(survival.REACH + 1):
         failure = yield from strike(bot, threat, chase=threat.name != "creeper", seconds=6)
-        if failure == "it stays out of reach":
+        if failure and failure.reason == "out_of_reach":
             raise SkillFailed(failure)
 
 

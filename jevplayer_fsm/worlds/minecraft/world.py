@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
 
 from loguru import logger
+from msgspec.structs import asdict
 
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.protocols.world import (
@@ -20,10 +21,18 @@ from jevplayer_fsm.protocols.world import (
 )
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.worlds.minecraft import view
-from jevplayer_fsm.worlds.minecraft.body.link import Connector, Link, refusal
-from jevplayer_fsm.worlds.minecraft.body.messages import Chat, Died, Joined, Message, Result, Senses
-from jevplayer_fsm.worlds.minecraft.body.mineflayer import install
-from jevplayer_fsm.worlds.minecraft.body.mineflayer.process import SidecarProcess
+from jevplayer_fsm.worlds.minecraft.body import Body
+from jevplayer_fsm.worlds.minecraft.body.link import Link
+from jevplayer_fsm.worlds.minecraft.body.messages import (
+    Chat,
+    Died,
+    Joined,
+    Load,
+    Message,
+    Result,
+    Senses,
+)
+from jevplayer_fsm.worlds.minecraft.body.mineflayer.body import MineflayerBody
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
@@ -38,7 +47,6 @@ from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, LAVA, WATER
 from jevplayer_fsm.worlds.minecraft.whispers import Whispers
 
 _LATE_TICK_SECONDS = 0.25
-_RESPAWN_TICKS = 40  # mineflayer holds the body still for 1.5 s after a death
 _ALERT_TICKS = 80  # a monster that ducks out of view is still a threat
 _FIRST_LOOK_TICKS = 20
 _APPRAISE_TICKS = 10
@@ -51,15 +59,14 @@ class MinecraftWorld(World):
     _menu: Menu
     _reflexes: Reflexes
 
-    def __init__(self, context: WorldContext, connector: Connector = SidecarProcess.start) -> None:
+    def __init__(self, context: WorldContext, body: Body | None = None) -> None:
         self._context = context
-        self._link = Link(context.settings, connector, self._receive)
-        self._whispers = Whispers(context.settings.owners, context.owner, self._tell)
+        self._link = Link(context.settings, body or MineflayerBody(context.settings), self._receive)
+        self._whispers = Whispers(context.settings.owners, context.owner, self._link.tell)
         self._ticked = asyncio.Event()
         self._version: str | None = None
-        self._load: Mapping[str, float] = {}
+        self._load: Load | None = None
         self._death = ""
-        self._dead_until = 0
         self._alert_until = (0, 0)
         self._situation: Hashable = None
         self._appraised: Mapping[str, int] | None = None
@@ -85,7 +92,7 @@ class MinecraftWorld(World):
         await self._link.close()
 
     async def next_tick(self) -> None:
-        """The sidecar's snapshots are the clock. Without them, a timer stands in."""
+        """The body's snapshots are the clock. Without them, a timer stands in."""
         self._link.check()
         patience = 1 / TICKS_PER_SECOND if self._link.absence else _LATE_TICK_SECONDS
         timer = asyncio.get_running_loop().call_later(patience, self._ticked.set)
@@ -124,23 +131,21 @@ class MinecraftWorld(World):
             bot.watch(STONE.union(ores, knowledge.logs, travel.PORTAL_BLOCK, game.STATIONS))
         else:
             self._bot.watch()
+        self._bot.capabilities = self._link.capabilities
 
     def _die(self) -> None:
         bot = self._bot
-        self._death, self._dead_until = _cause_of_death(bot), bot.tick + _RESPAWN_TICKS
+        self._death = _cause_of_death(bot)
         # What lies in lava is burnt, and what lies under water is not worth drowning for.
         if bot.count(game.tools("pickaxe")) and self._death not in ("lava", "drowning"):
             bot.memory.grave = Grave(bot.feet, bot.senses.cover > 3, bot.tick + game.DROP_TICKS)
-
-    def _tell(self, player: str, text: str) -> None:
-        self._link.send({"op": "tell", "player": player, "text": text})
 
     def sense(self) -> Snapshot:
         bot, agenda = self._bot, self._agenda
         condition, cause = Condition.ALIVE, ""
         if self._link.absence:
             condition, cause = Condition.AWAY, self._link.absence
-        elif bot.senses.health <= 0 or bot.tick < self._dead_until:
+        elif not bot.senses.alive:
             condition, cause = Condition.DEAD, self._death
         elif bot.threats or bot.tick >= self._appraise_at or bot.inventory is not self._appraised:
             self._appraise()
@@ -193,16 +198,16 @@ class MinecraftWorld(World):
         return view.draw(self._bot)
 
     def measurements(self) -> Mapping[str, float]:
-        figures = {f"sidecar_{name}": round(value, 1) for name, value in self._load.items()}
+        load = asdict(self._load) if self._load else {}
+        figures = {f"sidecar_{name}": round(value, 1) for name, value in load.items()}
         return figures | {"reconnects": self._link.reconnects}
 
     @staticmethod
     def diagnose(settings: Settings) -> Sequence[str]:
         try:
-            forbidden = refusal(settings)
+            return MineflayerBody(settings).problems()
         except InputError as error:
-            forbidden = str(error)
-        return [problem for problem in (install.node_problem(), forbidden) if problem]
+            return [str(error)]
 
 
 def _cause_of_death(bot: Bot) -> str:

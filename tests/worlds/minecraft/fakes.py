@@ -1,9 +1,10 @@
-"""A sidecar that says what a test tells it to, and the real game data to go with it."""
+"""A body that says what a test tells it to, and the real game data to go with it."""
 
 import asyncio
 import os
 import subprocess
 from functools import cache
+from typing import get_args
 from unittest.mock import Mock
 
 import msgspec
@@ -12,11 +13,15 @@ import pytest
 from jevplayer_fsm.meter import Meter
 from jevplayer_fsm.protocols.world import WorldContext
 from jevplayer_fsm.settings import Settings
+from jevplayer_fsm.worlds.minecraft.body import Body
 from jevplayer_fsm.worlds.minecraft.body.messages import (
+    PROTOCOL,
+    Capability,
     Carried,
     Catalogue,
     Cube,
     Entity,
+    Hello,
     Joined,
     Senses,
     Stack,
@@ -75,11 +80,14 @@ def context(**settings):
     )
 
 
-class FakeSidecar:
+HELLO = Hello(PROTOCOL, "fake", frozenset(get_args(Capability)))
+
+
+class FakeConnection:
     """Says its script, and after that what it is given; a quiet moment is a tick."""
 
-    def __init__(self, *script):
-        self.script = list(script or [Joined("JevPlayer", NO_DATA)])
+    def __init__(self, *script, hello=HELLO):
+        self.script = [hello, *(script or [Joined("JevPlayer", NO_DATA)])]
         self.sent = []
         self.closed = False
 
@@ -94,10 +102,14 @@ class FakeSidecar:
         self.closed = True
 
 
-def connector(*sidecars):
-    waiting = list(sidecars)
+class FakeBody(Body):
+    """Hands out these connections, one for each time that it joins."""
 
-    async def connect():
-        return waiting.pop(0)
+    def __init__(self, *connections):
+        self._waiting = list(connections)
 
-    return connect
+    async def connect(self):
+        return self._waiting.pop(0)
+
+    def explain(self, left):
+        return left.detail

@@ -6,6 +6,7 @@ import pytest
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft import view
 from jevplayer_fsm.worlds.minecraft.body.messages import Entity, Stack
+from jevplayer_fsm.worlds.minecraft.body.requests import Surface
 from jevplayer_fsm.worlds.minecraft.goals.milestones import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
@@ -177,7 +178,7 @@ def test_dropped_things_are_gone_back_for_while_they_last_and_can_be_reached():
 def test_a_minute_of_walking_to_and_fro_for_nothing_is_pacing(place, logs, is_pacing):
     bot = bot_with()
     reflexes = Reflexes(bot)
-    next(bot.walk("surface", seconds=99))
+    next(bot.walk(Surface(), seconds=99))
     for second in range(80):
         show(bot, {"oak_log": logs(second)}, feet=(place(second), 64, 0))
         bot.tick = 20 * second

@@ -1,12 +1,40 @@
-"""What the sidecar says, one JSON object a line."""
+"""What a body says, one JSON object a line. docs/minecraft-body.md is the contract."""
 
-from typing import Literal, TypeAlias
+import re
+from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
+
+PROTOCOL: Final = 1
+"""Goes up with any change that a body written for the last number would not survive."""
 
 Cell: TypeAlias = tuple[int, int, int]
 Point: TypeAlias = tuple[float, float, float]
 Sighting: TypeAlias = tuple[str, int, int, int]
+
+Capability: TypeAlias = Literal["sleep", "tell", "toss", "wear", "xray"]
+"""What a body may be without. All else is required."""
+
+Reason: TypeAlias = Literal[
+    "cancelled",
+    "error",
+    "gone",
+    "no_room",
+    "no_route",
+    "not_carried",
+    "out_of_reach",
+    "refused",
+    "timeout",
+    "unsafe",
+]
+
+
+def _tag(class_name: str) -> str:
+    return re.sub(r"\B(?=[A-Z])", "_", class_name).lower()
+
+
+class Tagged(Struct, frozen=True, tag=_tag):
+    """On the line, its `type` is the name of its class in snake case."""
 
 
 class BlockFacts(Struct, frozen=True):
@@ -51,6 +79,9 @@ class Entity(Struct, frozen=True, gc=False):
     distance: float
     visible: bool
     in_water: bool = False
+    angry: bool = False
+    """It shows that it is attacking, or it has hurt the bot lately."""
+    health: float | None = None
 
 
 class Cube(Struct, frozen=True):
@@ -69,13 +100,25 @@ class Map(Struct, frozen=True):
     """Whether dry land shows far off, in each eighth of the compass from east towards south."""
 
 
-class Senses(Struct, frozen=True, tag="snapshot", gc=False):
+class Load(Struct, frozen=True):
+    """What the body costs: how long its own loop stalls, and its memory."""
+
+    stall_p99_ms: float
+    stall_max_ms: float
+    rss_mb: float
+
+
+class Senses(Tagged, frozen=True, gc=False):
     """One tick. The parts that may be None are sent only when they change."""
 
     position: Point = (0, 0, 0)
     feet: Cell = (0, 0, 0)
     on_ground: bool = True
+    alive: bool = True
+    """False from a death until the bot can move again."""
     health: float = 20
+    hurt_by: int | None = None
+    """The creature that has hurt the bot since the last tick."""
     food: float = 20
     air: float = 20
     head: str = "."
@@ -95,34 +138,52 @@ class Senses(Struct, frozen=True, tag="snapshot", gc=False):
     inventory: Carried | None = None
     terrain: Cube | None = None
     map: Map | None = None
-    load: dict[str, float] | None = None
+    load: Load | None = None
 
 
-class Joined(Struct, frozen=True, tag="joined"):
+class Hello(Tagged, frozen=True):
+    """The same in every version of the protocol, so that a mismatch can be named."""
+
+    protocol: int
+    body: str
+    capabilities: frozenset[str] = frozenset()
+
+
+class Joined(Tagged, frozen=True):
     username: str
     catalogue: Catalogue
 
 
-class Result(Struct, frozen=True, tag="result"):
+class Failure(Struct, frozen=True):
+    reason: Reason
+    """For skills to act on."""
+    detail: str
+    """For people and the model to read."""
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+class Result(Tagged, frozen=True):
     id: int
-    failure: str | None
+    failure: Failure | None = None
 
 
-class Chat(Struct, frozen=True, tag="chat"):
+class Chat(Tagged, frozen=True):
     text: str
 
 
-class Notice(Struct, frozen=True, tag="notice"):
+class Notice(Tagged, frozen=True):
     text: str
 
 
-class Died(Struct, frozen=True, tag="died"):
+class Died(Tagged, frozen=True):
     pass
 
 
-class Left(Struct, frozen=True, tag="left"):
+class Left(Tagged, frozen=True):
     cause: Literal["refused", "version", "kicked", "lost"]
     detail: str
 
 
-Message: TypeAlias = Senses | Joined | Result | Chat | Notice | Died | Left
+Message: TypeAlias = Hello | Senses | Joined | Result | Chat | Notice | Died | Left

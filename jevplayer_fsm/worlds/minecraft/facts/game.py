@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 TIERS = ("wooden", "golden", "stone", "iron", "diamond", "netherite")
-ARMOUR_PARTS = {"chestplate": "torso", "leggings": "legs", "helmet": "head", "boots": "feet"}
+ARMOUR_PARTS = ("chestplate", "leggings", "helmet", "boots")
 ARMOUR_TIERS = ("leather", "golden", "chainmail", "iron", "diamond", "netherite")
 
 RAW_MEAT = ("beef", "porkchop", "mutton", "chicken", "rabbit")

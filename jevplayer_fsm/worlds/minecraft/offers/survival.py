@@ -114,7 +114,7 @@ def _rest(bot: Bot, agenda: Agenda) -> Offers:
             "hold", Need.SPARE, 1, "nothing, no progress", 5, partial(survival.hold, bot, 5)
         )
 
-    beds = bot.knowledge.beds.intersection(bot.inventory)
+    beds = bot.can("sleep") and bot.knowledge.beds.intersection(bot.inventory)
     if beds and bot.is_night and not bot.threat_within(NEAR) and survival.bed_site(bot):
         skill = partial(survival.sleep, bot, min(beds))
         yield option("sleep", Need.SHELTER, 68, "skips the night", 12, skill, limit=45)
@@ -131,8 +131,8 @@ def _upkeep(bot: Bot) -> Offers:
             need, rating, gain = Need.FOOD, 72, f"{points:.0f} food, ending the hunger"
         yield option("eat", need, rating, gain, 2, partial(survival.eat, bot), limit=30)
 
-    if pieces := making.better_armour(bot):
-        gain = f"the {words(pieces[0][0])} softens blows"
+    if bot.can("wear") and (pieces := making.better_armour(bot)):
+        gain = f"the {words(pieces[0])} softens blows"
         yield option("wear_armour", Need.HEALTH, 74, gain, 1, partial(making.wear_armour, bot))
 
     if "torch" in bot.inventory and senses.light <= 7 and (bot.is_underground or bot.is_night):

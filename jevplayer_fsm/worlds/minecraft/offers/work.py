@@ -229,7 +229,7 @@ def _stocking_up(bot: Bot) -> Offers:
 
 
 def _inventory(bot: Bot, steps: list[Step]) -> Offers:
-    if bot.carried.free <= 2:
+    if bot.carried.free <= 2 and bot.can("toss"):
         cells = (cell for step in steps if isinstance(step.way, Craft) for cell in step.way.cells)
         needed = frozenset[str]().union(*cells, *(step.items for step in steps))
         if junk := making.junk(bot, needed):

@@ -4,13 +4,14 @@ import math
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
-from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity, Failure
+from jevplayer_fsm.worlds.minecraft.body.requests import Below, Column, Dig, Near, Reach, Strike
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Attempt, Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Names
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land
-from jevplayer_fsm.worlds.minecraft.terrain import cell_of, shift
+from jevplayer_fsm.worlds.minecraft.terrain import cell_of
 
 SEARCH_RANGE = 90
 
@@ -26,7 +27,7 @@ _DROP_TICKS = 8  # for a drop to appear and come to rest
 
 def mine(bot: Bot, blocks: Names, items: Names, amount: int, within: float = SEARCH_RANGE) -> Skill:
     """Mine remembered blocks until `amount` more items are carried. A vein of ore is finished."""
-    before, started, failures = bot.count(items), bot.tick, list[str]()
+    before, started, failures = bot.count(items), bot.tick, list[Failure]()
     is_ore = min(blocks).endswith("_ore")
     lying, last, dug = 0, None, 0
     while len(failures) < _MOST_FAILURES and bot.tick - started < _SHIFT_TICKS:
@@ -66,7 +67,7 @@ def _walk_to_tree(bot: Bot, blocks: Names, name: str, cell: Cell) -> Attempt:
         return bot.tick % 10 == 0 and bot.nearest(blocks, effort(bot.feet, cell) / 2)
 
     before = effort(bot.feet, cell)
-    failure = yield from bot.walk("column", cell, 3, seconds=min(40, 6 + before), until=sees_nearer)
+    failure = yield from bot.walk(Column(cell, 3), min(40, 6 + before), until=sees_nearer)
     if failure and effort(bot.feet, cell) > before - 8:
         bot.memory.rest_around(cell, 2 * _SAME_VEIN, bot.tick, [name])
         return failure
@@ -78,12 +79,12 @@ def dig_out(bot: Bot, name: str, cell: Cell) -> Attempt:
     arm = 3.5 if name in bot.knowledge.logs else 2  # what drops in rock must be easy to get at
     seconds = min(40, 8 + effort(bot.feet, cell) * (1.2 if bot.is_underground else 0.5))
     before = effort(bot.feet, cell)
-    if failure := (yield from bot.walk("reach", cell, arm, seconds=seconds)):
+    if failure := (yield from bot.walk(Reach(cell, arm), seconds=seconds)):
         if effort(bot.feet, cell) > before - 8:
             bot.memory.rest_around(cell, _SAME_VEIN, bot.tick, [name])
         return failure
-    failure = yield from bot.attempt("dig", 20, cell=cell, name=name)
-    if failure and not failure.endswith("is gone"):
+    failure = yield from bot.attempt(Dig(cell, name), 20)
+    if failure and failure.reason != "gone":
         bot.memory.rest(cell, bot.tick)
     else:
         bot.memory.forget(name, cell)
@@ -95,8 +96,8 @@ def quarry(bot: Bot, blocks: Names, items: Names, amount: int) -> Skill:
     goal = bot.count(items) + amount
     yield from reach_land(bot)
     if not bot.nearest(blocks, 10):
-        below = shift(bot.feet, 0, -24, 0)
-        yield from must(bot.walk("below", below, seconds=40, until=lambda: bot.nearest(blocks, 3)))
+        below = Below(bot.feet[1] - 24)
+        yield from must(bot.walk(below, seconds=40, until=lambda: bot.nearest(blocks, 3)))
     yield from mine(bot, blocks, items, goal - bot.count(items), within=14)
 
 
@@ -125,7 +126,7 @@ def _fetch(bot: Bot, drop: Entity) -> Skill:
 
     x, y, z = drop.position
     before = sum(bot.inventory.values())
-    yield from bot.walk("near", cell_of((x, y + 0.1, z)), seconds=7, until=is_taken)
+    yield from bot.walk(Near(cell_of((x, y + 0.1, z))), seconds=7, until=is_taken)
     # The drop may vanish a few ticks before the server says that it is carried.
     yield from pause(10, lambda: is_taken() and sum(bot.inventory.values()) > before)
     still = next((other for other in bot.senses.drops if other.id == drop.id), None)
@@ -136,7 +137,7 @@ def _fetch(bot: Bot, drop: Entity) -> Skill:
 def recover(bot: Bot, grave: Cell) -> Skill:
     """Go back for what was dropped in dying. One trip is made, whatever comes of it."""
     before = sum(bot.inventory.values())
-    failure = yield from bot.walk("near", grave, 1.5, seconds=20 + effort(bot.feet, grave))
+    failure = yield from bot.walk(Near(grave, 1.5), seconds=20 + effort(bot.feet, grave))
     for _ in range(2):
         yield from collect(bot)
     bot.memory.grave = None
@@ -187,7 +188,7 @@ def _track(bot: Bot, remembered: Entity, creatures: Names) -> Skill:
         return bool(target and in_view(bot, target))
 
     seconds = min(30, 4 + effort(bot.feet, remembered.position) / 2)
-    yield from bot.walk("near", cell_of(remembered.position), 4, seconds=seconds, until=sees_prey)
+    yield from bot.walk(Near(cell_of(remembered.position), 4), seconds, until=sees_prey)
     if not (target := prey(bot, creatures)) or not in_view(bot, target):
         bot.memory.rest(remembered.id, bot.tick)
 
@@ -203,17 +204,15 @@ def kill(bot: Bot, creature: Entity) -> Attempt:
         now = in_view(bot, creature)
         return now is not None and now.visible and now.distance < 4
 
-    failure: str | None = "it got away"
+    failure: Failure | None = Failure("gone", "it got away")
     for _ in range(4):
         creature = in_view(bot, creature) or creature
-        if not is_close() or failure == "it stays out of reach":
+        if not is_close() or (failure and failure.reason == "out_of_reach"):
             until = None if is_close() else is_close
             seconds = min(30, 4 + effort(bot.feet, creature.position) / 2)
-            yield from bot.walk(
-                "near", cell_of(creature.position), 1.5, seconds=seconds, until=until
-            )
+            yield from bot.walk(Near(cell_of(creature.position), 1.5), seconds, until=until)
         if in_view(bot, creature) is None:
-            return "it is gone"
+            return Failure("gone", "it is gone")
         if is_close() and not (failure := (yield from strike(bot, creature, chase=True))):
             return None
     return failure
@@ -234,10 +233,7 @@ def strike(bot: Bot, creature: Entity, *, chase: bool, seconds: float = 12) -> A
     weapon = bot.weapon()
     is_brawler = creature.name not in game.ARCHERS and creature in bot.senses.monsters
     spacing = 4.5 if creature.name == "creeper" else 2.8 if is_brawler else 1
-    return bot.attempt(
-        "strike",
-        seconds,
-        until=is_over,
+    blows = Strike(
         entity=creature.id,
         weapon=weapon,
         swing_ticks=game.WEAPONS[weapon] if weapon else game.FIST_TICKS,
@@ -245,3 +241,4 @@ def strike(bot: Bot, creature: Entity, *, chase: bool, seconds: float = 12) -> A
         chase=chase,
         sprint=bot.sprints(urgent=creature in bot.senses.monsters),
     )
+    return bot.attempt(blows, seconds, until=is_over)

@@ -6,7 +6,18 @@ from collections.abc import Callable, Generator
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill, Waiting
+from jevplayer_fsm.worlds.minecraft.body import requests
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
+from jevplayer_fsm.worlds.minecraft.body.requests import (
+    Away,
+    Centre,
+    Dig,
+    Place,
+    Reach,
+    Toss,
+    Tunnel,
+    Wear,
+)
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Craft, Names
@@ -43,7 +54,7 @@ def craft(bot: Bot, next_step: Callable[[], Step | None]) -> Skill:
         grid, times = _lay_out(bot, step.way, times)
         before = bot.count(step.items)
         at = table if step.way.needs_table else None
-        yield from bot.do("craft", 6 + 3 * times, grid=grid, times=times, table=at)
+        yield from bot.do(requests.Craft(grid, times, at), 6 + 3 * times)
         yield from pause(10, lambda: bot.count(step.items) > before)  # noqa: B023
         if bot.count(step.items) <= before:
             raise SkillFailed(f"no {min(step.items)} came of it")
@@ -51,7 +62,7 @@ def craft(bot: Bot, next_step: Callable[[], Step | None]) -> Skill:
         yield from pack_up(bot, table)
 
 
-def _lay_out(bot: Bot, recipe: Craft, times: int) -> tuple[list[list[str | None]], int]:
+def _lay_out(bot: Bot, recipe: Craft, times: int) -> tuple[requests.Grid, int]:
     """A carried item for each cell, of one species if possible, and how often that can be laid."""
     left, needed = Counter(bot.inventory), Counter(recipe.cells)
     favourites = {cell: max(sorted(cell), key=left.__getitem__) for cell in needed}
@@ -65,7 +76,7 @@ def _lay_out(bot: Bot, recipe: Craft, times: int) -> tuple[list[list[str | None]
         left[item] -= 1
         return item
 
-    grid = [[pick(cell) if cell else None for cell in row] for row in recipe.grid]
+    grid = tuple(tuple(pick(cell) if cell else None for cell in row) for row in recipe.grid)
     used = Counter(item for row in grid for item in row if item)
     return grid, min(times, *(bot.inventory[item] // each for item, each in used.items()))
 
@@ -88,16 +99,9 @@ def smelt(bot: Bot, source: str, amount: int) -> Skill:
     if (fuelling := fuel_for(bot, source, min(amount, SMELT_BATCH))) is None:
         raise SkillFailed("no fuel")
     fuel, fuel_count, count = fuelling
-    failure = yield from bot.attempt(
-        "smelt",
-        15 + count * game.SECONDS_PER_SMELT * 1.2,
-        waiting=True,
-        cell=furnace,
-        item=source,
-        count=count,
-        fuel=fuel,
-        fuel_count=fuel_count,
-    )
+    load = requests.Smelt(furnace, source, count, fuel, fuel_count)
+    seconds = 15 + count * game.SECONDS_PER_SMELT * 1.2
+    failure = yield from bot.attempt(load, seconds, waiting=True)
     yield from pack_up(bot, furnace)
     if bot.count(product) <= before:
         raise SkillFailed(failure or f"no {product[0]} came of it")
@@ -108,7 +112,7 @@ def _set_up(bot: Bot, station: str) -> Generator[Waiting | None, None, Cell]:
     standing = [cell for cell, name in stations(bot).items() if name == station]
     if standing and station not in bot.inventory:
         cell = min(standing, key=lambda cell: effort(bot.feet, cell))
-        if failure := (yield from bot.walk("reach", cell, 2.5, seconds=25)):
+        if failure := (yield from bot.walk(Reach(cell, 2.5), seconds=25)):
             bot.memory.rest(cell, bot.tick)
             raise SkillFailed(f"cannot get to the {station}: {failure}")
         return cell
@@ -116,7 +120,7 @@ def _set_up(bot: Bot, station: str) -> Generator[Waiting | None, None, Cell]:
         cell = yield from clear_spot(bot)
         # Noted first, so that a station is not lost track of if a reflex cuts in.
         bot.memory.stations[cell] = station
-        if not (failure := (yield from bot.attempt("place", 6, cell=cell, item=station))):
+        if not (failure := (yield from bot.attempt(Place(cell, station), 6))):
             return cell
         bot.memory.stations.pop(cell, None)
         bot.memory.rest(cell, bot.tick)
@@ -127,7 +131,7 @@ def clear_spot(bot: Bot) -> Generator[Waiting | None, None, Cell]:
     """An empty cell with a floor, next to the bot. In a shaft it is dug out of the wall."""
     yield from reach_land(bot)
     for _ in range(2):
-        yield from bot.attempt("centre", 2)
+        yield from bot.attempt(Centre(), 2)
         terrain = bot.terrain
         spots = [
             cell
@@ -139,7 +143,7 @@ def clear_spot(bot: Bot) -> Generator[Waiting | None, None, Cell]:
         for cell in spots:
             is_free = terrain.is_safe_to_dig(cell) and cell not in bot.memory.stations
             if is_free and terrain[shift(cell, 0, 1, 0)] != "s":
-                yield from bot.do("dig", 12, cell=cell)
+                yield from bot.do(Dig(cell), 12)
                 return cell
         yield from step_aside(bot)
     raise SkillFailed("no room to put it down")
@@ -161,20 +165,20 @@ def retrieve(bot: Bot, cell: Cell) -> Skill:
         raise SkillFailed(f"the {name} was not picked up")
 
 
-def better_armour(bot: Bot) -> list[tuple[str, str]]:
-    """Carried pieces that beat what is worn, each with the part of the body that it goes on."""
+def better_armour(bot: Bot) -> list[str]:
+    """Carried pieces that beat what is worn."""
     pieces = []
-    for piece, part in game.ARMOUR_PARTS.items():
+    for piece in game.ARMOUR_PARTS:
         owned = (f"{tier}_{piece}" for tier in reversed(game.ARMOUR_TIERS))
         best = next((item for item in owned if item in bot.inventory), None)
         if best and best not in bot.carried.worn:
-            pieces.append((best, part))
+            pieces.append(best)
     return pieces
 
 
 def wear_armour(bot: Bot) -> Skill:
-    for item, part in better_armour(bot):
-        yield from bot.do("wear", 4, item=item, part=part)
+    for item in better_armour(bot):
+        yield from bot.do(Wear(item), 4)
         if item not in bot.carried.worn:
             raise SkillFailed(f"the {item} did not go on")
 
@@ -202,14 +206,14 @@ def make_room(bot: Bot, needed: Names) -> Skill:
         return next((far for far, kind in enumerate(line) if kind not in OPEN), 4)
 
     if max(map(room, SIDES)) < 3:  # in a shaft it would all fall back at the bot's feet
-        yield from must(bot.walk("tunnel", shift(feet, 4, 0, 0), seconds=15))
+        yield from must(bot.walk(Tunnel(shift(feet, 4, 0, 0)), seconds=15))
         feet = bot.feet
     dx, dz = max(SIDES, key=room)
     heap = shift(feet, 4 * dx, 1, 4 * dz)
     items = junk(bot, needed)
     bot.memory.junk_heap = heap, frozenset(items)
-    yield from bot.do("toss", 15, items=items, towards=heap)
+    yield from bot.do(Toss(tuple(items), heap), 15)
     bot.memory.heading = math.atan2(-dz, -dx)
-    yield from bot.walk("away", None, 6, seconds=8, away_from=[heap])
+    yield from bot.walk(Away((heap,), 6), seconds=8)
     if bot.carried.free <= free:
         raise SkillFailed("no slot came free")

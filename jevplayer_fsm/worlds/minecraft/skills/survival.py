@@ -6,7 +6,8 @@ from functools import partial
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity
-from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, must, pause
+from jevplayer_fsm.worlds.minecraft.body.requests import Away, Centre, Dig, Eat, Place, Sleep
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, in_view, kill
 from jevplayer_fsm.worlds.minecraft.skills.making import clear_spot
@@ -38,7 +39,7 @@ def eat(bot: Bot) -> Skill:
     before = bot.senses.food
     while (food := best_food(bot)) and not bot.threat_within(REACH):
         level = bot.senses.food
-        yield from bot.do("eat", 5, item=food)
+        yield from bot.do(Eat(food), 5)
         yield from pause(30, lambda: bot.senses.food > level)  # noqa: B023
         if bot.senses.food >= HEALS_FROM:
             break
@@ -57,10 +58,10 @@ def fight(bot: Bot, monster: Entity) -> Skill:
 def flee(bot: Bot) -> Skill:
     start = bot.feet
     for _ in range(5):
-        dangers = [cell_of(threat.position) for threat in bot.threats] or [start]
+        dangers = tuple(cell_of(threat.position) for threat in bot.threats) or (start,)
         for danger in dangers:  # or the next skill would walk straight back
             bot.memory.rest_around(danger, 10, bot.tick)
-        yield from bot.walk("away", None, _FLEE_BLOCKS + 6, seconds=5, away_from=dangers)
+        yield from bot.walk(Away(dangers, _FLEE_BLOCKS + 6), seconds=5)
         if not bot.threat_within(_FLEE_BLOCKS):
             break
     if math.dist(start, bot.feet) < 3:
@@ -91,13 +92,13 @@ def can_shelter(bot: Bot) -> bool:
 def build_shelter(bot: Bot) -> Skill:
     """Wall the bot in. In the open it digs a pit, which needs only a lid."""
     yield from reach_land(bot)
-    yield from bot.do("centre", 3)
+    yield from bot.do(Centre(), 3)
     gaps, blocks = len(bot.terrain.gaps(bot.feet)), bot.count(game.BUILDING_BLOCKS)
     if gaps >= blocks and can_dig_in(bot):
         for _ in range(_PIT_DEPTH):
             yield from _centre(bot)
             level = bot.feet[1]
-            yield from bot.do("dig", 10, cell=shift(bot.feet, 0, -1, 0))
+            yield from bot.do(Dig(shift(bot.feet, 0, -1, 0)), 10)
             yield from pause(20, lambda: bot.feet[1] < level and bot.senses.on_ground)  # noqa: B023
         yield from pause(20, bot.building_blocks)
     danger = bot.threats[0].position if bot.threats else bot.feet
@@ -115,7 +116,7 @@ def build_shelter(bot: Bot) -> Skill:
 def _centre(bot: Bot) -> Skill:
     x, _, z = bot.senses.position
     if not bot.senses.on_ground or math.dist((x % 1, z % 1), (0.5, 0.5)) > 0.2:
-        yield from bot.do("centre", 3)
+        yield from bot.do(Centre(), 3)
 
 
 def _build_order(cell: Cell, feet: Cell, danger: tuple[float, ...]) -> tuple[bool, float, int]:
@@ -133,7 +134,7 @@ def _fill(bot: Bot, cell: Cell, feet: Cell) -> Skill:
     for each in cells:
         if not (blocks := bot.building_blocks()):
             raise SkillFailed("out of blocks")
-        if failure := (yield from bot.attempt("place", 4, cell=each, item=blocks[0])):
+        if failure := (yield from bot.attempt(Place(each, blocks[0]), 4)):
             if not bot.threats:
                 yield from step_aside(bot)  # so that the next try is at another spot
             raise SkillFailed(failure)
@@ -153,7 +154,7 @@ def is_healing(bot: Bot) -> bool:
 def place_torch(bot: Bot) -> Skill:
     bot.memory.torches = [*bot.memory.torches[-50:], bot.feet]
     cell = yield from clear_spot(bot)
-    yield from bot.do("place", 4, cell=cell, item="torch")
+    yield from bot.do(Place(cell, "torch"), 4)
 
 
 def bed_site(bot: Bot) -> Cell | None:
@@ -166,15 +167,15 @@ def bed_site(bot: Bot) -> Cell | None:
 
 
 def sleep(bot: Bot, bed: str) -> Skill:
-    yield from bot.do("centre", 2)
+    yield from bot.do(Centre(), 2)
     if (foot := bed_site(bot)) is None:
         raise SkillFailed("no room for the bed")
     head = shift(foot, foot[0] - bot.feet[0], 0, foot[2] - bot.feet[2])
-    yield from bot.do("dig", 3, cell=head)  # grass
-    yield from bot.do("place", 4, cell=foot, item=bed)
-    failure = yield from bot.attempt("sleep", 20, waiting=True, cell=foot)
+    yield from bot.do(Dig(head), 3)  # grass
+    yield from bot.do(Place(foot, bed), 4)
+    failure = yield from bot.attempt(Sleep(foot), 20, waiting=True)
     yield from pause(40, lambda: not bot.is_night)
-    yield from must(bot.attempt("dig", 6, cell=foot))
+    yield from bot.do(Dig(foot), 6)
     yield from collect(bot)
     if bot.is_night:
         raise SkillFailed(failure or "the night did not pass")

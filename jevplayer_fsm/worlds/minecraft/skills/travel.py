@@ -6,6 +6,16 @@ from collections.abc import Callable
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
+from jevplayer_fsm.worlds.minecraft.body.requests import (
+    Away,
+    Below,
+    Column,
+    Dash,
+    Land,
+    Near,
+    Surface,
+    Tunnel,
+)
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts.game import Seam
 from jevplayer_fsm.worlds.minecraft.terrain import PORTAL, WATER, cell_of, shift
@@ -42,7 +52,7 @@ def explore(bot: Bot, found: Callable[[], object]) -> Skill:
         memory.visits[_chunk(bot.feet)] += 1
         memory.heading += min(range(-3, 5), key=staleness) * _QUARTER / 2
         target = _ahead(bot, memory.heading, _LEG)
-        if (yield from bot.walk("column", target, 6, seconds=20, until=_sampled(bot, found))):
+        if (yield from bot.walk(Column(target, 6), seconds=20, until=_sampled(bot, found))):
             memory.visits[_chunk(target)] += 3
         if found():
             return
@@ -57,7 +67,7 @@ def _sampled(bot: Bot, condition: Callable[[], object]) -> Callable[[], object]:
 
 def climb_out(bot: Bot) -> Skill:
     start = bot.feet
-    failure = yield from bot.walk("surface", seconds=75)
+    failure = yield from bot.walk(Surface(), seconds=75)
     if failure and bot.feet[1] <= start[1]:
         yield from step_aside(bot)
         raise SkillFailed(f"cannot climb out: {failure}")
@@ -68,18 +78,18 @@ def branch_mine(bot: Bot, seam: Seam, found: Callable[[], object]) -> Skill:
     memory, start = bot.memory, bot.feet
     until = _sampled(bot, found)
     for _ in range(4):
-        x, y, z = bot.feet
+        y = bot.feet[1]
         level = min(seam.best, y - _ROOF) if bot.senses.cover < _ROOF else seam.best
         if y > max(level, seam.lowest) + 2:
             level = max(level, y - 12)
-            if (yield from bot.walk("below", (x, level, z), seconds=25, until=until)):
-                yield from bot.walk("column", _ahead(bot, memory.heading, 16), 4, seconds=15)
+            if (yield from bot.walk(Below(level), seconds=25, until=until)):
+                yield from bot.walk(Column(_ahead(bot, memory.heading, 16), 4), seconds=15)
         else:
             memory.tunnelled.add(_stretch(bot.feet))
             memory.heading = _fresh_heading(bot)
             x, _, z = _ahead(bot, memory.heading, _TUNNEL_LEG)
             target = (x, min(max(y, seam.lowest), y + 3), z)
-            if (yield from bot.walk("tunnel", target, 0, seconds=25, until=until)):
+            if (yield from bot.walk(Tunnel(target), seconds=25, until=until)):
                 memory.heading += _QUARTER
         if found():
             return
@@ -103,11 +113,11 @@ def _fresh_heading(bot: Bot) -> float:
 def step_aside(bot: Bot) -> Skill:
     """Leave the spot, by a hop if no route can be found, and take another heading."""
     bot.memory.heading += _QUARTER
-    if (yield from bot.walk("away", None, 4, seconds=6, away_from=[bot.feet])):
+    if (yield from bot.walk(Away((bot.feet,), 4), seconds=6)):
         spots = [cell for cell in bot.terrain.find(".") if bot.terrain.can_stand(cell)]
         spots = [cell for cell in spots if 1 <= math.dist(cell, bot.feet) < 2.5]
         if spots:
-            yield from bot.do("dash", 2, cell=spots[bot.tick % len(spots)])
+            yield from bot.do(Dash(spots[bot.tick % len(spots)]), 2)
 
 
 def move_on(bot: Bot) -> Skill:
@@ -116,13 +126,13 @@ def move_on(bot: Bot) -> Skill:
     for animal in bot.memory.animals(bot.tick):
         bot.memory.rest(animal.id, bot.tick)
     bot.memory.heading += _QUARTER
-    if (yield from bot.walk("away", None, 16, seconds=25, away_from=[bot.feet])):
+    if (yield from bot.walk(Away((bot.feet,), 16), seconds=25)):
         yield from step_aside(bot)
 
 
 def reach_land(bot: Bot) -> Skill:
     if WATER in bot.senses.touching:
-        yield from must(bot.walk("land", seconds=20))
+        yield from must(bot.walk(Land(), seconds=20))
 
 
 def cross_portal(bot: Bot, seen: Cell) -> Skill:
@@ -132,13 +142,13 @@ def cross_portal(bot: Bot, seen: Cell) -> Skill:
     def is_over() -> bool:
         return bot.senses.dimension != origin
 
-    failure = yield from bot.walk("near", seen, 3, seconds=60, until=is_over)
+    failure = yield from bot.walk(Near(seen, 3), seconds=60, until=is_over)
     sills = [cell for cell in bot.terrain.find(PORTAL) if bot.terrain.has_floor(cell)]
     if not is_over() and sills:
         sill = min(sills, key=lambda cell: math.dist(cell, bot.feet))
         if bot.terrain[bot.feet] == PORTAL:  # a portal takes no one who has not first left it
             yield from _leave_portal(bot)
-        failure = yield from bot.walk("near", sill, 0, seconds=15, until=is_over)
+        failure = yield from bot.walk(Near(sill), seconds=15, until=is_over)
         yield from pause(200, is_over)
     if not is_over():
         memory.rest(seen, bot.tick, 600)
@@ -151,6 +161,6 @@ def cross_portal(bot: Bot, seen: Cell) -> Skill:
 
 
 def _leave_portal(bot: Bot) -> Skill:
-    cells = [*bot.terrain.find(PORTAL), cell_of(bot.senses.position)]
-    yield from bot.walk("away", None, 2, seconds=10, away_from=cells)
+    cells = (*bot.terrain.find(PORTAL), cell_of(bot.senses.position))
+    yield from bot.walk(Away(cells, 2), seconds=10)
     yield from pause(20)

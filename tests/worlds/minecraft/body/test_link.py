@@ -1,21 +1,16 @@
 from contextlib import asynccontextmanager
-from functools import partial
-from unittest.mock import AsyncMock
 
 import pytest
 
-from jevplayer_fsm.errors import InputError, WorldError, WorldForbidden
-from jevplayer_fsm.matches.build import play_match
-from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
-from jevplayer_fsm.player.match import Assignment
-from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.providers.heuristic import HeuristicProvider
-from jevplayer_fsm.settings import Settings
+from jevplayer_fsm.errors import WorldError
 from jevplayer_fsm.worlds.minecraft import MinecraftWorld
 from jevplayer_fsm.worlds.minecraft.body import link
-from jevplayer_fsm.worlds.minecraft.body.messages import Chat, Left
+from jevplayer_fsm.worlds.minecraft.body.messages import PROTOCOL, Chat, Hello, Left, Notice
+from jevplayer_fsm.worlds.minecraft.body.requests import Join, Tell, Watch
 from tests.support import eventually
-from tests.worlds.minecraft.fakes import FakeSidecar, connector, context
+from tests.worlds.minecraft.fakes import FakeBody, FakeConnection, context
+
+BARE = Hello(PROTOCOL, "bare", frozenset({"something_newer"}))
 
 
 @pytest.fixture(autouse=True)
@@ -24,8 +19,8 @@ def quick_retries(monkeypatch):
 
 
 @asynccontextmanager
-async def opened(world_context, *sidecars):
-    world = MinecraftWorld(world_context, connector(*sidecars))
+async def opened(world_context, *connections):
+    world = MinecraftWorld(world_context, FakeBody(*connections))
     try:
         await world.open()
         yield world
@@ -33,86 +28,59 @@ async def opened(world_context, *sidecars):
         await world.close()
 
 
-@pytest.mark.parametrize(
-    "server", ["192.0.2.7:25565", "mc.example", "127.0.0.1.example:1", "[2001:db8::1]:25565"]
-)
-async def test_a_server_elsewhere_is_refused_without_connecting(server):
-    connect = AsyncMock()
-    with pytest.raises(WorldForbidden, match="allowMultiplayer"):
-        await MinecraftWorld(context(server=server), connect).open()
-    connect.assert_not_called()
-
-
-async def test_a_player_sent_elsewhere_is_warned_and_stays_disabled(tmp_path, log):
-    connect, player = AsyncMock(), Player(Settings(server="192.0.2.7:25565"))
-    cast = Factories(
-        world=partial(MinecraftWorld, connector=connect),
-        provider=HeuristicProvider,
-        standby=HeuristicProvider,
-    )
-    assignment = Assignment(
-        session_id="elsewhere",
-        world="minecraft",
-        provider="heuristic",
-        folder=tmp_path,
-        autonomous=True,
-        instance={},
-        provenance={},
-    )
-    summary = await play_match(SurvivalMatch(player, assignment, Plan(), cast))
-    assert (summary["ended_by"], player.machines.mode) == ("forbidden", "DISABLED")
-    assert any("allowMultiplayer" in line for line in log)
-    connect.assert_not_called()
+def sent(connection, kind):
+    return [request for request in connection.sent if isinstance(request, kind)]
 
 
 @pytest.mark.parametrize(
-    ("settings", "address"),
-    [
-        ({"server": "localhost"}, ("127.0.0.1", 25565)),
-        ({"server": "[::1]:7"}, ("::1", 7)),
-        ({"server": "mc.example:7", "allow_multiplayer": True}, ("mc.example", 7)),
-    ],
+    ("version", "older"), [(PROTOCOL - 1, "the body"), (PROTOCOL + 1, "JevPlayer")]
 )
-async def test_loopback_or_an_allowed_server_is_joined(settings, address):
-    sidecar = FakeSidecar()
-    async with opened(context(**settings), sidecar):
-        assert (sidecar.sent[0]["host"], sidecar.sent[0]["port"]) == address
-    assert sidecar.closed
-
-
-@pytest.mark.parametrize("server", ["", "host:port", "host:70000", "a@127.0.0.1", "tcp://host:1"])
-def test_a_malformed_address_is_bad_input(server):
-    with pytest.raises(InputError, match="HOST:PORT"):
-        MinecraftWorld(context(server=server))
-
-
-@pytest.mark.parametrize(
-    ("left", "advice"),
-    [
-        (Left("refused", "ECONNREFUSED"), "Open to LAN"),
-        (Left("version", "the server runs 1.8.8"), "1.12.2 to"),
-        (Left("kicked", "Outdated client!"), "minecraftVersion"),
-        (Left("kicked", "not \x1b[2Jwhite-listed"), r"not  \[2Jwhite-listed.*add JevPlayer"),
-    ],
-)
-async def test_a_failed_join_says_what_to_do(left, advice):
-    with pytest.raises(WorldError, match=advice):
-        async with opened(context(), FakeSidecar(left)):
+async def test_a_body_of_another_version_is_sent_nothing_and_the_older_side_is_named(
+    version, older
+):
+    connection = FakeConnection(hello=Hello(version, "odd"))
+    with pytest.raises(WorldError, match=f"The odd body speaks version {version}.*Update {older}"):
+        async with opened(context(), connection):
             pass
+    assert (connection.sent, connection.closed) == ([], True)
+
+
+async def test_fair_mode_stays_on_with_a_body_that_cannot_see_through_rock(log):
+    able, bare = FakeConnection(), FakeConnection(hello=BARE)
+    for connection in (able, bare):
+        async with opened(context(fair_mode=False), connection):
+            pass
+    assert [join.fair for join in sent(able, Join) + sent(bare, Join)] == [False, True]
+    assert sum("fairMode stays on" in line for line in log) == 1
+
+
+async def test_a_reply_goes_to_the_log_if_the_body_cannot_whisper(log):
+    connection = FakeConnection(hello=BARE)
+    async with opened(context(owners=("Ada",)), connection):
+        connection.script.append(Chat("Ada whispers to you: status"))
+        await eventually(lambda: any(line.startswith("For Ada: ") for line in log))
+    assert not sent(connection, Tell)
+
+
+async def test_a_notice_during_play_reaches_the_log_as_plain_text(log):
+    connection = FakeConnection()
+    async with opened(context(), connection):
+        connection.script.append(Notice("{mind}\x1b the gap"))
+        await eventually(lambda: "{mind}  the gap" in log)
 
 
 async def test_a_lost_connection_is_restored_and_told_what_to_watch():
-    first, last = FakeSidecar(), FakeSidecar()
-    async with opened(context(), first, FakeSidecar(Left("refused", "")), last) as world:
-        first.script.append(Left("lost", "the sidecar stopped"))
+    first, last = FakeConnection(), FakeConnection()
+    async with opened(context(), first, FakeConnection(Left("refused", "")), last) as world:
+        first.script.append(Left("lost", "the body stopped"))
         await eventually(lambda: world.measurements()["reconnects"] == 1)
     assert first.closed
-    assert any("stone" in request.get("blocks", ()) for request in last.sent)
+    assert "stone" in sent(last, Watch)[0].blocks
 
 
 async def test_a_bot_that_keeps_being_kicked_gives_up():
-    first, ban = FakeSidecar(), Left("kicked", "banned")
-    async with opened(context(), first, FakeSidecar(ban), FakeSidecar(ban)) as world:
+    first, ban = FakeConnection(), Left("kicked", "banned")
+    async with opened(context(), first, FakeConnection(ban), FakeConnection(ban)) as world:
         first.script.append(ban)
         with pytest.raises(WorldError, match="banned"):
             for _ in range(1000):
@@ -120,12 +88,7 @@ async def test_a_bot_that_keeps_being_kicked_gives_up():
 
 
 async def test_an_owners_whisper_reaches_the_player():
-    sidecar, world_context = FakeSidecar(), context(owners=("Ada",))
-    async with opened(world_context, sidecar):
-        sidecar.script.append(Chat("Ada whispers to you: kill"))
+    connection, world_context = FakeConnection(), context(owners=("Ada",))
+    async with opened(world_context, connection):
+        connection.script.append(Chat("Ada whispers to you: kill"))
         await eventually(lambda: world_context.owner.kill.called)
-
-
-def test_doctor_says_how_to_get_node(monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    assert "nodejs.org" in MinecraftWorld.diagnose(Settings())[0]

@@ -1,4 +1,4 @@
-"""The real player and its sidecar, joined to the test server and told what to choose."""
+"""The real player and a body, joined to the test server and told what to choose."""
 
 import asyncio
 
@@ -29,9 +29,10 @@ class Puppeteer(Provider):
 
 
 class Bot:
-    def __init__(self, server, folder):
+    def __init__(self, server, folder, make_body):
         self._server = server
         self._folder = folder
+        self._make_body = make_body
         self._puppeteer = Puppeteer()
         self._entries = []
         self.player = None
@@ -53,7 +54,7 @@ class Bot:
             provenance={},
         )
         cast = Factories(
-            world=MinecraftWorld, provider=lambda _: self._puppeteer, standby=HeuristicProvider
+            world=lambda context: MinecraftWorld(context, self._make_body(context.settings)), provider=lambda _: self._puppeteer, standby=HeuristicProvider
         )
         # With `until` the match would end, and take the bot out of the server's sight.
         self.match = SurvivalMatch(self.player, assignment, Plan(until=until), cast)

@@ -2,8 +2,12 @@ import pytest
 from loguru import logger
 
 from jevplayer_fsm.worlds.minecraft.body.mineflayer import install
+from jevplayer_fsm.worlds.minecraft.body.mineflayer.body import MineflayerBody
 from tests.worlds.minecraft.scenes.bot import Bot
 from tests.worlds.minecraft.scenes.server import Server
+
+BODIES = {"mineflayer": MineflayerBody}
+"""Each makes a `Body` from the settings. Every scene runs with each; choose one with `-k NAME`."""
 
 CHATTER = {"moved", "start_sprinting", "stop_sprinting"}
 
@@ -35,10 +39,15 @@ def server(running_server):
             print("server:", *vars(entry).values())
 
 
+@pytest.fixture(params=BODIES)
+def make_body(request):
+    return BODIES[request.param]
+
+
 @pytest.fixture
-async def bot(server, folder):
+async def bot(server, folder, make_body):
     sink = logger.add(print, level="TRACE", format="{time:ss.SSS} {message}", diagnose=False)
-    bot = Bot(server, folder)
+    bot = Bot(server, folder, make_body)
     yield bot
     await bot.leave()
     logger.remove(sink)

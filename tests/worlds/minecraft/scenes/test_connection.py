@@ -10,12 +10,22 @@ import pytest
 
 from jevplayer_fsm.errors import WorldError
 from jevplayer_fsm.records.reader import Run
+from jevplayer_fsm.worlds.minecraft.body.mineflayer.install import SIDECAR
+from jevplayer_fsm.worlds.minecraft.body.mineflayer.body import MineflayerBody
 from tests.support import JEVPLAYER, free_port, jevplayer, wait_for
 from tests.worlds.minecraft.scenes.server import START
 
 
+@pytest.fixture
+def make_body():
+    """Joining a server, and the sidecar's process, are this body's own."""
+    return MineflayerBody
+
+
 def sidecar_of(process):
-    [sidecar] = [child for child in process.children() if "sidecar" in child.cmdline()[-1]]
+    [sidecar] = [
+        child for child in process.children() if str(SIDECAR / "main.js") in child.cmdline()
+    ]
     return sidecar
 
 

@@ -1,1 +1,1 @@
-"""The body that joins as a player of its own: mineflayer, in a Node sidecar."""
+"""The body that joins a server as a player of its own: mineflayer, in a Node sidecar."""

@@ -6,13 +6,11 @@ const { Kind, Terrain } = require('./terrain')
 
 const TURN_RADIANS_PER_SECOND = 14
 
-/** @typedef {{fair: boolean, smooth: boolean}} Options */
 /** @typedef {import('prismarine-item').Item} Item */
 /** @typedef {import('prismarine-entity').Entity} Entity */
-/** @typedef {(body: Body, task: Task, request: any) => Promise<void>} Primitive */
 
 class Body {
-  /** @param {import('mineflayer').Bot} bot @param {Options} options */
+  /** @param {import('mineflayer').Bot} bot @param {import('./protocol').Join} options */
   constructor (bot, options) {
     this.bot = bot
     this.options = options
@@ -34,16 +32,17 @@ class Body {
     })
   }
 
-  /** Resolves to why the primitive failed, or null. @param {Primitive} primitive @param {{seconds: number}} request */
-  async run (primitive, request) {
+  /** @param {(task: Task) => Promise<void>} primitive @param {number} seconds @returns {Promise<import('./protocol').Failure | null>} */
+  async run (primitive, seconds) {
     this.cancel('replaced')
-    const task = this.task = new Task(this.bot, request.seconds)
+    const task = this.task = new Task(this.bot, seconds)
     try {
-      await primitive(this, task, request)
+      await primitive(task)
       return null
     } catch (error) {
-      if (!(error instanceof Failure)) console.error(error)
-      return error instanceof Error ? error.message : String(error)
+      if (error instanceof Failure) return { reason: error.reason, detail: error.message }
+      console.error(error)
+      return { reason: 'error', detail: error instanceof Error ? error.message : String(error) }
     } finally {
       if (this.task === task) this.cancel('done')
     }
@@ -53,7 +52,7 @@ class Body {
   cancel (reason) {
     const { bot, task } = this
     this.task = null
-    task?.end(reason)
+    task?.end(new Failure('cancelled', reason))
     bot.clearControlStates()
     if (!task) return
     bot.stopDigging()
@@ -106,7 +105,7 @@ class Body {
   /** The most worn stack of that name, so that old tools are used up first. @param {string} name */
   find (name) {
     const [item] = this.stacks(name).sort((a, b) => (this.usesLeft(a) ?? 0) - (this.usesLeft(b) ?? 0))
-    if (!item) throw new Failure(`no ${name} carried`)
+    if (!item) throw new Failure('not_carried', `no ${name} carried`)
     return item
   }
 

@@ -43,7 +43,7 @@ function drops (names, block, state) {
 
 /** @param {Names} names */
 function blocks (names) {
-  /** @type {Record<string, object>} */
+  /** @type {Record<string, import('./protocol').BlockFacts>} */
   const found = {}
   for (const block of names.registry.blocksArray) {
     if (!block.diggable) continue
@@ -58,7 +58,7 @@ function blocks (names) {
   return found
 }
 
-/** @param {any} registry */
+/** @param {any} registry @returns {import('./protocol').Catalogue} */
 function catalogue (registry) {
   const names = new Names(registry)
   /** @type {any[]} */

@@ -9,31 +9,30 @@ const WALK = 1.6
 const TUNNEL = 6
 const CLIMB = 8
 
-/** @typedef {import('./terrain').Cell} Cell */
 /** @typedef {{x: number, y: number, z: number}} Node */
 /** @typedef {{heuristic: (node: Node) => number, isEnd: (node: Node) => boolean}} Goal */
-/** @typedef {{kind: string, cell: Cell, range: number, from: Cell[]}} GoalRequest */
 
-/** @param {import('./terrain').Terrain} terrain @param {GoalRequest} request @returns {Goal} */
-function makeGoal (terrain, { kind, cell, range, from }) {
-  const [x, y, z] = cell ?? terrain.feet()
+/** @param {import('./terrain').Terrain} terrain @param {import('./protocol').Destination} to @returns {Goal} */
+function makeGoal (terrain, to) {
+  const [x, y, z] = 'cell' in to ? to.cell : terrain.feet()
   const across = (/** @type {Node} */ node) => Math.hypot(node.x - x, node.z - z)
   const isDry = (/** @type {Node} */ node) => terrain.kind(node.x, node.y, node.z) !== Kind.WATER
   const pace = terrain.cover(x, y, z) > 3 ? TUNNEL / 2 : WALK
   const towards = (/** @type {Node} */ node) => across(node) * pace + Math.abs(node.y - y) * pace * 1.5
-  const gap = (/** @type {Node} */ node) => Math.min(...from.map((at) => Math.hypot(node.x - at[0], node.y - at[1], node.z - at[2])))
   const cover = (/** @type {Node} */ node) => terrain.cover(node.x, node.y, node.z)
-  /** @type {Record<string, Goal>} */
-  const goals = {
-    near: { heuristic: towards, isEnd: (node) => Math.hypot(across(node), node.y - y) <= range },
-    column: { heuristic: (node) => across(node) * WALK, isEnd: (node) => across(node) <= range },
-    tunnel: { heuristic: (node) => (across(node) + Math.abs(node.y - y)) * TUNNEL, isEnd: (node) => across(node) <= range && Math.abs(node.y - y) <= 1 },
-    below: { heuristic: (node) => Math.max(0, node.y - y) * TUNNEL, isEnd: (node) => node.y <= y && isDry(node) },
-    surface: { heuristic: (node) => cover(node) * CLIMB, isEnd: (node) => cover(node) === 0 && node.y >= y },
-    away: { heuristic: (node) => Math.max(0, range - gap(node)) * 2 * WALK, isEnd: (node) => gap(node) >= range },
-    air: { heuristic: (node) => (y - node.y) * WALK, isEnd: (node) => terrain.kind(node.x, node.y + 1, node.z) !== Kind.WATER },
-    land: { heuristic: () => 0, isEnd: isDry },
-    reach: {
+  switch (to.type) {
+    case 'near': return { heuristic: towards, isEnd: (node) => Math.hypot(across(node), node.y - y) <= to.within }
+    case 'column': return { heuristic: (node) => across(node) * WALK, isEnd: (node) => across(node) <= to.within }
+    case 'tunnel': return { heuristic: (node) => (across(node) + Math.abs(node.y - y)) * TUNNEL, isEnd: (node) => across(node) === 0 && Math.abs(node.y - y) <= 1 }
+    case 'below': return { heuristic: (node) => Math.max(0, node.y - to.level) * TUNNEL, isEnd: (node) => node.y <= to.level && isDry(node) }
+    case 'surface': return { heuristic: (node) => cover(node) * CLIMB, isEnd: (node) => cover(node) === 0 && node.y >= y }
+    case 'air': return { heuristic: (node) => (y - node.y) * WALK, isEnd: (node) => terrain.kind(node.x, node.y + 1, node.z) !== Kind.WATER }
+    case 'land': return { heuristic: () => 0, isEnd: isDry }
+    case 'away': {
+      const gap = (/** @type {Node} */ node) => Math.min(...to.cells.map((at) => Math.hypot(node.x - at[0], node.y - at[1], node.z - at[2])))
+      return { heuristic: (node) => Math.max(0, to.distance - gap(node)) * 2 * WALK, isEnd: (node) => gap(node) >= to.distance }
+    }
+    case 'reach': return {
       heuristic: towards,
       isEnd: (node) => {
         const flat = across(node)
@@ -42,11 +41,10 @@ function makeGoal (terrain, { kind, cell, range, from }) {
         const isBeside = flat === 0 ? y === node.y - 1 || y === node.y + 2 : flat === 1 && (y === node.y || y === node.y + 1)
         if (isBeside) return true
         const eye = new Vec3(node.x + 0.5, node.y + 1.62, node.z + 0.5)
-        return flat <= range && isDry(node) && terrain.at(node.x, node.y + 1, node.z).opacity < 1 && terrain.handle(eye, cell, REACH - 0.3) !== null
+        return flat <= to.within && isDry(node) && terrain.at(node.x, node.y + 1, node.z).opacity < 1 && terrain.handle(eye, to.cell, REACH - 0.3) !== null
       }
     }
   }
-  return goals[kind]
 }
 
 module.exports = { makeGoal }

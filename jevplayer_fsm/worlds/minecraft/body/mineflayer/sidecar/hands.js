@@ -8,6 +8,8 @@ const REACH = 4.5
 const FACES = [[0, 1, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [0, -1, 0]]
 const OPENS_WHEN_CLICKED = /crafting_table|furnace|chest|barrel|door|gate|anvil|hopper|dispenser|dropper/
 const PRECIOUS_TOOL = /^(iron|diamond|netherite)_/
+/** @type {Record<string, import('mineflayer').EquipmentDestination>} */
+const ARMOUR_SLOTS = { helmet: 'head', chestplate: 'torso', leggings: 'legs', boots: 'feet' }
 
 /** @typedef {import('./body').Body} Body */
 /** @typedef {import('./task').Task} Task */
@@ -31,8 +33,8 @@ function toolFor (body, block) {
 /** @param {Body} body @param {Cell} cell */
 function blockAt (body, cell) {
   const block = body.bot.blockAt(new Vec3(...cell))
-  if (!block) throw new Failure('that place is not loaded')
-  if (body.eye().distanceTo(centreOf(cell)) > REACH + 1) throw new Failure('out of reach')
+  if (!block) throw new Failure('out_of_reach', 'that place is not loaded')
+  if (body.eye().distanceTo(centreOf(cell)) > REACH + 1) throw new Failure('out_of_reach', 'out of reach')
   return block
 }
 
@@ -55,17 +57,17 @@ function spareHeldTool (body) {
   if (slot >= 0) body.bot.setQuickBarSlot(slot)
 }
 
-/** Digs a block unless that lets in a liquid or drops the bot. @param {Body} body @param {Task} task @param {{cell: Cell, name?: string, reckless?: boolean}} request */
+/** Digs a block unless that lets in a liquid or drops the bot. @param {Body} body @param {Task} task @param {import('./protocol').Dig} request */
 async function dig (body, task, { cell, name, reckless }) {
   const { terrain } = body
   const [x, y, z] = cell
   const [atX, atY, atZ] = terrain.feet()
-  if (name && terrain.at(x, y, z).name !== name) throw new Failure(`the ${name} is gone`)
+  if (name && terrain.at(x, y, z).name !== name) throw new Failure('gone', `the ${name} is gone`)
   if (!reckless) {
-    if (terrain.holdsBack(x, y, z, Kind.LAVA) || terrain.kind(x, y - 1, z) === Kind.LAVA) throw new Failure('lava lies behind it')
-    if (terrain.holdsBack(x, y, z, Kind.WATER)) throw new Failure('water lies behind it')
-    if (x === atX && z === atZ && y < atY && terrain.landing(x, y - 1, z, 1) === null) throw new Failure('a drop lies under it')
-    if (x === atX && z === atZ && y > atY && terrain.kind(x, y + 1, z) === Kind.LOOSE) throw new Failure('loose blocks lie on it')
+    if (terrain.holdsBack(x, y, z, Kind.LAVA) || terrain.kind(x, y - 1, z) === Kind.LAVA) throw new Failure('unsafe', 'lava lies behind it')
+    if (terrain.holdsBack(x, y, z, Kind.WATER)) throw new Failure('unsafe', 'water lies behind it')
+    if (x === atX && z === atZ && y < atY && terrain.landing(x, y - 1, z, 1) === null) throw new Failure('unsafe', 'a drop lies under it')
+    if (x === atX && z === atZ && y > atY && terrain.kind(x, y + 1, z) === Kind.LOOSE) throw new Failure('unsafe', 'loose blocks lie on it')
   }
   await breakBlock(body, task, cell)
 }
@@ -75,7 +77,7 @@ async function placeHeld (body, task, cell) {
   const { bot, terrain } = body
   const supports = FACES.map(([dx, dy, dz]) => ({ face: new Vec3(dx, dy, dz), at: /** @type {Cell} */ ([cell[0] - dx, cell[1] - dy, cell[2] - dz]) }))
   const support = supports.find(({ at }) => isFloor(terrain.kind(...at)) && !OPENS_WHEN_CLICKED.test(terrain.at(...at).name))
-  if (!support) throw new Failure('nothing to place it against')
+  if (!support) throw new Failure('no_room', 'nothing to place it against')
   const before = terrain.state(...cell)
   await body.face(task, centreOf(support.at).plus(support.face.scaled(0.5)))
   // placeBlock gives up at the first update of the cell, which on some servers is a stale one.
@@ -83,14 +85,14 @@ async function placeHeld (body, task, cell) {
   await task.expect(() => terrain.state(...cell) !== before, 20, 'the server refused the block')
 }
 
-/** @param {Body} body @param {Task} task @param {{cell: Cell, item: string}} request */
+/** @param {Body} body @param {Task} task @param {import('./protocol').Place} request */
 async function place (body, task, { cell, item }) {
   if (body.terrain.kind(...cell) === Kind.PLANT) await breakBlock(body, task, cell)
   await body.hold(task, body.find(item))
   await placeHeld(body, task, cell)
 }
 
-/** @param {Body} body @param {Task} task @param {{item: string}} request */
+/** @param {Body} body @param {Task} task @param {import('./protocol').Eat} request */
 async function eat (body, task, { item }) {
   const { bot } = body
   const [food, count] = [bot.food, body.count(item)]
@@ -100,13 +102,15 @@ async function eat (body, task, { item }) {
   await task.expect(() => bot.food > food || body.count(item) < count, 60, `the ${item} was not eaten`)
 }
 
-/** @param {Body} body @param {Task} task @param {{item: string, part: import('mineflayer').EquipmentDestination}} request */
-async function wear (body, task, { item, part }) {
+/** @param {Body} body @param {Task} task @param {import('./protocol').Wear} request */
+async function wear (body, task, { item }) {
+  const part = ARMOUR_SLOTS[item.split('_').at(-1) ?? '']
+  if (!part) throw new Failure('refused', `the ${item} is no armour`)
   await task.wait(body.bot.equip(body.find(item), part))
   await task.ticks(4)
 }
 
-/** Lies down, and ends on waking. @param {Body} body @param {Task} task @param {{cell: Cell}} request */
+/** Lies down, and ends on waking. @param {Body} body @param {Task} task @param {import('./protocol').Sleep} request */
 async function sleep (body, task, { cell }) {
   const { bot } = body
   await task.wait(bot.activateBlock(blockAt(body, cell)))

@@ -18,7 +18,7 @@ const MELEE_REACH = 3
 /** @typedef {import('./task').Task} Task */
 /** @typedef {import('./terrain').Cell} Cell */
 /** @typedef {import('./moves').Move} Move */
-/** @typedef {import('./moves').Rules & {goal: import('./goals').GoalRequest, sprint: boolean}} Walk */
+/** @typedef {import('./protocol').Walk} Walk */
 
 /** The route to the goal, or to the best place found on the way. @param {Body} body @param {Task} task @param {Moves} moves @param {import('./goals').Goal} goal @param {number} nodes @returns {Promise<Move[]>} */
 async function search (body, task, moves, goal, nodes) {
@@ -34,7 +34,7 @@ async function search (body, task, moves, goal, nodes) {
 /** @param {Body} body @param {Task} task @param {Walk} request */
 async function walk (body, task, request) {
   const { bot, terrain } = body
-  const goal = makeGoal(terrain, request.goal)
+  const goal = makeGoal(terrain, request.to)
   /** @type {Set<string>} */
   const failed = new Set()
   let best = Infinity
@@ -53,7 +53,7 @@ async function walk (body, task, request) {
     bot.clearControlStates()
   }
   const [x, y, z] = terrain.feet()
-  if (!goal.isEnd({ x, y, z })) throw new Failure('no route')
+  if (!goal.isEnd({ x, y, z })) throw new Failure('no_route', 'no route')
 }
 
 /**
@@ -116,7 +116,7 @@ async function clear (body, task, [x, y, z]) {
     await breakBlock(body, task, [x, y, z])
     if (willRefill) await task.until(() => !isOpen(terrain.kind(x, y, z)), 20)
   }
-  throw new Failure('the way cannot be cleared')
+  throw new Failure('unsafe', 'the way cannot be cleared')
 }
 
 /** @param {Body} body @param {Task} task @param {Cell} cell @param {string[]} scaffold @param {boolean} isUnderfoot */
@@ -160,10 +160,10 @@ async function approach (body, task, x, z, within) {
 async function centre (body, task) {
   await task.until(() => body.bot.entity.onGround || body.isSwimming(), 20)
   const [x, , z] = body.terrain.feet()
-  if (!await approach(body, task, x, z, 0.18)) throw new Failure('pushed off the spot')
+  if (!await approach(body, task, x, z, 0.18)) throw new Failure('no_route', 'pushed off the spot')
 }
 
-/** Runs and jumps straight at a cell, with no search first. @param {Body} body @param {Task} task @param {{cell: Cell}} request */
+/** Runs and jumps straight at a cell, with no search first. @param {Body} body @param {Task} task @param {import('./protocol').Dash} request */
 async function dash (body, task, { cell: [x, y, z] }) {
   const { bot } = body
   for (;;) {
@@ -188,16 +188,16 @@ function canStep ({ bot, terrain }, way) {
 /**
  * Hits a creature each time the weapon is ready, until it dies. Between blows the bot keeps `spacing` blocks away.
  * @param {Body} body @param {Task} task
- * @param {{entity: number, weapon: string | null, swing_ticks: number, spacing: number, chase: boolean, sprint: boolean}} request
+ * @param {import('./protocol').Strike} request
  */
 async function strike (body, task, { entity: id, weapon, swing_ticks: swingTicks, spacing, chase, sprint }) {
   const { bot } = body
   const target = bot.entities[id]
-  if (!target) throw new Failure('it is gone')
+  if (!target) throw new Failure('gone', 'it is gone')
   if (weapon) await body.hold(task, body.find(weapon))
   for (let idle = 0; !body.dead.has(target); idle++) {
-    if (!target.isValid) throw new Failure('it is gone')
-    if (idle > 80) throw new Failure('it stays out of reach')
+    if (!target.isValid) throw new Failure('gone', 'it is gone')
+    if (idle > 80) throw new Failure('out_of_reach', 'it stays out of reach')
     const { position } = bot.entity
     const chest = target.position.offset(0, Math.min(Math.max(body.eye().y - target.position.y, 0), target.height * 0.9), 0)
     const gap = body.eye().distanceTo(chest) - target.width / 2

@@ -1,10 +1,9 @@
 // JevPlayer's Minecraft body. It senses and carries out primitives; Python does the deciding.
-//
-// One JSON object a line, each way. In: `join` first, then `run`, `cancel`, `watch`, `tell`
-// and `ping`. Out: `joined`, a `snapshot` each tick, `result`, `chat`, `notice`, and `left` last.
-// The process serves one connection and exits with it; to reconnect, Python starts another.
+// docs/minecraft-body.md has the protocol, and protocol.d.ts its types. The process serves one
+// connection and exits with it; to reconnect, Python starts another.
 
 const readline = require('node:readline')
+const { parseArgs } = require('node:util')
 const mineflayer = require('mineflayer')
 const { pathfinder } = require('mineflayer-pathfinder')
 const { Body } = require('./body')
@@ -17,24 +16,33 @@ const SILENCE_MS = 3000
 const FROZEN_MS = 20000
 const OLDEST_VERSION = '1.12.2'
 
-/** @type {Record<string, import('./body').Primitive>} */
+/** @typedef {import('./protocol').Primitive} Primitive */
+
+/** @type {import('./protocol').Version} */
+const PROTOCOL = 1
+/** @type {import('./protocol').Capability[]} */
+const CAPABILITIES = ['sleep', 'tell', 'toss', 'wear', 'xray']
+/** @type {{[P in Primitive as P['type']]: (body: Body, task: import('./task').Task, request: P) => Promise<void>}} */
 const PRIMITIVES = { ...require('./hands').primitives, ...require('./legs').primitives, ...require('./windows').primitives }
+
+const TEXT = /** @type {const} */ ({ type: 'string' })
+const { values: account } = parseArgs({ options: { host: TEXT, port: TEXT, username: TEXT, auth: TEXT, profiles: TEXT, version: TEXT } })
 
 console.log = console.info = console.error // standard output belongs to the protocol
 
-/** @param {object} message */
-const send = (message) => { process.stdout.write(JSON.stringify(message) + '\n') }
+/** @param {import('./protocol').Message} message @param {() => void} [then] */
+const send = (message, then) => { process.stdout.write(JSON.stringify(message) + '\n', then) }
 
 /** @type {{body: Body, senses: Senses} | null} */
 let session = null
 let lastHeard = performance.now()
 let isLeaving = false
 
-/** @param {'refused' | 'version' | 'kicked' | 'lost'} cause @param {string} detail */
+/** @param {import('./protocol').Left['cause']} cause @param {string} detail */
 function leave (cause, detail) {
   if (isLeaving) return
   isLeaving = true
-  process.stdout.write(JSON.stringify({ type: 'left', cause, detail: detail.slice(0, 300) }) + '\n', () => process.exit(0))
+  send({ type: 'left', cause, detail: detail.slice(0, 300) }, () => process.exit(0))
 }
 
 /** @param {any} error */
@@ -44,15 +52,15 @@ function fail (error) {
   else leave(!session && /version/i.test(detail) ? 'version' : 'lost', detail)
 }
 
-/** @param {{host: string, port: number, username: string, auth: 'offline' | 'microsoft', version: string | null, profiles: string} & import('./body').Options} request */
-function join ({ host, port, username, auth, version, profiles, fair, smooth }) {
+/** @param {import('./protocol').Join} options */
+function join (options) {
   const bot = mineflayer.createBot({
-    host,
-    port,
-    username,
-    auth,
-    version: version ?? undefined,
-    profilesFolder: profiles,
+    host: account.host,
+    port: Number(account.port),
+    username: account.username ?? 'JevPlayer',
+    auth: account.auth === 'microsoft' ? 'microsoft' : 'offline',
+    version: account.version || undefined,
+    profilesFolder: account.profiles,
     viewDistance: 'short',
     logErrors: false,
     hideErrors: true,
@@ -69,7 +77,7 @@ function join ({ host, port, username, auth, version, profiles, fair, smooth }) 
     if (bot.game.gameMode !== 'survival') send({ type: 'notice', text: `The bot is in ${bot.game.gameMode} mode, and can gather nothing. Give it /gamemode survival.` })
     repair(bot.registry)
     send({ type: 'joined', username: bot.username, catalogue: catalogue(bot.registry) })
-    const body = new Body(bot, { fair, smooth })
+    const body = new Body(bot, options)
     session = { body, senses: new Senses(body) }
     sense(session)
   })
@@ -98,18 +106,24 @@ function sense ({ body, senses }) {
   setTimeout(() => senses.ticks || leave('lost', 'the server sent no terrain'), FROZEN_MS)
 }
 
-/** @param {any} request */
+/** @param {import('./protocol').Request} request */
 async function obey (request) {
   lastHeard = performance.now()
-  if (request.op === 'join') return join(request)
+  if (request.type === 'join') return join(request)
   if (!session) return
   const { body, senses } = session
   body.treadsWater = true
-  switch (request.op) {
-    case 'run': return send({ type: 'result', id: request.id, failure: await body.run(PRIMITIVES[request.primitive], request) })
+  switch (request.type) {
+    case 'run': {
+      const { id, seconds, primitive } = request
+      const act = PRIMITIVES[primitive.type] // tsc cannot see that it takes this very type
+      return send({ type: 'result', id, failure: await body.run((task) => act(body, task, /** @type {never} */ (primitive)), seconds) })
+    }
     case 'cancel': return body.cancel('cancelled')
     case 'watch': senses.sight.watched = new Set(request.blocks); return
     case 'tell': return body.bot.whisper(request.player, request.text)
+    case 'ping': return
+    default: /** @satisfies {never} */ (request)
   }
 }
 
@@ -119,3 +133,4 @@ process.stdout.on('error', () => process.exit(0))
 readline.createInterface({ input: process.stdin })
   .on('line', (line) => obey(JSON.parse(line)).catch(fail))
   .on('close', () => process.exit(0))
+send({ type: 'hello', protocol: PROTOCOL, body: 'mineflayer', capabilities: CAPABILITIES })

@@ -13,10 +13,9 @@ const COST = { jump: 1, place: 5, swim: 2, dive: 15, flood: 80, looseRoof: 20, b
 
 /** @typedef {import('./terrain').Cell} Cell */
 /** @typedef {{x: number, y: number, z: number, hash: string, cost: number, remainingBlocks: number, toBreak: Cell[], toPlace: Cell[]}} Move */
-/** @typedef {{scaffold: string[], avoid: Cell[]}} Rules */
 
 class Moves {
-  /** @param {import('./body').Body} body @param {Rules} rules @param {Set<string>} failed hashes of the moves that did not work */
+  /** @param {import('./body').Body} body @param {import('./protocol').Walk} rules @param {Set<string>} failed hashes of the moves that did not work */
   constructor (body, rules, failed) {
     this.body = body
     this.terrain = body.terrain

@@ -1,23 +1,25 @@
 // The snapshot that Python gets each tick. Its slow-changing parts are sent only when they change.
 
 const { monitorEventLoopDelay } = require('node:perf_hooks')
+const { Creatures } = require('./creatures')
 const { Sight } = require('./sight')
 const { Kind } = require('./terrain')
 
 const FULL_AIR_TICKS = 300
 const NEARBY = 4 // the radius of the cube of terrain that is sent
-const EARSHOT = 4 // a creature this close is noticed through a wall
 const LOOP_SAMPLE_MS = 10
-const LISTED = 8
-
-/** @typedef {import('prismarine-entity').Entity} Entity */
 
 class Senses {
   /** @param {import('./body').Body} body */
   constructor (body) {
     this.body = body
     this.sight = new Sight(body)
+    this.creatures = new Creatures(body)
     this.ticks = 0
+    this.isAlive = true
+    // mineflayer holds the bot still for a while after it is reborn, and has no physics until then.
+    body.bot.on('death', () => { this.isAlive = false })
+    body.bot.on('physicsTick', () => { this.isAlive = body.bot.health > 0 })
     this.breath = FULL_AIR_TICKS
     /** @type {Map<string, string>} */
     this.sent = new Map()
@@ -25,6 +27,7 @@ class Senses {
     this.loopDelay.enable()
   }
 
+  /** @returns {import('./protocol').Senses} */
   snapshot () {
     const { bot, terrain } = this.body
     const { position, onGround, metadata } = bot.entity
@@ -36,10 +39,11 @@ class Senses {
     this.breath = head === Kind.WATER ? Math.max(0, this.breath - 1) : Math.min(FULL_AIR_TICKS, this.breath + 4)
     const serverAir = head === Kind.WATER && typeof metadata[1] === 'number' ? metadata[1] : FULL_AIR_TICKS
     return {
-      type: 'snapshot',
+      type: 'senses',
       position: position.toArray(),
       feet,
       on_ground: onGround,
+      alive: this.isAlive,
       health: bot.health,
       food: bot.food,
       air: Math.max(0, Math.min(this.breath, serverAir)) / 15,
@@ -51,7 +55,7 @@ class Senses {
       dimension: bot.game.dimension ?? 'overworld',
       cover: terrain.cover(...feet),
       light: bot.world.getBlockLight(position.floored()) ?? 0,
-      ...this.entities(),
+      ...this.creatures.take(),
       ...this.sight.take(),
       inventory: this.ifChanged('inventory', this.inventory()),
       terrain: this.ifChanged('terrain', this.nearby(feet)),
@@ -100,45 +104,9 @@ class Senses {
     }
   }
 
-  entities () {
-    const { bot, options, names, terrain } = this.body
-    /** @type {Record<'monsters' | 'animals' | 'drops', object[]>} */
-    const lists = { monsters: [], animals: [], drops: [] }
-    const near = Object.values(bot.entities)
-      .map((entity) => ({ entity, distance: entity.position.distanceTo(bot.entity.position) }))
-      .filter(({ entity, distance }) => distance < 48 && entity !== bot.entity && !this.body.dead.has(entity))
-      .sort((a, b) => a.distance - b.distance)
-    for (const { entity, distance } of near) {
-      const list = listFor(entity, bot.registry)
-      if (!list || lists[list].length === LISTED || (list !== 'animals' && distance > 24)) continue
-      const visible = this.body.sees(entity)
-      if (options.fair && !visible && distance > (list === 'drops' ? 2 * EARSHOT : EARSHOT)) continue
-      const stack = list === 'drops' ? droppedStack(entity) : null
-      lists[list].push({ id: entity.id, name: stack ? names.stack(stack) : entity.name, position: entity.position.toArray(), distance, visible, in_water: terrain.kind(...entity.position.floored().toArray()) === Kind.WATER })
-    }
-    return lists
-  }
-
   load () {
     const stall = (/** @type {number} */ nanoseconds) => Math.max(0, nanoseconds / 1e6 - LOOP_SAMPLE_MS)
     return { stall_p99_ms: stall(this.loopDelay.percentile(99)), stall_max_ms: stall(this.loopDelay.max), rss_mb: process.memoryUsage.rss() / 2 ** 20 }
-  }
-}
-
-/** @param {Entity} entity @param {any} registry */
-function listFor (entity, registry) {
-  if (entity.name?.toLowerCase() === 'item') return 'drops'
-  const category = registry.entitiesByName[entity.name ?? '']?.category
-  if (category === 'Hostile mobs') return 'monsters'
-  return category === 'Passive mobs' ? 'animals' : null
-}
-
-/** @param {Entity} entity */
-function droppedStack (entity) {
-  try {
-    return entity.getDroppedItem()
-  } catch {
-    return null // the entity comes first, and what it is a moment later
   }
 }
 

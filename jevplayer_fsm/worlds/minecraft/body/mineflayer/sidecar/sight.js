@@ -13,7 +13,7 @@ const MAX_PER_TICK = 24
 const MAP_RADIUS = 16
 const MAP_COLUMNS = 60000
 
-/** @typedef {[string, number, number, number]} Sighting */
+/** @typedef {import('./protocol').Sighting} Sighting */
 
 class Sight {
   /** @param {import('./body').Body} body */

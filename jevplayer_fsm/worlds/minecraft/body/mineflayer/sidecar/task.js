@@ -1,7 +1,13 @@
 // One running primitive. Every wait goes through it, so a deadline or a cancel ends the primitive at once.
 
-/** A primitive could not do what was asked; the message says why. */
-class Failure extends Error {}
+/** A primitive could not do what was asked. */
+class Failure extends Error {
+  /** @param {import('./protocol').Reason} reason @param {string} detail */
+  constructor (reason, detail) {
+    super(detail)
+    this.reason = reason
+  }
+}
 
 class Task {
   /** @param {import('mineflayer').Bot} bot @param {number} seconds */
@@ -11,13 +17,13 @@ class Task {
     this.ended = null
     /** @type {Set<(failure: Failure) => void>} */
     this.waiters = new Set()
-    this.timer = setTimeout(() => this.end('ran out of time'), seconds * 1000)
+    this.timer = setTimeout(() => this.end(new Failure('timeout', 'ran out of time')), seconds * 1000)
   }
 
-  /** @param {string} reason */
-  end (reason) {
+  /** @param {Failure} failure */
+  end (failure) {
     clearTimeout(this.timer)
-    this.ended ??= new Failure(reason)
+    this.ended ??= failure
     for (const reject of this.waiters) reject(this.ended)
   }
 
@@ -44,9 +50,9 @@ class Task {
     return Boolean(condition())
   }
 
-  /** @param {() => unknown} condition @param {number} ticks @param {string} otherwise */
+  /** Waits for the game to go along with what was done. @param {() => unknown} condition @param {number} ticks @param {string} otherwise */
   async expect (condition, ticks, otherwise) {
-    if (!await this.until(condition, ticks)) throw new Failure(otherwise)
+    if (!await this.until(condition, ticks)) throw new Failure('refused', otherwise)
   }
 }
 

@@ -3,9 +3,9 @@
 
 const { Vec3 } = require('vec3')
 
-/** @typedef {[number, number, number]} Cell */
+/** @typedef {import('./protocol').Cell} Cell */
 
-/** What a cell means to a walker. terrain.py reads the same letters. */
+/** What a cell means to a walker. The letters are part of the protocol. */
 const Kind = Object.freeze({
   AIR: '.',
   PLANT: ',', // can be walked through, but is in the way of a new block

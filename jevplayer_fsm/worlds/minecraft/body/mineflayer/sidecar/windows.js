@@ -25,13 +25,13 @@ async function open (body, task, cell) {
   await task.wait(bot.activateBlock(blockAt(body, cell)))
   await task.expect(() => bot.currentWindow, 50, 'it did not open')
   await task.ticks(SETTLE_TICKS)
-  if (!bot.currentWindow) throw new Failure('it closed again')
+  if (!bot.currentWindow) throw new Failure('refused', 'it closed again')
   return bot.currentWindow
 }
 
 /** Puts one of the item in each of the slots; a slot may be named many times. @param {Body} body @param {Task} task @param {string} item @param {number[]} slots */
 async function deal (body, task, item, slots) {
-  if (body.count(item) < slots.length) throw new Failure(`too little ${item} carried`)
+  if (body.count(item) < slots.length) throw new Failure('not_carried', `too little ${item} carried`)
   const left = [...slots]
   for (const { slot, count } of body.stacks(item).map(({ slot, count }) => ({ slot, count }))) {
     const targets = left.splice(0, count)
@@ -48,7 +48,7 @@ async function take (body, task, window, slot) {
   if (!item) return
   const joined = body.stacks(body.names.stack(item)).find((stack) => stack.count + item.count <= stack.stackSize)
   const target = joined?.slot ?? window.firstEmptyInventorySlot()
-  if (target === null) throw new Failure('the inventory is full')
+  if (target === null) throw new Failure('no_room', 'the inventory is full')
   await click(body, task, slot, LEFT)
   await click(body, task, target, LEFT)
 }
@@ -59,7 +59,7 @@ async function settle (body, task, window) {
   await task.ticks(SETTLE_TICKS)
 }
 
-/** @param {Body} body @param {Task} task @param {{grid: (string | null)[][], times: number, table: Cell | null}} request */
+/** @param {Body} body @param {Task} task @param {import('./protocol').Craft} request */
 async function craft (body, task, { grid, times, table }) {
   const window = table ? await open(body, task, table) : body.bot.inventory
   const width = table ? 3 : 2
@@ -83,7 +83,7 @@ async function craft (body, task, { grid, times, table }) {
   }
 }
 
-/** Loads a furnace and takes each piece as it is done. @param {Body} body @param {Task} task @param {{cell: Cell, item: string, count: number, fuel: string, fuel_count: number}} request */
+/** Loads a furnace and takes each piece as it is done. @param {Body} body @param {Task} task @param {import('./protocol').Smelt} request */
 async function smelt (body, task, { cell, item, count, fuel, fuel_count: fuelCount }) {
   const window = await open(body, task, cell)
   for (const slot of [OUTPUT, INPUT, FUEL]) {
@@ -102,7 +102,7 @@ async function smelt (body, task, { cell, item, count, fuel, fuel_count: fuelCou
   }
 }
 
-/** Throws the smallest stack of each name towards a cell. @param {Body} body @param {Task} task @param {{items: string[], towards: Cell}} request */
+/** Throws the smallest stack of each name towards a cell. @param {Body} body @param {Task} task @param {import('./protocol').Toss} request */
 async function toss (body, task, { items, towards }) {
   await body.face(task, centreOf(towards))
   await task.ticks(2)

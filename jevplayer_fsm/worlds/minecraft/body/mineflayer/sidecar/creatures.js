@@ -1,0 +1,60 @@
+// The creatures and dropped items that the bot can see or hear, and which creatures mean it harm.
+
+const { Kind } = require('./terrain')
+
+const EARSHOT = 4 // a creature this close is noticed through a wall
+const LISTED = 8
+
+/** @typedef {import('prismarine-entity').Entity} Entity */
+
+class Creatures {
+  /** @param {import('./body').Body} body */
+  constructor (body) {
+    this.body = body
+  }
+
+  take () {
+    const { bot, options, names, terrain } = this.body
+    /** @type {Record<'monsters' | 'animals' | 'drops', import('./protocol').Entity[]>} */
+    const lists = { monsters: [], animals: [], drops: [] }
+    const near = Object.values(bot.entities)
+      .map((entity) => ({ entity, distance: entity.position.distanceTo(bot.entity.position) }))
+      .filter(({ entity, distance }) => distance < 48 && entity !== bot.entity && !this.body.dead.has(entity))
+      .sort((a, b) => a.distance - b.distance)
+    for (const { entity, distance } of near) {
+      const list = listFor(entity, bot.registry)
+      if (!list || lists[list].length === LISTED || (list !== 'animals' && distance > 24)) continue
+      const visible = this.body.sees(entity)
+      if (options.fair && !visible && distance > (list === 'drops' ? 2 * EARSHOT : EARSHOT)) continue
+      const stack = list === 'drops' ? droppedStack(entity) : null
+      lists[list].push({
+        id: entity.id,
+        name: stack ? names.stack(stack) : entity.name ?? 'unknown',
+        position: entity.position.toArray(),
+        distance,
+        visible,
+        in_water: terrain.kind(...entity.position.floored().toArray()) === Kind.WATER
+      })
+    }
+    return lists
+  }
+}
+
+/** @param {Entity} entity @param {any} registry */
+function listFor (entity, registry) {
+  if (entity.name?.toLowerCase() === 'item') return 'drops'
+  const category = registry.entitiesByName[entity.name ?? '']?.category
+  if (category === 'Hostile mobs') return 'monsters'
+  return category === 'Passive mobs' ? 'animals' : null
+}
+
+/** @param {Entity} entity */
+function droppedStack (entity) {
+  try {
+    return entity.getDroppedItem()
+  } catch {
+    return null // the entity comes first, and what it is a moment later
+  }
+}
+
+module.exports = { Creatures }

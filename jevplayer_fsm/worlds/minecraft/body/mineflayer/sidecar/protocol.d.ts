@@ -1,0 +1,301 @@
+// Made from messages.py and requests.py by scripts/body-types. Edit those, not this.
+
+export type Version = 1
+export type Cell = [number, number, number]
+export type Point = [number, number, number]
+export type Sighting = [string, number, number, number]
+export type Reason = "cancelled" | "error" | "gone" | "no_room" | "no_route" | "not_carried" | "out_of_reach" | "refused" | "timeout" | "unsafe"
+export type Capability = "sleep" | "tell" | "toss" | "wear" | "xray"
+export type Message = Hello | Senses | Joined | Result | Chat | Notice | Died | Left
+export type Destination = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land
+export type Primitive = Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Smelt | Toss
+export type Request = Join | Run | Cancel | Watch | Tell | Ping
+
+export interface Hello {
+  type: "hello"
+  protocol: number
+  body: string
+  capabilities?: Array<string>
+}
+
+export interface Senses {
+  type: "senses"
+  position?: Point
+  feet?: Cell
+  on_ground?: boolean
+  alive?: boolean
+  health?: number
+  hurt_by?: number | null
+  food?: number
+  air?: number
+  head?: string
+  touching?: string
+  burning?: boolean
+  sleeping?: boolean
+  time?: number
+  dimension?: string
+  cover?: number
+  light?: number
+  monsters?: Array<Entity>
+  animals?: Array<Entity>
+  drops?: Array<Entity>
+  seen?: Array<Sighting>
+  gone?: Array<Sighting>
+  inventory?: Carried | null
+  terrain?: Cube | null
+  map?: Map | null
+  load?: Load | null
+}
+
+export interface Entity {
+  id: number
+  name: string
+  position: Point
+  distance: number
+  visible: boolean
+  in_water?: boolean
+  angry?: boolean
+  health?: number | null
+}
+
+export interface Carried {
+  stacks?: Array<Stack>
+  worn?: Array<string>
+  free?: number
+}
+
+export interface Stack {
+  name: string
+  count: number
+  uses?: number | null
+}
+
+export interface Cube {
+  centre?: Cell
+  radius?: number
+  cells?: string
+}
+
+export interface Map {
+  palette?: Array<string>
+  rows?: Array<string>
+  land?: Array<boolean>
+}
+
+export interface Load {
+  stall_p99_ms: number
+  stall_max_ms: number
+  rss_mb: number
+}
+
+export interface Joined {
+  type: "joined"
+  username: string
+  catalogue: Catalogue
+}
+
+export interface Catalogue {
+  version: string
+  items: Array<string>
+  blocks: Record<string, BlockFacts>
+  recipes: Array<RecipeFacts>
+  foods: Record<string, number>
+  loot: Record<string, Array<string>>
+}
+
+export interface BlockFacts {
+  drops: Array<string>
+  tools: Array<string>
+}
+
+export interface RecipeFacts {
+  item: string
+  count: number
+  grid: Array<Array<Array<string>>>
+}
+
+export interface Result {
+  type: "result"
+  id: number
+  failure?: Failure | null
+}
+
+export interface Failure {
+  reason: Reason
+  detail: string
+}
+
+export interface Chat {
+  type: "chat"
+  text: string
+}
+
+export interface Notice {
+  type: "notice"
+  text: string
+}
+
+export interface Died {
+  type: "died"
+}
+
+export interface Left {
+  type: "left"
+  cause: "kicked" | "lost" | "refused" | "version"
+  detail: string
+}
+
+export interface Join {
+  type: "join"
+  fair: boolean
+  smooth: boolean
+}
+
+export interface Run {
+  type: "run"
+  id: number
+  seconds: number
+  primitive: Primitive
+}
+
+export interface Walk {
+  type: "walk"
+  to: Destination
+  scaffold: Array<string>
+  avoid: Array<Cell>
+  sprint: boolean
+}
+
+export interface Near {
+  type: "near"
+  cell: Cell
+  within: number
+}
+
+export interface Column {
+  type: "column"
+  cell: Cell
+  within: number
+}
+
+export interface Tunnel {
+  type: "tunnel"
+  cell: Cell
+}
+
+export interface Reach {
+  type: "reach"
+  cell: Cell
+  within: number
+}
+
+export interface Below {
+  type: "below"
+  level: number
+}
+
+export interface Away {
+  type: "away"
+  cells: Array<Cell>
+  distance: number
+}
+
+export interface Surface {
+  type: "surface"
+}
+
+export interface Air {
+  type: "air"
+}
+
+export interface Land {
+  type: "land"
+}
+
+export interface Centre {
+  type: "centre"
+}
+
+export interface Dash {
+  type: "dash"
+  cell: Cell
+}
+
+export interface Strike {
+  type: "strike"
+  entity: number
+  weapon: string | null
+  swing_ticks: number
+  spacing: number
+  chase: boolean
+  sprint: boolean
+}
+
+export interface Dig {
+  type: "dig"
+  cell: Cell
+  name: string | null
+  reckless: boolean
+}
+
+export interface Place {
+  type: "place"
+  cell: Cell
+  item: string
+}
+
+export interface Eat {
+  type: "eat"
+  item: string
+}
+
+export interface Wear {
+  type: "wear"
+  item: string
+}
+
+export interface Sleep {
+  type: "sleep"
+  cell: Cell
+}
+
+export interface Craft {
+  type: "craft"
+  grid: Array<Array<string | null>>
+  times: number
+  table: Cell | null
+}
+
+export interface Smelt {
+  type: "smelt"
+  cell: Cell
+  item: string
+  count: number
+  fuel: string
+  fuel_count: number
+}
+
+export interface Toss {
+  type: "toss"
+  items: Array<string>
+  towards: Cell
+}
+
+export interface Cancel {
+  type: "cancel"
+}
+
+export interface Watch {
+  type: "watch"
+  blocks: Array<string>
+}
+
+export interface Tell {
+  type: "tell"
+  player: string
+  text: string
+}
+
+export interface Ping {
+  type: "ping"
+}

@@ -1,0 +1,186 @@
+"""What a body is asked, one JSON object a line. docs/minecraft-body.md is the contract."""
+
+from typing import TypeAlias
+
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Tagged
+
+Grid: TypeAlias = tuple[tuple[str | None, ...], ...]
+
+# Where a walk may end
+
+
+class Near(Tagged, frozen=True):
+    cell: Cell
+    within: float = 0
+
+
+class Column(Tagged, frozen=True):
+    """Near the cell as seen from above, at any height."""
+
+    cell: Cell
+    within: float = 0
+
+
+class Tunnel(Tagged, frozen=True):
+    """In the cell's column and within a block of its level, by a way that is mostly dug."""
+
+    cell: Cell
+
+
+class Reach(Tagged, frozen=True):
+    """Where the block can be seen and touched, no more than `within` away as seen from above."""
+
+    cell: Cell
+    within: float
+
+
+class Below(Tagged, frozen=True):
+    level: int
+
+
+class Away(Tagged, frozen=True):
+    cells: tuple[Cell, ...]
+    distance: float
+
+
+class Surface(Tagged, frozen=True):
+    """Under the open sky."""
+
+
+class Air(Tagged, frozen=True):
+    """With the head out of water."""
+
+
+class Land(Tagged, frozen=True):
+    """With the feet out of water."""
+
+
+Destination: TypeAlias = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land
+
+# Primitives
+
+
+class Walk(Tagged, frozen=True):
+    """Find a route and follow it, digging, bridging and swimming as need be."""
+
+    to: Destination
+    scaffold: tuple[str, ...]
+    """What it may build with, the first choice first."""
+    avoid: tuple[Cell, ...]
+    sprint: bool
+
+
+class Centre(Tagged, frozen=True):
+    """Stand in the middle of the present cell."""
+
+
+class Dash(Tagged, frozen=True):
+    """Run and jump straight at a cell, with no search first."""
+
+    cell: Cell
+
+
+class Strike(Tagged, frozen=True):
+    """Hit a creature each time the weapon is ready, until it dies."""
+
+    entity: int
+    weapon: str | None
+    swing_ticks: int
+    spacing: float
+    """How far off to keep between blows."""
+    chase: bool
+    sprint: bool
+
+
+class Dig(Tagged, frozen=True):
+    cell: Cell
+    name: str | None = None
+    """If given, no other block is dug."""
+    reckless: bool = False
+    """Dig even if that lets in a liquid, drops the bot or buries it."""
+
+
+class Place(Tagged, frozen=True):
+    cell: Cell
+    item: str
+
+
+class Eat(Tagged, frozen=True):
+    item: str
+
+
+class Wear(Tagged, frozen=True):
+    item: str
+
+
+class Sleep(Tagged, frozen=True):
+    """Lie down in the bed. It ends on waking."""
+
+    cell: Cell
+
+
+class Craft(Tagged, frozen=True):
+    grid: Grid
+    times: int
+    table: Cell | None
+
+
+class Smelt(Tagged, frozen=True):
+    """Load a furnace, and take each piece as it is done."""
+
+    cell: Cell
+    item: str
+    count: int
+    fuel: str
+    fuel_count: int
+
+
+class Toss(Tagged, frozen=True):
+    """Throw the smallest stack of each name."""
+
+    items: tuple[str, ...]
+    towards: Cell
+
+
+Primitive: TypeAlias = (
+    Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Smelt | Toss
+)
+
+# Requests
+
+
+class Join(Tagged, frozen=True):
+    """The answer to a `Hello` that fits."""
+
+    fair: bool
+    smooth: bool
+
+
+class Run(Tagged, frozen=True):
+    """Ends the primitive that is running, and starts this one."""
+
+    id: int
+    seconds: float
+    primitive: Primitive
+
+
+class Cancel(Tagged, frozen=True):
+    pass
+
+
+class Watch(Tagged, frozen=True):
+    """From now on, report these blocks and no others."""
+
+    blocks: tuple[str, ...]
+
+
+class Tell(Tagged, frozen=True):
+    player: str
+    text: str
+
+
+class Ping(Tagged, frozen=True):
+    """A body that hears nothing for three seconds lets go of the controls."""
+
+
+Request: TypeAlias = Join | Run | Cancel | Watch | Tell | Ping
