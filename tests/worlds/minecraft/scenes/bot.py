@@ -54,7 +54,9 @@ class Bot:
             provenance={},
         )
         cast = Factories(
-            world=lambda context: MinecraftWorld(context, self._make_body(context.settings)), provider=lambda _: self._puppeteer, standby=HeuristicProvider
+            world=lambda context: MinecraftWorld(context, self._make_body(context.settings)),
+            provider=lambda _: self._puppeteer,
+            standby=HeuristicProvider,
         )
         # With `until` the match would end, and take the bot out of the server's sight.
         self.match = SurvivalMatch(self.player, assignment, Plan(until=until), cast)

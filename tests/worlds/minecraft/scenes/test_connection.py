@@ -10,8 +10,8 @@ import pytest
 
 from jevplayer_fsm.errors import WorldError
 from jevplayer_fsm.records.reader import Run
-from jevplayer_fsm.worlds.minecraft.body.mineflayer.install import SIDECAR
 from jevplayer_fsm.worlds.minecraft.body.mineflayer.body import MineflayerBody
+from jevplayer_fsm.worlds.minecraft.body.mineflayer.install import SIDECAR
 from tests.support import JEVPLAYER, free_port, jevplayer, wait_for
 from tests.worlds.minecraft.scenes.server import START
 
