@@ -27,7 +27,7 @@ class Cause(Enum):
 # The first that matches wins.
 _PHRASES = {
     Cause.FLAGGED: r"content_filter|content_policy|invalid_prompt|content filtering"
-    r"|prohibited_content|was flagged|requires moderation|violates usage guidelines",
+    r"|prohibited_content|was flagged|flagged_input|requires moderation|violates usage guidelines",
     # Not "exceeded your current quota", which at Gemini is a rate limit.
     Cause.NO_CREDIT: r"insufficient_quota|billing_error|billing_hard_limit|credit balance"
     r"|(insufficient|any|out of|all available) credits|credits are depleted|key limit exceeded"
@@ -133,8 +133,10 @@ def _layers(error: object) -> Iterator[dict[str, Any]]:
         yield error
         for key in _WRAPPERS:
             yield from _layers(error.get(key))
-        if isinstance(metadata := error.get("metadata"), dict):
-            yield from _layers(_unquoted(metadata.get("raw")))  # OpenRouter's copy of the vendor's
+        if isinstance(metadata := error.get("metadata"), dict):  # OpenRouter's
+            yield {"type": metadata.get("error_type")}
+            yield {"type": "flagged_input" if "flagged_input" in metadata else None}
+            yield from _layers(_unquoted(metadata.get("raw")))  # a copy of the vendor's error
 
 
 def _unquoted(raw: object) -> object:

@@ -4,7 +4,6 @@ import json
 import httpx
 import pytest
 
-from jevplayer_fsm import Settings
 from jevplayer_fsm.errors import (
     ProviderRefused,
     ProviderUnavailable,
@@ -12,44 +11,11 @@ from jevplayer_fsm.errors import (
     SpendCapReached,
 )
 from jevplayer_fsm.protocols.chat import Message, Picture, PromptTooLong
-from jevplayer_fsm.providers.chat.client import ChatClient
+from jevplayer_fsm.providers.endpoint import Rejected
 from jevplayer_fsm.settings import Secret
 from jevplayer_fsm.spend import Spend
-
-URL = "http://127.0.0.1:1/v1"
-KEY = "sk-chat-0123456789abcdefghijklmnop"
-HELLO = [Message("user", ["x" * 400])]
-USAGE = {"prompt_tokens": 1000, "completion_tokens": 50}
-
-
-@pytest.fixture
-def server(respx_mock):
-    return respx_mock.post(f"{URL}/chat/completions")
-
-
-@pytest.fixture
-def spend():
-    return Spend(1.0)
-
-
-def provider(spend, **settings):
-    usual = {
-        "chat_base_url": URL,
-        "chat_model": "small",
-        "chat_api_key": Secret(KEY),
-        "chat_input_usd_per_million": 2,
-        "chat_output_usd_per_million": 10,
-    }
-    return ChatClient(Settings(**usual | settings), spend)
-
-
-def answered(content="Hi.", finish_reason="stop", usage=USAGE, **message):
-    choice = {"message": {"content": content, **message}, "finish_reason": finish_reason}
-    return httpx.Response(200, json={"model": "small-1", "choices": [choice], "usage": usage})
-
-
-def error(status, message, **headers):
-    return httpx.Response(status, json={"error": {"message": message}}, headers=headers)
+from tests.providers.chat_servers import CASES
+from tests.providers.chatting import HELLO, KEY, USAGE, answered, client, error, sent
 
 
 async def test_a_request_with_a_picture_and_its_bill(server, spend):
@@ -59,7 +25,7 @@ async def test_a_request_with_a_picture_and_its_bill(server, spend):
         Message("user", ["See:", Picture.from_png(b"P")]),
     ]
 
-    reply = await provider(spend, api_key=Secret("jev-key")).complete(messages, max_tokens=60)
+    reply = await client(spend, api_key=Secret("jev-key")).complete(messages, max_tokens=60)
 
     request = server.calls.last.request
     assert request.headers["Authorization"] == f"Bearer {KEY}"
@@ -79,7 +45,7 @@ async def test_a_request_with_a_picture_and_its_bill(server, spend):
 async def test_jevs_key_never_goes_to_the_chat_server(server, spend):
     server.return_value = answered()
 
-    await provider(spend, api_key=Secret(KEY), chat_api_key=Secret()).complete(HELLO, max_tokens=9)
+    await client(spend, api_key=Secret(KEY), chat_api_key=Secret()).complete(HELLO, max_tokens=9)
 
     assert "Authorization" not in server.calls.last.request.headers
 
@@ -98,7 +64,7 @@ async def test_jevs_key_never_goes_to_the_chat_server(server, spend):
 async def test_the_shapes_of_an_answer(server, spend, response, text, reasoning, ending):
     server.return_value = response
 
-    reply = await provider(spend).complete(HELLO, max_tokens=9)
+    reply = await client(spend).complete(HELLO, max_tokens=9)
 
     assert (reply.text, reply.reasoning, reply.ending) == (text, reasoning, ending)
 
@@ -117,7 +83,7 @@ async def test_a_request_that_is_turned_away_costs_nothing(server, spend, respon
     server.side_effect = [response]
 
     with pytest.raises(kind, match=words) as caught:
-        await provider(spend).complete(HELLO, max_tokens=9)
+        await client(spend).complete(HELLO, max_tokens=9)
 
     assert KEY not in str(caught.value)
     assert spend.usd == 0
@@ -127,7 +93,7 @@ async def test_an_unusable_reply_is_charged(server, spend):
     server.respond(json={"choices": [], "usage": USAGE})
 
     with pytest.raises(ProviderUnavailable, match="no chat completion"):
-        await provider(spend).complete(HELLO, max_tokens=9)
+        await client(spend).complete(HELLO, max_tokens=9)
 
     assert spend.usd == pytest.approx(0.0025)
 
@@ -135,7 +101,7 @@ async def test_an_unusable_reply_is_charged(server, spend):
 async def test_without_usage_the_tokens_are_estimated(server, spend):
     server.return_value = answered("y" * 40, usage=None)
 
-    await provider(spend).complete(HELLO, max_tokens=99)
+    await client(spend).complete(HELLO, max_tokens=99)
 
     assert (spend.input_tokens, spend.output_tokens) == (100, 10)
 
@@ -147,14 +113,14 @@ async def test_a_call_ends_at_its_deadline_and_its_prompt_is_charged(server, spe
     server.side_effect = never
 
     with pytest.raises(ProviderUnavailable, match="within 20 ms"):
-        await provider(spend, chat_timeout_ms=20).complete(HELLO, max_tokens=9)
+        await client(spend, chat_timeout_ms=20).complete(HELLO, max_tokens=9)
 
     assert spend.input_tokens == 100
 
 
 async def test_no_call_is_made_that_could_overrun_the_cap(server):
     server.return_value, spend = answered(), Spend(0.009)
-    chat = provider(spend)
+    chat = client(spend)
 
     with pytest.raises(SpendCapReached):
         for _ in range(5):
@@ -166,16 +132,101 @@ async def test_no_call_is_made_that_could_overrun_the_cap(server):
 async def test_a_server_that_wants_the_newer_name_for_the_limit_gets_it_from_then_on(server, spend):
     complaint = error(400, "Unsupported: 'max_tokens'. Use 'max_completion_tokens' instead.")
     server.side_effect = [complaint, answered(), answered()]
-    chat = provider(spend)
+    chat = client(spend)
 
     for _ in range(2):
         await chat.complete(HELLO, max_tokens=9)
 
-    sent = [json.loads(call.request.content) for call in server.calls]
-    assert [each.get("max_completion_tokens") for each in sent] == [None, 9, 9]
+    assert [each.get("max_completion_tokens") for each in sent(server)] == [None, 9, 9]
 
 
 @pytest.mark.parametrize("missing", ["chat_base_url", "chat_model"])
 def test_without_its_settings_it_says_what_to_set(spend, missing):
     with pytest.raises(SettingsError, match=r"chatBaseUrl.*chatModel"):
-        provider(spend, **{missing: None})
+        client(spend, **{missing: None})
+
+
+FILM = [Message("user", ["See:", *(Picture.from_png(bytes([n])) for n in range(33))])]
+FAULTS = {
+    "too long": (PromptTooLong, "is too long for"),
+    "no access": (ProviderRefused, "gives no access to this model"),
+    "bad key": (ProviderRefused, "did not accept the API key"),
+    "no credit": (ProviderRefused, "has no credit left"),
+    "outage": (Rejected, "answered|reported an error"),
+}
+
+
+def cases(*meanings):
+    chosen = [case for case in CASES if case.meaning in meanings]
+    return pytest.mark.parametrize("case", chosen, ids=lambda c: f"{c.server} {c.meaning}")
+
+
+def images(request):
+    return [part for part in request["messages"][-1]["content"] if part["type"] == "image_url"]
+
+
+@cases(*FAULTS)
+async def test_each_servers_faults_are_told_apart_and_keep_its_words(server, spend, case):
+    server.respond(case.status, json=case.body)
+    kind, summary = FAULTS[case.meaning]
+
+    with pytest.raises(kind, match=summary) as caught:
+        await client(spend).complete(HELLO, max_tokens=9)
+
+    assert type(caught.value) is kind
+    assert case.words in str(caught.value)
+
+
+@cases("flagged")
+async def test_a_flag_costs_one_turn(server, spend, log, case):
+    server.side_effect = [httpx.Response(case.status, json=case.body), answered()]
+    chat = client(spend)
+
+    endings = [(await chat.complete(HELLO, max_tokens=9)).ending for _ in range(2)]
+
+    assert endings == ["refused", "complete"]
+    assert case.words in "".join(log)
+
+
+@cases("too many images")
+async def test_a_server_gets_as_many_images_as_it_takes(server, spend, case):
+    def take_one(request):
+        is_fine = len(images(json.loads(request.content))) == 1
+        return answered() if is_fine else httpx.Response(case.status, json=case.body)
+
+    server.side_effect = take_one
+    chat = client(spend)
+
+    await chat.complete(FILM, max_tokens=9)
+    learnt_after = server.call_count
+    await chat.complete(FILM, max_tokens=9)
+
+    assert server.call_count == learnt_after + 1
+    assert images(sent(server)[-1]) == images(sent(server)[0])[-1:]
+
+
+async def test_under_an_image_limit_the_frames_are_spread_and_end_with_the_last(server, spend):
+    server.return_value = answered()
+
+    await client(spend).complete(FILM, max_tokens=9)
+    await client(spend, chat_max_images=3).complete(FILM, max_tokens=9)
+
+    every, few = map(images, sent(server))
+    assert few == every[10::11]
+
+
+async def test_extra_fields_go_into_the_request(server, spend):
+    server.return_value = answered()
+
+    await client(spend, chat_extra_body={"temperature": 0.3}).complete(HELLO, max_tokens=9)
+
+    assert sent(server)[0]["temperature"] == 0.3
+
+
+@pytest.mark.parametrize(("counted", "was_cut"), [(4096, True), (9000, False), (1, False)])
+async def test_a_prompt_that_was_cut_in_silence_is_noticed(server, spend, log, counted, was_cut):
+    server.return_value = answered(usage={"prompt_tokens": counted, "completion_tokens": 1})
+
+    reply = await client(spend).complete([Message("user", ["word " * 8000])], max_tokens=9)
+
+    assert reply.prompt_was_cut == ("OLLAMA_CONTEXT_LENGTH" in "".join(log)) == was_cut

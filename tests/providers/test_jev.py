@@ -32,11 +32,6 @@ REPLY = {"model": "jev-1.14.0", "answers": ANSWERS, "usage": {"input_tokens": 50
 
 
 @pytest.fixture
-def spend():
-    return Spend(cap_usd=1.0)
-
-
-@pytest.fixture
 async def jev(spend):
     settings = Settings(endpoint=URL, api_key=Secret(KEY))
     provider = JevProvider(ProviderContext(settings=settings, seed=0, spend=spend))
@@ -116,6 +111,25 @@ async def test_the_cap_is_not_overrun(jev, route, spend, tokens):
         for _ in range(20):
             await jev.choose(QUESTION)
     assert spend.cap_usd * 0.75 < spend.usd <= spend.cap_usd
+
+
+@pytest.mark.parametrize("usage", [None, {}, {"input_tokens": 0}])
+async def test_without_a_count_the_cap_holds_at_the_dearest_rate(jev, route, spend, usage):
+    route.respond(json=REPLY | {"usage": usage})
+    spend.cap_usd = 0.001
+    with pytest.raises(SpendCapReached):
+        for _ in range(1000):
+            await jev.choose(QUESTION)
+    billed = sum(259 + 0.38 * len(call.request.content) for call in route.calls) * 0.042 / 1e6
+    assert 0 < spend.usd < billed <= spend.cap_usd
+
+
+async def test_a_free_server_is_not_capped(route):
+    route.respond(json=REPLY)
+    settings = Settings(endpoint=URL, input_usd_per_million=0)
+    spend = Spend(0)
+    await JevProvider(ProviderContext(settings=settings, seed=0, spend=spend)).choose(QUESTION)
+    assert (spend.calls, spend.held_usd) == (1, 0)
 
 
 @pytest.mark.parametrize(

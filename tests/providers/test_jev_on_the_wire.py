@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import ssl
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +15,10 @@ from hypercorn.config import Config
 from jevplayer_fsm import Run, Settings
 from jevplayer_fsm.matches.build import play_match
 from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.providers.endpoint import Endpoint
 from jevplayer_fsm.providers.jev import JevProvider
+from jevplayer_fsm.settings import Secret
+from jevplayer_fsm.spend import Bill
 from tests.meadow import meadow_match
 from tests.support import eventually, free_port, is_listening, jevplayer, wait_for
 
@@ -84,3 +88,30 @@ def test_jevcompat_refuses_a_wrong_key_and_the_game_goes_on(jevcompat, tmp_path)
     summary, log = play_crafter(tmp_path, endpoint=jevcompat, apiKey=KEY[::-1])
     assert log.count("did not accept the API key") == 1
     assert (summary["calls"], summary["spend_usd"], summary["valid"]) == (1, 0, True)
+
+
+def test_a_new_connection_resumes_the_tls_session(tmp_path, monkeypatch):
+    authority, serving = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(serving)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    resumed = []
+
+    async def answer_and_hang_up(reader, writer):
+        resumed.append(writer.get_extra_info("ssl_object").session_reused)
+        await reader.readuntil(b"}")
+        writer.write(b"HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 2\r\n\r\n{}")
+        writer.close()
+
+    async def call_thrice():
+        async with await asyncio.start_server(
+            answer_and_hang_up, "127.0.0.1", ssl=serving, port=0
+        ) as server:
+            url = f"https://127.0.0.1:{server.sockets[0].getsockname()[1]}/"
+            endpoint = Endpoint(url, Secret(), timeout_ms=30_000, settings=Settings())
+            for _ in range(3):
+                await endpoint.post(b"{}", Bill())
+            await endpoint.close()
+
+    asyncio.run(call_thrice())
+    assert resumed == [False, True, True]

@@ -161,6 +161,8 @@ class BombMatch(ChatMatch):
         reply = await self.ask(request, turn.step, max_tokens=max_tokens)
         if isinstance(reply, Reply):
             turn.reply = reply
+            if reply.prompt_was_cut:  # or the server goes on choosing what the model loses
+                self._conversation.halve()
             return
         if isinstance(reply, PromptTooLong) and not self._conversation.halve():
             self.unread.pull()  # with no history left, it is the mail that does not fit
