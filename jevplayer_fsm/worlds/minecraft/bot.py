@@ -30,7 +30,7 @@ from jevplayer_fsm.worlds.minecraft.body.requests import (
     Walk,
     Watch,
 )
-from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts import creatures, game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge, Names
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Memory
 from jevplayer_fsm.worlds.minecraft.terrain import Terrain, cell_of
@@ -60,8 +60,6 @@ class Bot:
         self.map = Map()
         self.threats: Sequence[Entity] = ()
         """Monsters in view that will attack, the nearest first."""
-        self.deeds: set[str] = set()
-        """Milestones that are met by doing, not by having."""
         self._memories: dict[str, Memory] = defaultdict(Memory)
         self._watched: Names = frozenset()
         self._may_sprint = sprint
@@ -76,7 +74,7 @@ class Bot:
         if senses.health < self.senses.health:
             self._hurt_until = self.tick + _HURT_TICKS
         self.senses = senses
-        self.threats = [*filter(self._is_threat, senses.monsters)] if senses.monsters else ()
+        self.threats = [*filter(_is_threat, senses.monsters)] if senses.monsters else ()
         if senses.seen or senses.gone:
             self.memory.note(senses.seen, senses.gone)
         if senses.animals and self.tick % 10 == 0:
@@ -88,11 +86,6 @@ class Bot:
         if senses.inventory:
             self.carried = senses.inventory
             self.inventory = self._tally(0)
-
-    def _is_threat(self, monster: Entity) -> bool:
-        """A neutral monster counts once the bot is hurt beside it."""
-        is_provoked = self.tick < self._hurt_until and monster.distance < 4
-        return monster.visible and (is_provoked or monster.name not in game.NEUTRAL)
 
     def watch(self, blocks: Names = frozenset()) -> None:
         """Have the body report these blocks too. With none, repeat the list for a new one."""
@@ -110,7 +103,7 @@ class Bot:
 
     @property
     def is_night(self) -> bool:
-        return self.senses.dimension == "overworld" and game.DUSK <= self.senses.time < game.DAWN
+        return self.senses.dimension == game.OVERWORLD and game.DUSK <= self.senses.time < game.DAWN
 
     @property
     def is_underground(self) -> bool:
@@ -127,6 +120,15 @@ class Bot:
 
     def threat_within(self, blocks: float) -> Entity | None:
         return self.threats[0] if self.threats and self.threats[0].distance <= blocks else None
+
+    def cost_of_beating(self, monster: Entity) -> float:
+        """In health, with what the bot holds and wears."""
+        foe = creatures.creature(monster.name)
+        return creatures.cost_of_fight(foe, self.weapon(), len(self.carried.worn))
+
+    def is_outclassed_by(self, monster: Entity) -> bool:
+        """Whether it would win even against the bot at full health."""
+        return self.cost_of_beating(monster) >= game.FULL_HEALTH
 
     def nearest(self, blocks: Iterable[str], within: float) -> tuple[str, Cell] | None:
         """The remembered block that is the least effort to get at."""
@@ -234,6 +236,10 @@ class Bot:
         if self.is_busy:
             self._result = Result(self._request, Failure("cancelled", "cancelled"))
             self.send(Cancel())
+
+
+def _is_threat(monster: Entity) -> bool:
+    return monster.visible and creatures.attacks(monster.name, angry=monster.angry)
 
 
 def must(attempt: Attempt) -> Skill:

@@ -7,16 +7,17 @@ and is made again after every step.
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import (
-    Craft,
-    Hunt,
+    Crafting,
+    Hunting,
     Knowledge,
-    Mine,
+    Mining,
     Names,
-    Smelt,
+    Smelting,
     Way,
 )
 
@@ -32,7 +33,7 @@ class Want(NamedTuple):
     amount: int = 1
 
 
-class Step(NamedTuple):
+class PlanStep(NamedTuple):
     way: Way
     items: Names
     amount: int
@@ -42,12 +43,20 @@ def want(item: str, amount: int = 1) -> Want:
     return Want(frozenset({item}), amount)
 
 
-def plan(knowledge: Knowledge, carried: Mapping[str, int], wants: Iterable[Want]) -> list[Step]:
+def plan(knowledge: Knowledge, carried: Mapping[str, int], wants: Iterable[Want]) -> list[PlanStep]:
     """The steps in an order that works. All of one thing is gathered in one go."""
     planner = _Planner(knowledge, carried)
     for items, amount in wants:
-        planner.kept += planner.obtain(items, amount)
+        # A tool that is kept for one want serves the next as well.
+        if missing := amount - min(amount, sum(planner.kept[item] for item in items)):
+            planner.kept += planner.obtain(items, missing)
     return planner.steps
+
+
+@lru_cache(maxsize=256)
+def ingredients(knowledge: Knowledge, items: Names) -> Names:
+    """The items themselves, and all that is gathered or made on the way to one from nothing."""
+    return items.union(*(step.items for step in plan(knowledge, {}, [Want(items)])))
 
 
 class _Planner:
@@ -55,7 +64,7 @@ class _Planner:
         self._knowledge = knowledge
         self._stock = Counter(carried)
         self.kept: Counter[str] = Counter()  # not to be used up, but still good as a tool
-        self.steps: list[Step] = []
+        self.steps: list[PlanStep] = []
 
     def obtain(self, items: Names, amount: int) -> Counter[str]:
         """Take them from the stock, after adding the steps that put them there."""
@@ -86,15 +95,15 @@ class _Planner:
 
     def _is_at_hand(self, item: str, way: Way, cheapest: Way) -> bool:
         # What can be mined is not made: no logs are burnt for charcoal while there is coal to find.
-        if isinstance(way, Smelt):
-            return not isinstance(cheapest, Mine) and self._count(way.sources) > 0
-        return isinstance(way, Craft) and all(
+        if isinstance(way, Smelting):
+            return not isinstance(cheapest, Mining) and self._count(way.sources) > 0
+        return isinstance(way, Crafting) and all(
             item not in cell and self._count(cell) >= amount
             for cell, amount in Counter(way.cells).items()
         )
 
     def _produce(self, way: Way, items: Names, amount: int) -> None:
-        if isinstance(way, Craft):
+        if isinstance(way, Crafting):
             times = math.ceil(amount / way.makes)
             cells = Counter(way.cells)
             # Use up what is at hand first; the rest may come another way.
@@ -105,16 +114,16 @@ class _Planner:
             if way.needs_table:
                 self._own(TABLE)
             amount = times * way.makes
-        elif isinstance(way, Smelt):
+        elif isinstance(way, Smelting):
             if self._knowledge.seconds(way.sources) > self._knowledge.seconds(items):
                 amount = min(amount, self._count(way.sources))
             self.obtain(way.sources, amount)
             self._own(FURNACE)
             self._fuel(amount)
-        elif isinstance(way, Mine) and way.tools:
+        elif isinstance(way, Mining) and way.tools:
             self._own(way.tools)
         self._stock[min(items)] += amount
-        self._add(Step(way, items, amount))
+        self._add(PlanStep(way, items, amount))
 
     def _own(self, tools: Names) -> None:
         if not self._count(tools) and not any(self.kept[tool] for tool in tools):
@@ -125,13 +134,13 @@ class _Planner:
             lumps, logs = math.ceil(smelts / game.SMELTS_PER_COAL), self._knowledge.logs
             # With no coal, a spare log is burnt to charcoal sooner than a seam is found.
             if not self._count(game.COAL) and self._count(logs) >= lumps + _SPARE_LOGS:
-                self._produce(Smelt(logs), frozenset({"charcoal"}), lumps)
+                self._produce(Smelting(logs), frozenset({"charcoal"}), lumps)
             self.obtain(game.COAL, lumps)
         else:
             self.obtain(self._knowledge.planks, math.ceil(smelts / game.SMELTS_PER_WOOD))
 
-    def _add(self, step: Step) -> None:
-        if isinstance(step.way, Mine | Hunt):
+    def _add(self, step: PlanStep) -> None:
+        if isinstance(step.way, Mining | Hunting):
             for index, earlier in enumerate(self.steps):
                 if earlier[:2] == step[:2]:
                     self.steps[index] = earlier._replace(amount=earlier.amount + step.amount)
@@ -144,12 +153,12 @@ def _merge(ties: list[tuple[str, Way]]) -> tuple[Way, Names]:
     item, way = ties[0]
     items = {item}
     for other_item, other in ties[1:]:
-        if isinstance(way, Mine) and isinstance(other, Mine):
-            way = Mine(way.blocks | other.blocks, way.tools, way.seconds)
-        elif isinstance(way, Hunt) and isinstance(other, Hunt):
-            way = Hunt(way.creatures | other.creatures, way.seconds)
-        elif isinstance(way, Craft) and isinstance(other, Craft) and len(way.cells) == 1:
-            way = Craft(((way.cells[0] | other.cells[0],),), way.makes)
+        if isinstance(way, Mining) and isinstance(other, Mining):
+            way = Mining(way.blocks | other.blocks, way.tools, way.seconds)
+        elif isinstance(way, Hunting) and isinstance(other, Hunting):
+            way = Hunting(way.creatures | other.creatures, way.seconds)
+        elif isinstance(way, Crafting) and isinstance(other, Crafting) and len(way.cells) == 1:
+            way = Crafting(((way.cells[0] | other.cells[0],),), way.makes)
         else:
             continue
         items.add(other_item)

@@ -9,6 +9,7 @@ from jevplayer_fsm.protocols.world import Reflex, Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.body.requests import Air, Away, Dash, Dig, Near
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
+from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.rut import Rut
 from jevplayer_fsm.worlds.minecraft.skills import survival
 from jevplayer_fsm.worlds.minecraft.skills.gathering import strike
@@ -98,7 +99,11 @@ def _dig_free(bot: Bot) -> Skill:
 
 def _defend(bot: Bot) -> Skill:
     while threat := bot.threat_within(survival.REACH + 1):
-        failure = yield from strike(bot, threat, chase=threat.name != "creeper", seconds=6)
+        foe = creature(threat.name)
+        if bot.is_outclassed_by(threat) and not foe.explodes:
+            yield from survival.flee(bot)
+            continue
+        failure = yield from strike(bot, threat, chase=not foe.explodes, seconds=6)
         if failure and failure.reason == "out_of_reach":
             raise SkillFailed(failure)
 

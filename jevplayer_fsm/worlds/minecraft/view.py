@@ -5,10 +5,10 @@ from functools import cache
 
 from jevplayer_fsm.protocols.world import Tile, View
 from jevplayer_fsm.worlds.minecraft.bot import Bot
-from jevplayer_fsm.worlds.minecraft.goals.milestones import Agenda
+from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.offers.menu import words
+from jevplayer_fsm.worlds.minecraft.offers.steps import describe_step
 from jevplayer_fsm.worlds.minecraft.offers.survival import HUNGRY, LOW_HEALTH, is_near
-from jevplayer_fsm.worlds.minecraft.offers.work import describe_step
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
 from jevplayer_fsm.worlds.minecraft.terrain import WATER, cell_of
 
@@ -72,7 +72,7 @@ def hunger_band(bot: Bot) -> str:
 def describe(bot: Bot, agenda: Agenda) -> dict[str, object]:
     steps = [describe_step(bot, step) for step in agenda.steps()[:3]]
     dangers = [
-        f"{words(threat.name)} {'near' if is_near(threat) else 'far off'}"
+        f"{words(threat.name)} {'near' if is_near(bot, threat) else 'far off'}"
         for threat in bot.threats[:3]
     ]
     notable = sorted(item for item in bot.inventory if _NOTABLE.search(item))[:14]

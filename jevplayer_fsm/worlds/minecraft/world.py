@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Hashable, Mapping, Sequence
-from functools import partial
 
 from loguru import logger
 from msgspec.structs import asdict
@@ -35,12 +34,12 @@ from jevplayer_fsm.worlds.minecraft.body.messages import (
 from jevplayer_fsm.worlds.minecraft.body.mineflayer.body import MineflayerBody
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
-from jevplayer_fsm.worlds.minecraft.goals import milestones
+from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
-from jevplayer_fsm.worlds.minecraft.offers.survival import is_near, survival_offers, with_peril
-from jevplayer_fsm.worlds.minecraft.offers.work import STONE, work_offers
+from jevplayer_fsm.worlds.minecraft.offers.survival import is_near, with_peril
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
 from jevplayer_fsm.worlds.minecraft.skills import travel
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, LAVA, WATER
@@ -55,7 +54,7 @@ _APPRAISE_TICKS = 10
 class MinecraftWorld(World):
     # These need the version's data, and so exist from the first `Joined` on.
     _bot: Bot
-    _agenda: milestones.Agenda
+    _agenda: Agenda
     _menu: Menu
     _reflexes: Reflexes
 
@@ -74,12 +73,11 @@ class MinecraftWorld(World):
 
     @property
     def traits(self) -> Traits:
-        until = self._context.until
         return Traits(
             ticks_per_second=TICKS_PER_SECOND,
             turn_based=False,
             respawns=True,
-            milestones=tuple(dict.fromkeys((*milestones.NAMES, until or milestones.NAMES[0]))),
+            milestones=[goal.name for goal in self._agenda.milestones] if self._version else (),
             legend=view.LEGEND,
         )
 
@@ -121,14 +119,12 @@ class MinecraftWorld(World):
         if self._version is None:
             knowledge = Knowledge(joined.catalogue)
             bot = Bot(knowledge, self._link.send, sprint=self._context.settings.allow_sprint)
-            agenda = milestones.Agenda(bot, self._context.until)
+            agenda = Agenda(bot, self._context.until)
             self._bot, self._agenda, self._reflexes = bot, agenda, Reflexes(bot)
-            self._menu = Menu(
-                partial(survival_offers, bot, agenda), partial(work_offers, bot, agenda)
-            )
+            self._menu = Menu(agenda.offers)
             self._version = knowledge.version
             ores = {block for block in knowledge.blocks if block.endswith("_ore")}
-            bot.watch(STONE.union(ores, knowledge.logs, travel.PORTAL_BLOCK, game.STATIONS))
+            bot.watch(game.STONE.union(ores, knowledge.logs, travel.PORTAL_BLOCK, game.STATIONS))
         else:
             self._bot.watch()
         self._bot.capabilities = self._link.capabilities
@@ -171,7 +167,7 @@ class MinecraftWorld(World):
         bot, (in_range, near) = self._bot, self._alert_until
         if bot.threat_within(16):
             in_range = bot.tick + _ALERT_TICKS
-            near = in_range if any(map(is_near, bot.threats)) else near
+            near = in_range if any(is_near(bot, each) for each in bot.threats) else near
             self._alert_until = in_range, near
         return (bot.tick < in_range) + (bot.tick < near) + bot.is_under_attack
 
@@ -213,7 +209,10 @@ class MinecraftWorld(World):
 def _cause_of_death(bot: Bot) -> str:
     """A guess from the last snapshot. The server's own message is chat, which anyone can forge."""
     senses = bot.senses
-    monster = senses.monsters[0] if senses.monsters else None
+    killer = next((each for each in senses.monsters if each.id == senses.hurt_by), None)
+    monster = bot.threats[0] if bot.threats else None
+    if killer:
+        return killer.name
     causes = {
         "lava": LAVA in senses.touching,
         "drowning": senses.head == WATER and senses.air < 1,
@@ -221,7 +220,7 @@ def _cause_of_death(bot: Bot) -> str:
         monster.name if monster else "": monster and monster.distance < 5,
         "fire": senses.burning,
         "starvation": senses.food == 0,
-        "arrow": any(each.name in game.ARCHERS for each in senses.monsters),
+        "arrow": any(creature(each.name).shoots for each in bot.threats),
         "fall": not senses.on_ground,
     }
     return next((cause for cause, fits in causes.items() if fits), "unknown")

@@ -54,8 +54,8 @@ def ground(changes=()):
     return Cube(FEET, 4, "".join(changes.get(at, "#" if at[1] < 64 else ".") for at in cells))
 
 
-def creature(name, distance, visible=True):
-    return Entity(round(distance * 10), name, (0.5 + distance, 64, 0.5), distance, visible)
+def creature(name, distance, visible=True, **more):
+    return Entity(round(distance * 10), name, (0.5 + distance, 64, 0.5), distance, visible, **more)
 
 
 def show(bot, carrying=None, *, free=20, worn=(), **senses):

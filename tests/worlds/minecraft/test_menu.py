@@ -1,18 +1,17 @@
 import json
-from functools import partial
 
 import pytest
 
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft import view
 from jevplayer_fsm.worlds.minecraft.body.messages import Entity, Stack
-from jevplayer_fsm.worlds.minecraft.body.requests import Surface
-from jevplayer_fsm.worlds.minecraft.goals.milestones import Agenda
+from jevplayer_fsm.worlds.minecraft.body.requests import Away, Surface
+from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
-from jevplayer_fsm.worlds.minecraft.offers.survival import survival_offers, with_peril
-from jevplayer_fsm.worlds.minecraft.offers.work import work_offers
+from jevplayer_fsm.worlds.minecraft.offers.survival import with_peril
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
+from jevplayer_fsm.worlds.minecraft.skills.pack import junk
 from jevplayer_fsm.worlds.minecraft.terrain import Terrain
 from tests.worlds.minecraft.fakes import FEET, bot_with, creature, ground, show
 
@@ -24,7 +23,7 @@ NIGHT = 15_000
 def menu_of(bot, until=None):
     agenda = Agenda(bot, until)
     agenda.update()
-    return Menu(partial(survival_offers, bot, agenda), partial(work_offers, bot, agenda))
+    return Menu(agenda.offers)
 
 
 def offered(bot, until=None):
@@ -89,7 +88,7 @@ def test_by_night_a_bot_with_no_pickaxe_stays_in_its_shelter():
 
 
 def test_the_last_uses_of_a_pickaxe_are_kept_for_the_climb_even_by_night():
-    worn = {"stone_pickaxe": Stack("stone_pickaxe", 1, 90)}
+    worn = {"stone_pickaxe": Stack("stone_pickaxe", 1, 90), "cobblestone": 9}
     assert choice(bot_with(worn, time=NIGHT, cover=10)) == "branch_mine"
     assert choice(bot_with(worn, time=NIGHT, cover=40)) == "climb_out"
 
@@ -101,10 +100,41 @@ def test_a_bot_that_is_shot_from_a_ledge_gets_away():
     assert choice(show(bot, KIT, monsters=[archer], health=18), "raw_iron") == "flee"
 
 
-def test_an_enderman_is_a_threat_only_once_it_has_struck():
-    bot = bot_with(monsters=[creature("enderman", 2)])
-    assert not bot.threats
-    assert show(bot, monsters=[creature("enderman", 2)], health=13).threats
+@pytest.mark.parametrize("name", ["enderman", "polar_bear", "wolf", "bee", "goat", "iron_golem"])
+def test_a_neutral_creature_is_a_threat_only_once_it_is_angry(name):
+    bot = bot_with(monsters=[creature(name, 2)])
+    assert not show(bot, monsters=[creature(name, 2)], health=13).threats
+    assert show(bot, monsters=[creature(name, 2, angry=True)]).threats
+
+
+@pytest.mark.parametrize("name", ["strider", "end_crystal", "skeleton_horse"])
+def test_what_the_data_wrongly_files_as_a_monster_is_no_threat(name):
+    assert not bot_with(monsters=[creature(name, 2, angry=True)]).threats
+
+
+@pytest.mark.parametrize("name", ["warden", "creaking", "ravager", "piglin_brute", "from_a_mod"])
+def test_what_is_too_strong_or_unknown_is_fled_and_never_fought(name):
+    bot = bot_with(KIT, monsters=[creature(name, 7)])
+    assert (choice(bot), "fight" in offered(bot)) == ("flee", False)
+
+    [reflex] = Reflexes(show(bot, KIT, monsters=[creature(name, 3)])).due()
+    next(reflex.skill())
+    assert isinstance(bot.send.call_args.args[0].primitive.to, Away)
+
+
+@pytest.mark.parametrize("name", ["skeleton", "parched", "guardian"])
+def test_a_shooter_is_a_danger_from_afar(name):
+    assert offered(bot_with(KIT, monsters=[creature(name, 14)]))["flee"].need is Need.DANGER
+
+
+def test_what_is_kept_in_a_full_pack_follows_from_the_goals_ahead():
+    def thrown(until):
+        carrying = {"sand": 9, "poppy": 1, "redstone": 7, "iron_boots": 1, "diamond_boots": 1}
+        bot = bot_with(KIT | carrying, worn=("diamond_boots",))
+        return set(junk(bot, Agenda(bot, until).outlook().needed(bot.knowledge)))
+
+    assert thrown(None) == {"sand", "poppy", "iron_boots"}
+    assert thrown("glass_bottle") == {"poppy", "iron_boots"}
 
 
 def test_an_animal_is_forgotten_soon_after_it_was_last_seen():
@@ -142,10 +172,10 @@ def test_work_beside_a_monster_costs_health():
     assert costs["fight"].endswith(" 3 health")
 
 
-def test_torches_are_made_of_charcoal_once_there_is_no_iron_left_to_tunnel_for():
+def test_torches_wait_for_coal_until_the_iron_pickaxe_and_are_then_made_of_charcoal():
     carrying = KIT | {"furnace": 1, "bread": 3, "oak_planks": 1}
     assert choice(bot_with(carrying)) == "branch_mine"
-    assert offered(bot_with(carrying | {"raw_iron": 3}))["smelt"].gain.startswith("1 charcoal")
+    assert offered(bot_with(carrying | {"iron_pickaxe": 1}))["smelt"].gain.startswith("1 charcoal")
 
 
 def test_three_wool_of_a_colour_are_made_into_a_bed():

@@ -2,8 +2,9 @@ import pytest
 
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.worlds.minecraft.body.messages import Stack
-from jevplayer_fsm.worlds.minecraft.goals.milestones import Agenda
-from tests.worlds.minecraft.fakes import bot_with, show
+from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
+from jevplayer_fsm.worlds.minecraft.goals.goal import item_goal
+from tests.worlds.minecraft.fakes import bot_with, creature, show
 
 ARMOUR = ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots")
 
@@ -44,7 +45,7 @@ def test_worn_armour_counts():
 def test_after_death_the_plan_starts_from_wood_and_the_record_stays():
     bot = bot_with({"oak_log": 4, "crafting_table": 1, "stone_pickaxe": 1})
     agenda = agenda_of(bot)
-    assert agenda.current.name == "furnace_food"
+    assert agenda.current.name == "iron"
 
     show(bot, {"oak_log": 4})
     agenda.restart()
@@ -56,12 +57,33 @@ def test_after_death_the_plan_starts_from_wood_and_the_record_stays():
 
 
 def test_a_land_without_animals_does_not_hold_up_the_ladder():
-    bot = bot_with({"oak_log": 4, "crafting_table": 1, "stone_pickaxe": 1})
+    bot = bot_with({"iron_pickaxe": 1})
     agenda = agenda_of(bot)
-    for seconds, milestone in [(149, "furnace_food"), (1, "coal_torches")]:
+    for seconds, milestone in [(89, "furnace_food"), (1, "coal_torches")]:
         bot.tick += seconds * 20
         agenda.update()
         assert agenda.current.name == milestone
+
+
+def test_the_plan_follows_from_what_is_held():
+    gear = {"iron_pickaxe": 1, "iron_sword": 1, "furnace": 1, "bread": 3, "torch": 4, "red_bed": 1}
+    assert agenda_of(bot_with(gear)).current.name == "iron_armour"
+
+
+def test_food_is_taken_on_the_way_to_iron_if_it_is_at_hand():
+    kit = {"stone_pickaxe": 1, "stone_sword": 1}
+    assert agenda_of(bot_with(kit, animals=[creature("cow", 40)])).current.name == "iron"
+    assert agenda_of(bot_with(kit, animals=[creature("cow", 9)])).current.name == "furnace_food"
+
+
+def test_a_goal_that_is_put_first_is_worked_on_until_it_is_met():
+    bot = bot_with({"oak_planks": 12})
+    agenda = agenda_of(bot)
+    agenda.put_first(item_goal(bot.knowledge, "stick", 24))
+    assert [(min(step.items), step.amount) for step in agenda.steps()] == [("stick", 24)]
+    show(bot, {"stick": 24})
+    agenda.update()
+    assert agenda.current.name == "wood"
 
 
 def test_a_worn_out_pickaxe_is_replaced_before_a_mining_trip():

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from jevplayer_fsm.worlds.minecraft.facts import game
-from jevplayer_fsm.worlds.minecraft.facts.knowledge import Craft, Hunt, Mine, Smelt
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Hunting, Mining, Smelting
 from jevplayer_fsm.worlds.minecraft.planner import plan, want
 from tests.worlds.minecraft.fakes import knowledge
 
@@ -16,7 +16,9 @@ def steps_for(item, amount=1, version="1.21.4", **carried):
 
 
 def gathered(steps):
-    return {max(step.items): step.amount for step in steps if isinstance(step.way, Mine | Hunt)}
+    return {
+        max(step.items): step.amount for step in steps if isinstance(step.way, Mining | Hunting)
+    }
 
 
 def carry_out(steps, known):
@@ -30,13 +32,13 @@ def carry_out(steps, known):
             held[name] -= 1
 
     for way, items, amount in steps:
-        if isinstance(way, Mine):
+        if isinstance(way, Mining):
             assert not way.tools or any(held[tool] for tool in way.tools)
-        elif isinstance(way, Craft):
+        elif isinstance(way, Crafting):
             assert held["crafting_table"] or not way.needs_table
             for cell in way.cells:
                 spend(cell, amount // way.makes)
-        elif isinstance(way, Smelt):
+        elif isinstance(way, Smelting):
             assert held["furnace"]
             spend(way.sources, amount)
             is_coal = any(held[coal] for coal in game.COAL)

@@ -81,7 +81,6 @@ class Entity(Struct, frozen=True, gc=False):
     in_water: bool = False
     angry: bool = False
     """It shows that it is attacking, or it has hurt the bot lately."""
-    health: float | None = None
 
 
 class Cube(Struct, frozen=True):

@@ -3,14 +3,21 @@
 import re
 from typing import NamedTuple
 
-TIERS = ("wooden", "golden", "stone", "iron", "diamond", "netherite")
+OVERWORLD, NETHER = "overworld", "the_nether"
+
+TIERS = ("wooden", "golden", "stone", "copper", "iron", "diamond", "netherite")
 ARMOUR_PARTS = ("chestplate", "leggings", "helmet", "boots")
-ARMOUR_TIERS = ("leather", "golden", "chainmail", "iron", "diamond", "netherite")
+ARMOUR_TIERS = ("leather", "golden", "copper", "chainmail", "iron", "diamond", "netherite")
 
 RAW_MEAT = ("beef", "porkchop", "mutton", "chicken", "rabbit")
 RAW_IRON = frozenset({"raw_iron", "iron_ore"})  # the ore itself, before 1.17
+STONE = frozenset({"stone", "deepslate"})
 STATIONS = frozenset({"crafting_table", "furnace"})
 COAL = frozenset({"coal", "charcoal"})
+PRECIOUS = re.compile(
+    r"iron|gold|diamond|emerald|netherite|ancient_debris|redstone|lapis|obsidian|ender_|blaze_"
+    r"|bucket|shulker|totem|book|map$|^music_disc"
+)
 LAST_RESORT_FOOD = frozenset({"rotten_flesh", "chicken"})
 NEVER_EATEN = frozenset(
     {"spider_eye", "poisonous_potato", "pufferfish", "chorus_fruit", "suspicious_stew"}
@@ -66,13 +73,7 @@ LOOT = {
 FARM_ANIMALS = frozenset({"cow", "pig", "sheep", "chicken"})
 CHANCE_DROPS = {"gravel": "flint", "oak_leaves": "apple", "short_grass": "wheat_seeds"}
 
-# Monsters that leave a player alone until struck, and things that the data files as monsters.
-NEUTRAL = frozenset(
-    {"enderman", "zombie_pigman", "zombified_piglin", "skeleton_horse", "zombie_horse"}
-    | {"evoker_fangs"}
-)
-ARCHERS = frozenset({"skeleton", "stray", "bogged", "pillager", "witch", "blaze", "ghast"})
-
+FULL_HEALTH = 20
 DUSK, DAWN = 12_600, 23_300
 DROP_TICKS = 6000  # a dropped item lasts this long
 
@@ -103,6 +104,8 @@ class Seam(NamedTuple):
 
     lowest: int
     best: int
+    in_mountains: bool = False
+    """Whether it occurs only in and under high ground."""
 
 
 _SEAMS = {  # before 1.18, and since
@@ -113,6 +116,10 @@ _SEAMS = {  # before 1.18, and since
     "lapis": (Seam(11, 16), Seam(-16, 0)),
     "iron": (Seam(11, 46), Seam(0, 16)),
     "coal": (Seam(11, 46), Seam(24, 46)),
+    "copper": (Seam(11, 46), Seam(24, 48)),
+    "tuff": (Seam(5, 12), Seam(-40, -16)),
+    "deepslate": (Seam(5, 12), Seam(-40, -8)),
+    "emerald": (Seam(11, 24, in_mountains=True), Seam(85, 200, in_mountains=True)),
 }
 _ANY_ROCK = (Seam(11, 46), Seam(0, 46))
 _IN_ROCK = re.compile(r".*_ore|obsidian|granite|diorite|andesite|gravel|tuff|deepslate")
@@ -133,10 +140,22 @@ def armour(part: str, at_least: str) -> frozenset[str]:
     return frozenset(f"{tier}_{part}" for tier in ARMOUR_TIERS[ARMOUR_TIERS.index(at_least) :])
 
 
-WEAPONS = {  # the best first, with the ticks between full-strength blows
-    **{f"{tier}_sword": 13 for tier in ("netherite", "diamond", "iron", "stone")},
-    **{f"{tier}_axe": 25 for tier in ("netherite", "diamond", "iron", "stone")},
-    **{f"{tier}_sword": 13 for tier in ("golden", "wooden")},
-    **{f"{tier}_pickaxe": 17 for tier in reversed(TIERS)},
+class Weapon(NamedTuple):
+    damage: float
+    ticks: int
+    """Between full-strength blows."""
+
+
+_SWORD_DAMAGE = {"netherite": 8, "diamond": 7, "iron": 6, "stone": 5, "copper": 5}
+WEAPONS = {  # the best first
+    **{f"{tier}_sword": Weapon(damage, 13) for tier, damage in _SWORD_DAMAGE.items()},
+    **{f"{tier}_axe": Weapon(5, 25) for tier in _SWORD_DAMAGE},  # for the time of a sword's blow
+    **{f"{tier}_sword": Weapon(4, 13) for tier in ("golden", "wooden")},
+    **{f"{tier}_pickaxe": Weapon(2.5, 17) for tier in reversed(TIERS)},
 }
-FIST_TICKS = 11  # a creature cannot be hurt again any sooner
+# A fist does 1, but it keeps a monster off for as long. Nothing can be hurt again any sooner.
+_FIST = Weapon(2, 11)
+
+
+def weapon(name: str | None) -> Weapon:
+    return WEAPONS[name] if name else _FIST

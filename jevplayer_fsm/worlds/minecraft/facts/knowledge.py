@@ -21,18 +21,18 @@ _CRAFT_SECONDS = 0.5
 _PLACED_BY_PLAYERS = re.compile(r"potted_|wall_|^lit_|_wire$|^tripwire|piston|cauldron|_cake$")
 
 
-class Mine(Struct, frozen=True):
+class Mining(Struct, frozen=True):
     blocks: Names
     tools: Names
     seconds: float
 
 
-class Hunt(Struct, frozen=True):
+class Hunting(Struct, frozen=True):
     creatures: Names
     seconds: float
 
 
-class Craft(Struct, frozen=True):
+class Crafting(Struct, frozen=True):
     grid: Grid
     makes: int
 
@@ -45,11 +45,11 @@ class Craft(Struct, frozen=True):
         return len(self.grid) > 2 or any(len(row) > 2 for row in self.grid)
 
 
-class Smelt(Struct, frozen=True):
+class Smelting(Struct, frozen=True):
     sources: Names
 
 
-Way: TypeAlias = Mine | Hunt | Craft | Smelt
+Way: TypeAlias = Mining | Hunting | Crafting | Smelting
 
 
 class Knowledge:
@@ -87,9 +87,9 @@ class Knowledge:
         return self._ranked[items]
 
     def _seconds_by(self, way: Way) -> float:
-        if isinstance(way, Craft):
+        if isinstance(way, Crafting):
             return _CRAFT_SECONDS + sum(map(self.seconds, way.cells)) / way.makes
-        if isinstance(way, Smelt):
+        if isinstance(way, Smelting):
             return game.SECONDS_PER_SMELT + self.seconds(way.sources)
         return way.seconds
 
@@ -103,10 +103,10 @@ class Knowledge:
         return frozenset(filter(re.compile(pattern).fullmatch, self.items))
 
     def _smelting(self) -> Iterator[tuple[str, Way]]:
-        yield "charcoal", Smelt(self.logs)
+        yield "charcoal", Smelting(self.logs)
         for source, item in game.SMELTING.items():
             if {source, item} <= self.items:
-                yield item, Smelt(frozenset({source}))
+                yield item, Smelting(frozenset({source}))
 
     def _mining(self) -> Iterator[tuple[str, Way]]:
         made = set(self._ways)
@@ -116,16 +116,16 @@ class Knowledge:
                 continue
             blocks = frozenset({block})
             for item in facts.drops:
-                yield item, Mine(blocks, facts.tools, seconds or game.RARE)
+                yield item, Mining(blocks, facts.tools, seconds or game.RARE)
             if block in game.CHANCE_DROPS:
-                yield game.CHANCE_DROPS[block], Mine(blocks, facts.tools, game.RARE / 3)
+                yield game.CHANCE_DROPS[block], Mining(blocks, facts.tools, game.RARE / 3)
 
     def _hunting(self, catalogue: Catalogue) -> Iterator[tuple[str, Way]]:
         for creature, loot in (catalogue.loot | game.LOOT).items():
             rarity = game.RARE / 2 if creature in game.LOOT else 10 * game.RARE
             seconds = _HUNT_SECONDS if creature in game.FARM_ANIMALS else rarity
             for item in self.items.intersection(loot):
-                yield item, Hunt(frozenset({creature}), seconds)
+                yield item, Hunting(frozenset({creature}), seconds)
 
     def _settle_costs(self) -> None:
         """Relax until nothing gets cheaper. Each craft adds a little, so cycles never pay."""
@@ -161,4 +161,4 @@ def _recipes(catalogue: Catalogue) -> Iterator[tuple[str, Way]]:
             grids.append(recipe.grid)
     for (item, count, _), grids in folded.items():
         for grid in grids:
-            yield item, Craft(grid, count)
+            yield item, Crafting(grid, count)

@@ -38,6 +38,8 @@ class Memory:
         """Stretches of rock that a tunnel has been through."""
         self.stations: dict[Cell, str] = {}
         """Tables and furnaces that the bot put down and has not picked up."""
+        self.shelter: Cell | None = None
+        """The last one that the bot built."""
         self.grave: Grave | None = None
         self.junk_heap: tuple[Cell, frozenset[str]] | None = None
         """Where things were last thrown away, and which."""

@@ -1,39 +1,79 @@
-"""The options that can be carried out now, each with its gain, its cost and the heuristic's rating.
+"""The options that can be carried out now, each with its gain, its cost and its rating."""
 
-Ratings: 80 and up saves the bot's life, 60 to 79 is upkeep that should not wait, 50 is the next
-step of the plan, 51 to 59 a chance worth a short detour, and under 40 is there for a model to pick.
-"""
-
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from jevplayer_fsm.protocols.world import Need, Option, Skill
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge, Names
+from jevplayer_fsm.worlds.minecraft.offers import ratings
+from jevplayer_fsm.worlds.minecraft.planner import PlanStep, Want, ingredients
 
 Offers = Iterator[Option]
 
 NEXT_STEP = "the next step to the goal"
 
-_LOYALTY = 7  # so that work in hand is not dropped for the next step or a detour
 _RATED_AFRESH = frozenset({"fight", "flee", "hold", "explore", "branch_mine"})
 _AT_A_STATION = ("smelt", "craft_essentials")
 
 
-def option(
-    name: str,
-    need: Need,
-    rating: float,
-    gain: str,
-    seconds: float,
-    skill: Callable[[], Skill],
-    *,
-    limit: float = 120,
-    risk: str = "",
-) -> Option:
-    cost = f"about {max(1, round(seconds))} s" + (f", {risk}" if risk else "")
-    return Option(
-        name=name, need=need, rating=rating, gain=gain, cost=cost, limit_seconds=limit, skill=skill
-    )
+class Outlook(NamedTuple):
+    """What the offers know of the goals."""
+
+    steps: Sequence[PlanStep]
+    """The plan for the current goal."""
+    later: Sequence[PlanStep]
+    """A plan for all the goals ahead."""
+    wants: Sequence[Want]
+    """What those goals ask for."""
+    supplies: Sequence[Want]
+
+    def needed(self, knowledge: Knowledge) -> Names:
+        """What the goals ahead ask for, and all that goes into it."""
+        return frozenset[str]().union(*(ingredients(knowledge, each.items) for each in self.wants))
+
+    def supply_of(self, items: Names) -> int:
+        return sum(each.amount for each in self.supplies if each.items == items)
+
+
+class Purpose(NamedTuple):
+    """Why something is offered. The same skill may be offered for several purposes."""
+
+    need: Need
+    rating: float
+    gain: str
+
+    def rated(self, rating: float) -> "Purpose":
+        return self._replace(rating=rating)
+
+    def looking(self) -> "Purpose":
+        return self._replace(gain=f"looks for {self.gain}")
+
+    def option(
+        self,
+        name: str,
+        seconds: float,
+        skill: Callable[[], Skill],
+        *,
+        limit: float = 120,
+        risk: str = "",
+    ) -> Option:
+        cost = f"about {max(1, round(seconds))} s" + (f", {risk}" if risk else "")
+        need, rating, gain = self
+        return Option(
+            name=name,
+            need=need,
+            rating=rating,
+            gain=gain,
+            cost=cost,
+            limit_seconds=limit,
+            skill=skill,
+        )
+
+
+def spare(rating: float, gain: str) -> Purpose:
+    return Purpose(Need.SPARE, rating, gain)
 
 
 def words(name: str) -> str:
@@ -41,12 +81,12 @@ def words(name: str) -> str:
 
 
 class Menu:
-    def __init__(self, *sources: Callable[[], Offers]) -> None:
-        self._sources = sources
+    def __init__(self, offers: Callable[[], Offers]) -> None:
+        self._offers = offers
         self._last: dict[str, Option] = {}
 
     def options(self, running: str | None) -> list[Option]:
-        best = _best_by_name(offer for source in self._sources for offer in source())
+        best = _best_by_name(self._offers())
         begun = self._last.get(running) if running and running not in _RATED_AFRESH else None
         self._last = dict(best)
         if running in _AT_A_STATION:
@@ -57,7 +97,7 @@ class Menu:
             fresh, gain = best.get(begun.name, begun), "finishes the work in hand"
             if fresh is not begun and fresh.need is begun.need:  # its amounts are up to date
                 begun, gain = replace(begun, cost=fresh.cost), f"{gain}: {fresh.gain}"
-            best[begun.name] = replace(begun, gain=gain, rating=begun.rating + _LOYALTY)
+            best[begun.name] = replace(begun, gain=gain, rating=begun.rating + ratings.WORK_IN_HAND)
         return list(best.values())
 
 

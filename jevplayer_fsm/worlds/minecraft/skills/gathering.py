@@ -8,6 +8,7 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity, Failure
 from jevplayer_fsm.worlds.minecraft.body.requests import Below, Column, Dig, Near, Reach, Strike
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Attempt, Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.creatures import creature as facts_of
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Names
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land
@@ -155,6 +156,7 @@ def prey(bot: Bot, creatures: Names) -> Entity | None:
             for each in known.values()
             if each.name in creatures
             and not bot.memory.is_resting(each.id, bot.tick)
+            and not (each in bot.senses.monsters and bot.is_outclassed_by(each))
             and not (each.in_water and each.name in game.FARM_ANIMALS)  # its drops would be lost
         ),
         key=lambda each: effort(bot.feet, each.position) + (0 if each in now else _NEXT_PREY),
@@ -231,12 +233,13 @@ def strike(bot: Bot, creature: Entity, *, chase: bool, seconds: float = 12) -> A
         return bool(nearest and now and nearest.distance < now.distance - 1)
 
     weapon = bot.weapon()
-    is_brawler = creature.name not in game.ARCHERS and creature in bot.senses.monsters
-    spacing = 4.5 if creature.name == "creeper" else 2.8 if is_brawler else 1
+    foe = facts_of(creature.name)
+    is_brawler = not foe.shoots and creature in bot.senses.monsters
+    spacing = 4.5 if foe.explodes else 2.8 if is_brawler else 1
     blows = Strike(
         entity=creature.id,
         weapon=weapon,
-        swing_ticks=game.WEAPONS[weapon] if weapon else game.FIST_TICKS,
+        swing_ticks=game.weapon(weapon).ticks,
         spacing=spacing if chase else _DEFUSED + 1,
         chase=chase,
         sprint=bot.sprints(urgent=creature in bot.senses.monsters),

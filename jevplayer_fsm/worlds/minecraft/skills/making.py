@@ -1,4 +1,4 @@
-"""Crafting, smelting and looking after the inventory."""
+"""Crafting and smelting, and putting down the stations for them."""
 
 import math
 from collections import Counter
@@ -6,33 +6,29 @@ from collections.abc import Callable, Generator
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill, Waiting
-from jevplayer_fsm.worlds.minecraft.body import requests
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.body.requests import (
-    Away,
     Centre,
+    Craft,
     Dig,
+    Grid,
     Place,
     Reach,
-    Toss,
-    Tunnel,
-    Wear,
+    Smelt,
 )
-from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
+from jevplayer_fsm.worlds.minecraft.bot import Bot, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
-from jevplayer_fsm.worlds.minecraft.facts.knowledge import Craft, Names
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Names
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
-from jevplayer_fsm.worlds.minecraft.planner import Step
+from jevplayer_fsm.worlds.minecraft.planner import PlanStep
 from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, dig_out
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land, step_aside
-from jevplayer_fsm.worlds.minecraft.terrain import OPEN, PLANT, SIDES, beside, shift
+from jevplayer_fsm.worlds.minecraft.terrain import OPEN, PLANT, beside, shift
 
 SMELT_BATCH = 8
 
 _STATION_RANGE = 40
 _CRAFT_BATCH = 8
-_STACKS_KEPT = {"cobblestone": 2, "cobbled_deepslate": 2, "coal": 2, "rotten_flesh": 1}
-_VALUABLE = ("iron", "diamond", "gold", "netherite", "emerald", "_pickaxe", "_sword", "_axe")
 
 
 def stations(bot: Bot) -> dict[Cell, str]:
@@ -44,17 +40,17 @@ def stations(bot: Bot) -> dict[Cell, str]:
     }
 
 
-def craft(bot: Bot, next_step: Callable[[], Step | None]) -> Skill:
+def craft(bot: Bot, next_step: Callable[[], PlanStep | None]) -> Skill:
     """Work through the plan for as long as its next step is a craft, then pack up the table."""
     table = None
-    while (step := next_step()) and isinstance(step.way, Craft):
+    while (step := next_step()) and isinstance(step.way, Crafting):
         if step.way.needs_table and table is None:
             table = yield from _set_up(bot, "crafting_table")
         times = min(step.amount // step.way.makes, _CRAFT_BATCH)
         grid, times = _lay_out(bot, step.way, times)
         before = bot.count(step.items)
         at = table if step.way.needs_table else None
-        yield from bot.do(requests.Craft(grid, times, at), 6 + 3 * times)
+        yield from bot.do(Craft(grid, times, at), 6 + 3 * times)
         yield from pause(10, lambda: bot.count(step.items) > before)  # noqa: B023
         if bot.count(step.items) <= before:
             raise SkillFailed(f"no {min(step.items)} came of it")
@@ -62,7 +58,7 @@ def craft(bot: Bot, next_step: Callable[[], Step | None]) -> Skill:
         yield from pack_up(bot, table)
 
 
-def _lay_out(bot: Bot, recipe: Craft, times: int) -> tuple[requests.Grid, int]:
+def _lay_out(bot: Bot, recipe: Crafting, times: int) -> tuple[Grid, int]:
     """A carried item for each cell, of one species if possible, and how often that can be laid."""
     left, needed = Counter(bot.inventory), Counter(recipe.cells)
     favourites = {cell: max(sorted(cell), key=left.__getitem__) for cell in needed}
@@ -99,7 +95,7 @@ def smelt(bot: Bot, source: str, amount: int) -> Skill:
     if (fuelling := fuel_for(bot, source, min(amount, SMELT_BATCH))) is None:
         raise SkillFailed("no fuel")
     fuel, fuel_count, count = fuelling
-    load = requests.Smelt(furnace, source, count, fuel, fuel_count)
+    load = Smelt(furnace, source, count, fuel, fuel_count)
     seconds = 15 + count * game.SECONDS_PER_SMELT * 1.2
     failure = yield from bot.attempt(load, seconds, waiting=True)
     yield from pack_up(bot, furnace)
@@ -163,57 +159,3 @@ def retrieve(bot: Bot, cell: Cell) -> Skill:
     if bot.count([name]) <= before:
         bot.memory.rest(cell, bot.tick)
         raise SkillFailed(f"the {name} was not picked up")
-
-
-def better_armour(bot: Bot) -> list[str]:
-    """Carried pieces that beat what is worn."""
-    pieces = []
-    for piece in game.ARMOUR_PARTS:
-        owned = (f"{tier}_{piece}" for tier in reversed(game.ARMOUR_TIERS))
-        best = next((item for item in owned if item in bot.inventory), None)
-        if best and best not in bot.carried.worn:
-            pieces.append(best)
-    return pieces
-
-
-def wear_armour(bot: Bot) -> Skill:
-    for item in better_armour(bot):
-        yield from bot.do(Wear(item), 4)
-        if item not in bot.carried.worn:
-            raise SkillFailed(f"the {item} did not go on")
-
-
-def junk(bot: Bot, needed: Names) -> list[str]:
-    """One name for each stack that can go."""
-    knowledge = bot.knowledge
-    useful = {"stick", "torch", "crafting_table", "furnace", "charcoal", "flint"}.union(
-        needed, knowledge.meals, knowledge.logs, knowledge.planks, knowledge.beds
-    )
-    stacks = Counter(stack.name for stack in bot.carried.stacks)
-    spare: list[str] = []
-    for name, count in stacks.items():
-        is_useful = name in useful or any(word in name for word in _VALUABLE)
-        spare += [name] * (count - _STACKS_KEPT.get(name, 3 if is_useful else 0))
-    return spare
-
-
-def make_room(bot: Bot, needed: Names) -> Skill:
-    """Throw junk along the longest open line, and leave before it can be picked up again."""
-    free, feet = bot.carried.free, bot.feet
-
-    def room(side: tuple[int, int]) -> int:
-        line = (bot.terrain[shift(feet, side[0] * far, 1, side[1] * far)] for far in range(1, 5))
-        return next((far for far, kind in enumerate(line) if kind not in OPEN), 4)
-
-    if max(map(room, SIDES)) < 3:  # in a shaft it would all fall back at the bot's feet
-        yield from must(bot.walk(Tunnel(shift(feet, 4, 0, 0)), seconds=15))
-        feet = bot.feet
-    dx, dz = max(SIDES, key=room)
-    heap = shift(feet, 4 * dx, 1, 4 * dz)
-    items = junk(bot, needed)
-    bot.memory.junk_heap = heap, frozenset(items)
-    yield from bot.do(Toss(tuple(items), heap), 15)
-    bot.memory.heading = math.atan2(-dz, -dx)
-    yield from bot.walk(Away((heap,), 6), seconds=8)
-    if bot.carried.free <= free:
-        raise SkillFailed("no slot came free")

@@ -9,6 +9,7 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity
 from jevplayer_fsm.worlds.minecraft.body.requests import Away, Centre, Dig, Eat, Place, Sleep
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, in_view, kill
 from jevplayer_fsm.worlds.minecraft.skills.making import clear_spot
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land, step_aside
@@ -48,7 +49,7 @@ def eat(bot: Bot) -> Skill:
 
 
 def fight(bot: Bot, monster: Entity) -> Skill:
-    if monster.name == "creeper":  # let it come to the reflex: its fuse cools on the way
+    if creature(monster.name).explodes:  # let it come to the reflex: its fuse cools on the way
         yield from pause(3 * TICKS_PER_SECOND, lambda: not in_view(bot, monster))
     if failure := (yield from kill(bot, in_view(bot, monster) or monster)):
         bot.memory.rest(monster.id, bot.tick, 20 * TICKS_PER_SECOND)
@@ -110,7 +111,7 @@ def build_shelter(bot: Bot) -> Skill:
         yield from _fill(bot, gap, bot.feet)
     if not is_sheltered(bot):
         raise SkillFailed("the shelter has a gap")
-    bot.deeds.add("shelter_bed")
+    bot.memory.shelter = bot.feet
 
 
 def _centre(bot: Bot) -> Skill:

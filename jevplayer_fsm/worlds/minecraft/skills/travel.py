@@ -22,6 +22,7 @@ from jevplayer_fsm.worlds.minecraft.terrain import PORTAL, WATER, cell_of, shift
 
 PORTAL_BLOCK = frozenset({"nether_portal"})
 
+_PORTAL_RANGE = 300
 _LEG = 32
 _TUNNEL_LEG = 8
 _ROOF = 5  # blocks of rock that make a tunnel a mine
@@ -133,6 +134,11 @@ def move_on(bot: Bot) -> Skill:
 def reach_land(bot: Bot) -> Skill:
     if WATER in bot.senses.touching:
         yield from must(bot.walk(Land(), seconds=20))
+
+
+def known_portal(bot: Bot) -> Cell | None:
+    nearest = bot.nearest(PORTAL_BLOCK, _PORTAL_RANGE)
+    return nearest and nearest[1]
 
 
 def cross_portal(bot: Bot, seen: Cell) -> Skill:

@@ -49,11 +49,11 @@ async def test_after_death_the_plan_starts_from_wood_and_skips_what_is_carried(s
     server.become(position=(20.5, 64, 0.5))
     server.carry(oak_log=4, crafting_table=1, stone_pickaxe=1)
     await bot.join()
-    await bot.until(lambda: bot.player.status().milestone == "furnace_food")
+    await bot.until(lambda: bot.player.status().milestone == "iron")
 
     server.order("hurt", damage=20)
     await bot.until(lambda: bot.events("body_returned"))
-    assert bot.events("death", milestone="furnace_food")
+    assert bot.events("death", milestone="iron")
     assert (server.body().health, server.inventory()) == (20, {})
     await bot.until(lambda: bot.player.status().milestone == "wood")
 

@@ -1,5 +1,6 @@
-// The creatures and dropped items that the bot can see or hear, and which creatures mean it harm.
+// The creatures and dropped items that the bot can see or hear.
 
+const { Grudges, isCreature } = require('./grudges')
 const { Kind } = require('./terrain')
 
 const EARSHOT = 4 // a creature this close is noticed through a wall
@@ -11,6 +12,7 @@ class Creatures {
   /** @param {import('./body').Body} body */
   constructor (body) {
     this.body = body
+    this.grudges = new Grudges(body.bot)
   }
 
   take () {
@@ -22,7 +24,8 @@ class Creatures {
       .filter(({ entity, distance }) => distance < 48 && entity !== bot.entity && !this.body.dead.has(entity))
       .sort((a, b) => a.distance - b.distance)
     for (const { entity, distance } of near) {
-      const list = listFor(entity, bot.registry)
+      const angry = isCreature(bot, entity) && this.grudges.isAngry(entity)
+      const list = angry ? 'monsters' : listFor(entity, bot.registry)
       if (!list || lists[list].length === LISTED || (list !== 'animals' && distance > 24)) continue
       const visible = this.body.sees(entity)
       if (options.fair && !visible && distance > (list === 'drops' ? 2 * EARSHOT : EARSHOT)) continue
@@ -33,18 +36,19 @@ class Creatures {
         position: entity.position.toArray(),
         distance,
         visible,
+        angry,
         in_water: terrain.kind(...entity.position.floored().toArray()) === Kind.WATER
       })
     }
-    return lists
+    return { ...lists, hurt_by: this.grudges.takeAttacker() }
   }
 }
 
 /** @param {Entity} entity @param {any} registry */
 function listFor (entity, registry) {
   if (entity.name?.toLowerCase() === 'item') return 'drops'
-  const category = registry.entitiesByName[entity.name ?? '']?.category
-  if (category === 'Hostile mobs') return 'monsters'
+  const { category, type } = registry.entitiesByName[entity.name ?? ''] ?? {}
+  if (category === 'Hostile mobs' || type === 'hostile') return 'monsters'
   return category === 'Passive mobs' ? 'animals' : null
 }
 

@@ -2,7 +2,7 @@
 
 const { setImmediate: breathe } = require('node:timers/promises')
 const { Vec3 } = require('vec3')
-const { makeGoal } = require('./goals')
+const { makeGoal } = require('./destinations')
 const { breakBlock, placeHeld } = require('./hands')
 const { Moves } = require('./moves')
 const { Failure } = require('./task')
@@ -20,7 +20,7 @@ const MELEE_REACH = 3
 /** @typedef {import('./moves').Move} Move */
 /** @typedef {import('./protocol').Walk} Walk */
 
-/** The route to the goal, or to the best place found on the way. @param {Body} body @param {Task} task @param {Moves} moves @param {import('./goals').Goal} goal @param {number} nodes @returns {Promise<Move[]>} */
+/** The route to the goal, or to the best place found on the way. @param {Body} body @param {Task} task @param {Moves} moves @param {import('./destinations').Goal} goal @param {number} nodes @returns {Promise<Move[]>} */
 async function search (body, task, moves, goal, nodes) {
   const options = { startMove: moves.start(body.terrain.feet()), optimizePath: false, tickTimeout: SEARCH_SLICE_MS, timeout: 4000 }
   for (const { result } of /** @type {any} */ (body.bot.pathfinder).getPathFromTo(moves, null, goal, options)) {

@@ -55,7 +55,6 @@ export interface Entity {
   visible: boolean
   in_water?: boolean
   angry?: boolean
-  health?: number | null
 }
 
 export interface Carried {

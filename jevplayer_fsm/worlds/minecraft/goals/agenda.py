@@ -1,0 +1,150 @@
+"""The agenda: which goals are met, which one is worked on, and the plan for it."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.text import unknown
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
+from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
+from jevplayer_fsm.worlds.minecraft.goals import nether, overworld
+from jevplayer_fsm.worlds.minecraft.goals.goal import Goal, item_goal
+from jevplayer_fsm.worlds.minecraft.goals.kit import EVERYDAY, kit_for
+from jevplayer_fsm.worlds.minecraft.offers.chores import chore_offers, portal_offers
+from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook
+from jevplayer_fsm.worlds.minecraft.offers.steps import step_offers
+from jevplayer_fsm.worlds.minecraft.offers.supplies import supply_offers
+from jevplayer_fsm.worlds.minecraft.offers.survival import survival_offers
+from jevplayer_fsm.worlds.minecraft.planner import PlanStep, Want, plan
+from jevplayer_fsm.worlds.minecraft.skills.making import stations
+
+
+class Agenda:
+    def __init__(self, bot: Bot, until: str | None) -> None:
+        self._bot = bot
+        chapters = [overworld.milestones(bot.knowledge), nether.milestones()]
+        self.milestones = [goal for chapter in chapters for goal in chapter]
+        self._last = overworld.free_play(bot.knowledge)
+        self._target = self._named(until) if until else None
+        if self._target and self._target not in self.milestones:
+            self.milestones.append(self._target)
+            chapters.append([self._target])
+        # The chapter that holds the target goes first.
+        chapters.sort(key=lambda chapter: self._target not in chapter)
+        self._route = [goal for chapter in chapters for goal in chapter]
+        self._order: Goal | None = None
+        self.current = self._route[0]
+        self.met: frozenset[str] = frozenset()
+        """The milestones that were ever met."""
+        self._passed: set[Goal] = set()  # in this life
+        self._ticks: Counter[Goal] = Counter()
+        self._updated_at = bot.tick
+        self._plans: dict[tuple[Want, ...], list[PlanStep]] = {}
+        self._stock: Counter[str] = Counter()
+
+    def _named(self, name: str) -> Goal:
+        knowledge, named = self._bot.knowledge, {goal.name: goal for goal in self.milestones}
+        if name not in named and name not in knowledge.items:
+            problem = unknown("milestone or item", name, [*named, *knowledge.items])
+            raise InputError(f"{problem} The milestones are {', '.join(named)}.")
+        return named.get(name) or item_goal(knowledge, name)
+
+    # Which goal
+
+    def put_first(self, order: Goal | None) -> None:
+        """Work on this goal before any other for as long as it is not met. None takes it back."""
+        self._order = order
+        self.update()
+
+    def update(self) -> None:
+        bot = self._bot
+        self._ticks[self.current] += bot.tick - self._updated_at
+        self._updated_at = bot.tick
+        for goal in self.milestones:
+            if goal not in self._passed and self._is_met(goal):
+                self._passed.add(goal)
+                self.met |= {goal.name}
+        self.current = next((goal for goal in self._ahead() if self._is_timely(goal)), self._last)
+
+    def restart(self) -> None:
+        """After a death, judge again from what is carried."""
+        lasting = {goal for goal in self._passed if goal.is_lasting}
+        self._passed = lasting | {goal.after for goal in lasting if goal.after}
+        self._ticks.clear()
+        self.update()
+
+    def _is_met(self, goal: Goal) -> bool:
+        return (goal.after is None or goal.after in self._passed) and goal.is_met(self._bot)
+
+    def _ahead(self) -> list[Goal]:
+        """The goals still to be met, in order."""
+        order = [self._order] if self._order and not self._is_met(self._order) else []
+        return [*order, *filter(self._is_due, self._route)]
+
+    def _is_due(self, goal: Goal) -> bool:
+        if goal in self._passed or self._target in self._passed:
+            return False
+        is_given_up = self._ticks[goal] >= goal.patience_seconds * TICKS_PER_SECOND
+        return goal is self._target or not (is_given_up or goal.serves in self._passed)
+
+    def _is_timely(self, goal: Goal) -> bool:
+        if goal.after and goal.after not in self._passed:
+            return False
+        # What `--until` asks for does not wait for a cheap moment.
+        return (goal is self._target and bool(goal.wants)) or not goal.can_wait(self._bot)
+
+    # The plan
+
+    def steps(self) -> list[PlanStep]:
+        """The plan for the current goal, after the kit that it calls for."""
+        self.update()
+        bot, goal = self._bot, self.current
+        kit = goal.kit(bot) if bot.senses.dimension == OVERWORLD else ()
+        wants = goal.requires(bot) if self._is_there() else ()
+        tools = kit_for(bot, self._plan([*kit, *wants]))
+        return self._plan([*tools, *kit, *wants])
+
+    def _is_there(self) -> bool:
+        return self.current.dimension in (None, self._bot.senses.dimension)
+
+    def _plan(self, wants: Iterable[Want]) -> list[PlanStep]:
+        stock = self._bot.stock() + Counter(stations(self._bot).values())
+        if stock != self._stock:
+            self._stock, self._plans = stock, {}
+        key = tuple(dict.fromkeys(wants))  # what two goals ask for is made once
+        if key not in self._plans:
+            self._plans[key] = plan(self._bot.knowledge, stock, key)
+        return self._plans[key]
+
+    def outlook(self) -> Outlook:
+        steps, ahead = self.steps(), [*self._ahead(), self._last]
+        # Nothing is stocked for what lies beyond an order, or beyond the end of the match.
+        end = next(
+            index
+            for index, goal in enumerate(ahead)
+            if goal in (self._order, self._target, self._last)
+            and index >= ahead.index(self.current)
+        )
+        supplies = self.current.supplies
+        return Outlook(
+            steps=steps,
+            later=self._plan([*_wants(ahead[: end + 1]), *supplies]),
+            wants=[*_wants(ahead), *supplies, *EVERYDAY],
+            supplies=supplies,
+        )
+
+    def offers(self) -> Offers:
+        """Everything that can be done now, for the goal or not."""
+        bot, outlook = self._bot, self.outlook()
+        yield from survival_offers(bot, outlook)
+        yield from chore_offers(bot, outlook)
+        yield from portal_offers(bot, is_next_step=not (outlook.steps or self._is_there()))
+        if self._is_there():
+            yield from self.current.offers(bot)
+        yield from step_offers(bot, outlook, self.steps)
+        yield from supply_offers(bot, outlook)
+
+
+def _wants(goals: Iterable[Goal]) -> list[Want]:
+    """A goal that only serves another adds nothing to it."""
+    return [each for goal in goals if not goal.serves for each in (*goal.equipment, *goal.wants)]

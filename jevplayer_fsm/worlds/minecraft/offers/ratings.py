@@ -1,0 +1,61 @@
+"""How the heuristic rates each kind of offer. It takes the highest.
+
+From 80 an offer saves the bot's life. From 60 it is upkeep that should not wait. 50 is the plan's
+next step, and a little more is a chance worth a short detour. Under 40 it is there for a model to
+pick, or for when nothing else is.
+"""
+
+# Life
+SHELTER_TO_HEAL = 88
+WINNABLE_FIGHT = 85
+NEEDED_FLIGHT = 82
+
+# Upkeep
+EAT_TO_HEAL = 78
+WEAR_ARMOUR = 74
+EAT = 72
+SHELTER_FROM_MONSTERS = 70
+SLEEP = 68
+REST_TO_HEAL = 66
+MAKE_ROOM = 65
+HUNT_WHEN_HUNGRY = 64
+COOK_WHEN_HUNGRY = 62
+CROSS_PORTAL = 60
+
+# Progress
+FETCH_FURNACE = 58  # it may hold the very thing that the plan would go and mine again
+RECOVER_ITEMS = 57
+CRAFT_STEP = 56  # above FETCH_TABLE, so that a table that stands is used first
+FETCH_TABLE = 55
+HANDY_PREY = 54
+HANDY_ORE = 53
+QUICK_STEP = 52
+HANDY_LOGS = 51
+LIGHT_THE_WAY = 51
+NEXT_STEP = 50
+
+# Second best
+WAIT_FOR_MORNING = 40
+MINE_BY_NIGHT = 30
+OUTDOORS_BY_NIGHT = 25  # the most that work in the open gets then
+HEAL_IN_THE_OPEN = 20
+RECOVER_BY_NIGHT = 20
+
+# No progress
+SPARE_FOOD = 15
+SPARE_COOKING = 14
+MINE_ON = 13
+EXPLORE = 12
+SPARE_LOGS = 11
+START_A_MINE = 10
+UNWISE_FIGHT = 10
+SPARE_STONE = 9
+NEEDLESS_FLIGHT = 8
+NEEDLESS_SHELTER = 6
+NEEDLESS_MEAL = 5
+NEEDLESS_TORCH = 4
+NEEDLESS_PORTAL = 3
+DO_NOTHING = 1
+
+WORK_IN_HAND = 7
+"""Added to what is running, so that it is not dropped for the next step or a detour."""

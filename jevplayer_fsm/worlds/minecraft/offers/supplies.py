@@ -1,0 +1,96 @@
+"""Menu entries that stock up: food, and what the goals ahead will need."""
+
+from functools import partial
+
+from jevplayer_fsm.protocols.world import Need
+from jevplayer_fsm.worlds.minecraft.body.messages import Entity
+from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
+from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
+from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
+from jevplayer_fsm.worlds.minecraft.offers.steps import DETOUR, SHALLOW
+from jevplayer_fsm.worlds.minecraft.skills import gathering, travel
+
+_FOOD_STORE = 24  # food points, raw
+_HANDY_PREY = 24  # blocks
+_FEWEST_LOGS = 1
+_MOST_LOGS = 20
+
+
+def supply_offers(bot: Bot, outlook: Outlook) -> Offers:
+    yield from _hunting(bot, outlook)
+    yield from _cooking(bot)
+    if bot.carried.free:
+        yield from _logs(bot, outlook)
+        yield from _mining(bot, outlook)
+    seconds = 20 + steps.CLIMB_SECONDS * bot.senses.cover
+    yield spare(ratings.EXPLORE, "new ground, no progress").option(
+        "explore", seconds, partial(travel.explore, bot, bool), risk=steps.outdoor_risk(bot)
+    )
+
+
+def handy_prey(bot: Bot) -> Entity | None:
+    """An animal that can be had for a short detour."""
+    if bot.senses.cover > SHALLOW or not bot.count(game.tools("sword")):
+        return None
+    target = gathering.prey(bot, game.FARM_ANIMALS)
+    return target if target and effort(bot.feet, target.position) < _HANDY_PREY else None
+
+
+def _hunting(bot: Bot, outlook: Outlook) -> Offers:
+    food, store, meals = bot.senses.food, bot.food_points(), bot.knowledge.meals
+    is_short = food <= 12 or (bot.senses.health <= 10 and food < 18)
+    is_wanted = bot.count(bot.meals()) < outlook.supply_of(meals)
+    is_welcome = is_wanted or store < _FOOD_STORE
+    if not store and is_short and (food <= 4 or not bot.is_night):
+        purpose = Purpose(Need.FOOD, ratings.HUNT_WHEN_HUNGRY, "food, ending the hunger")
+        yield from steps.hunting(bot, game.FARM_ANIMALS, meals, 6, purpose)
+    elif is_welcome and bot.senses.cover <= SHALLOW and gathering.prey(bot, game.FARM_ANIMALS):
+        rating = ratings.HANDY_PREY if is_wanted and handy_prey(bot) else ratings.SPARE_FOOD
+        yield from steps.hunting(bot, game.FARM_ANIMALS, meals, 4, spare(rating, "food for later"))
+
+
+def _cooking(bot: Bot) -> Offers:
+    if raw := [meat for meat in game.RAW_MEAT if meat in bot.inventory]:
+        meat = max(raw, key=bot.inventory.__getitem__)
+        is_needed = bot.senses.food <= 17 and bot.meals() <= set(raw)
+        is_safe = not bot.threats and (bot.is_underground or not bot.is_night)
+        gain = f"cooked {meat}, {'ending the hunger' if is_needed else 'no progress'}"
+        purpose = spare(ratings.SPARE_COOKING, gain)
+        if is_needed and is_safe:
+            purpose = Purpose(Need.FOOD, ratings.COOK_WHEN_HUNGRY, gain)
+        yield from steps.smelting(bot, meat, bot.inventory[meat], purpose)
+
+
+def _logs(bot: Bot, outlook: Outlook) -> Offers:
+    logs = bot.knowledge.logs
+    wood = bot.count(logs) + bot.count(bot.knowledge.planks) / 4
+    if wood < _MOST_LOGS and bot.senses.cover <= SHALLOW:
+        purpose = spare(ratings.SPARE_LOGS, "spare logs, no progress")
+        is_low = wood < max(outlook.supply_of(logs), _FEWEST_LOGS)
+        if is_low and bot.count(game.tools("pickaxe", "stone")):
+            purpose = spare(ratings.HANDY_LOGS, "logs, which are running low")
+        yield from steps.mining_known(bot, logs, logs, 4, 40, steps.outdoors(bot, purpose))
+
+
+def _mining(bot: Bot, outlook: Outlook) -> Offers:
+    knowledge = bot.knowledge
+    for blocks in steps.useful_ores(bot, outlook):
+        items = knowledge.drops(blocks)
+        purpose = spare(ratings.HANDY_ORE, f"{words(min(items))} that later goals need")
+        yield from steps.mining_known(bot, blocks, items, 4, DETOUR, purpose)
+
+    stone = game.STONE.intersection(knowledge.blocks)
+    if not bot.can_harvest(stone):
+        return
+    if bot.count(items := knowledge.drops(stone)) < 64:
+        purpose = spare(ratings.SPARE_STONE, "spare stone, no progress")
+        yield from steps.mining_known(bot, stone, items, 8, DETOUR, purpose)
+    if seam := game.seam("iron_ore", deep_world=knowledge.deep_world):
+        rating = ratings.MINE_ON if bot.senses.cover > SHALLOW else ratings.START_A_MINE
+        purpose = spare(rating, "looks for ore for later, no progress")
+        if bot.is_night:
+            gain = "looks for ore for later, away from the night's monsters"
+            purpose = spare(ratings.MINE_BY_NIGHT, gain)
+        yield from steps.prospecting(bot, outlook, seam, bool, purpose)
