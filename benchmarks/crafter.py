@@ -24,7 +24,7 @@ from benchmarks import Figure
 from jevplayer_fsm import Settings, meter
 from jevplayer_fsm.evaluation.statistics import Outcomes, outcomes, score, success_rates
 from jevplayer_fsm.matches import build
-from jevplayer_fsm.matches.survival.match import Plan
+from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.protocols.provider import Answer, Provider, Question
 from jevplayer_fsm.protocols.world import Condition, Snapshot, WorldContext
@@ -163,7 +163,7 @@ def play(
         cast = {"world": world, "provider": provider}
         with patch.object(build, "load_plugin", lambda kind, _: cast[kind]):
             match = build.survival_match(player, plan, world="crafter", folder=folder)
-        return await build.play_match(match)
+        return await player.play(match)
 
     logger.disable("jevplayer_fsm")
     with TemporaryDirectory() as scratch:

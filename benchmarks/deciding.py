@@ -14,7 +14,7 @@ from loguru import logger
 from benchmarks import Figure
 from jevplayer_fsm import Settings
 from jevplayer_fsm.matches import build
-from jevplayer_fsm.matches.survival.match import Plan
+from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.meter import Timings
 from jevplayer_fsm.player.player import Player
 

@@ -11,11 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import Figure
-from jevplayer_fsm.player.vocabulary import check_charts, shipped_charts
+from jevplayer_fsm.charts.check import check
+from jevplayer_fsm.player.vocabulary import DESCRIPTIONS, shipped_charts
 from jevplayer_fsm.records.formats import EVENTS_FILE
 
 EVENTS = 100_000
-_RUN = Path(__file__).parent.parent / "tests/replay/format_1"
+_RUN = Path(__file__).parent.parent / "tests/released/run"
 
 
 def measure() -> Iterator[Figure]:
@@ -26,7 +27,7 @@ def measure() -> Iterator[Figure]:
     yield Figure("  of which processor time", busy, "s")
 
     charts, began = shipped_charts(), time.perf_counter()
-    check_charts(charts)
+    check(charts, DESCRIPTIONS)
     yield Figure("check of the shipped charts", time.perf_counter() - began, "s")
 
 

@@ -24,7 +24,7 @@ from jevplayer_fsm import Settings, meter
 from jevplayer_fsm.hud.web import web_hud
 from jevplayer_fsm.hud.web.seat import LocalSeat
 from jevplayer_fsm.matches import build
-from jevplayer_fsm.matches.survival.match import Plan
+from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.player.player import Player
 
 TICKS = 3000
@@ -93,7 +93,7 @@ async def _play(player: Player, scratch: Path, clock: Callable[[], float]) -> di
             folder = build.run_folder(scratch, "bench")
             match = build.survival_match(player, plan, world="crafter", folder=folder)
             match.meter.overhead.timings = timings
-            await build.play_match(match)
+            await player.play(match)
     return timings.summary()
 
 

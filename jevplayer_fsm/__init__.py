@@ -11,6 +11,7 @@ from jevplayer_fsm.errors import (
     SkillFailed,
     WorldError,
 )
+from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.protocols.provider import Answer, Provider, ProviderContext, Question
 from jevplayer_fsm.protocols.world import (
     WAITING,
@@ -50,6 +51,7 @@ __all__ = [
     "Skill",
     "SkillFailed",
     "Snapshot",
+    "Status",
     "Tile",
     "Traits",
     "View",

@@ -81,6 +81,10 @@ class Meter:
         self.game = Account(self)
         self.search = Account(self)
 
+    def start_over(self) -> None:
+        """Forget the time so far: opening the game is no part of its first tick."""
+        self.overhead._seconds = self.game._seconds = self.search._seconds = 0.0
+
     def end_tick(self) -> None:
         self.overhead.end_tick()
         self.game.end_tick()

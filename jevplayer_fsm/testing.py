@@ -1,12 +1,12 @@
 """Replays event sequences in your own tests. docs/replay.md has examples."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
-from jevplayer_fsm.charts.loader import load_charts
-from jevplayer_fsm.player.vocabulary import VOCABULARY, shipped_charts
-from jevplayer_fsm.replay.bench import Outcome
+from jevplayer_fsm.charts.schema import MAIN
+from jevplayer_fsm.player.vocabulary import load_charts, shipped_charts
+from jevplayer_fsm.replay.dry_run import Outcome
 from jevplayer_fsm.replay.files import replay_path
 from jevplayer_fsm.replay.scenario import replay_scenario
 
@@ -24,7 +24,7 @@ def assert_replays(
     `charts` is a chart file or a folder, as in the `statecharts` setting.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
-    edited = load_charts(VOCABULARY, Path(charts)) if charts else None
+    edited = load_charts(Path(charts)) if charts else None
     if isinstance(source, str | PathLike):
         outcome = replay_path(Path(source), edited)
     else:
@@ -35,12 +35,15 @@ def assert_replays(
     return outcome
 
 
-def untaken_transitions(outcomes: Iterable[Outcome], *, charts: _Place | None = None) -> list[str]:
+def untaken_transitions(
+    outcomes: Iterable[Outcome], *, charts: _Place | None = None, machines: Collection[str] = MAIN
+) -> list[str]:
     """Those that no replay took. A line counts once for each state in its `source`."""
     taken = set().union(*(outcome.taken for outcome in outcomes))
     return [
         f"{chart.name}: transitions[{index}] ({line.trigger}) from {source}"
-        for chart in load_charts(VOCABULARY, Path(charts) if charts else None)
+        for chart in load_charts(Path(charts) if charts else None)
+        if chart.name in machines
         for index, line in enumerate(chart.transitions)
         for source in chart.sources(line)
         if (chart.name, index, source) not in taken

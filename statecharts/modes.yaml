@@ -27,7 +27,7 @@ transitions:
   - {trigger: resume, source: DISABLED, dest: fallback}
   - {trigger: resume, source: &enabled [goal, fallback, reflex], dest: null}
 
-  # Who decides.
+  # Who chooses. The provider's pick is played in goal, and the fallback's in fallback.
   - {trigger: model_chose, source: *planned, dest: goal}
   - {trigger: low_confidence, source: *planned, dest: fallback}
   - {trigger: fallback_chose, source: *planned, dest: fallback}

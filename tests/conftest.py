@@ -1,12 +1,24 @@
 import os
+from pathlib import Path
 
 import pytest
 from loguru import logger
 
 from jevplayer_fsm import Settings
+from jevplayer_fsm.player import vocabulary
 from jevplayer_fsm.player.player import Player
 
 pytest_plugins = ["tests.packages", "tests.playing", "tests.redis_server"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--charts", type=Path, help="run the player with these, unchecked")
+
+
+def pytest_configure(config):
+    if path := config.getoption("--charts"):
+        charts = vocabulary.load_charts(path)
+        vocabulary.shipped_charts = lambda: charts
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,8 @@ from jevplayer_fsm import (
     View,
     World,
 )
-from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
+from jevplayer_fsm.matches.survival.match import SurvivalMatch
+from jevplayer_fsm.matches.survival.plan import Factories, Plan
 from jevplayer_fsm.player.match import Assignment
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
 

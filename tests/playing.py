@@ -3,8 +3,8 @@
 import pytest
 
 from jevplayer_fsm import Run
-from jevplayer_fsm.matches.build import play_match
 from tests.meadow import Meadow, meadow_match
+from tests.support import play_match
 
 
 class Played:

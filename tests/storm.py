@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from jevplayer_fsm import Answer, Condition, Provider, Settings
+from jevplayer_fsm import Answer, Condition, InvalidAnswer, Provider, Settings
 from jevplayer_fsm.charts.machines import Event
 from jevplayer_fsm.errors import (
     ProviderRefused,
@@ -34,6 +34,7 @@ FAULTS = (
     ProviderUnavailable("503"),
     ProviderRefused("401"),
     SpendCapReached("$1"),
+    InvalidAnswer("mumble"),
     KeyError("bug"),
 )
 
@@ -42,8 +43,7 @@ class Seen(NamedTuple):
     """One event, and how things stood after it."""
 
     event: str
-    state: str
-    mode: str
+    states: dict[str, str]
     guards: dict[str, bool]
     holds_controls: bool
 
@@ -104,9 +104,9 @@ class Storm:
         for _ in range(STUCK_SECONDS + 15):
             await asyncio.sleep(0)
 
-    def note_deed(self, deed, *, despite_stop=False):
+    def note_act(self, act, *, despite_stop=False):
         if self._is_killed or (self._is_stopped and not despite_stop):
-            self.offences.append((deed, [seen.event for seen in self.seen[-8:]]))
+            self.offences.append((act, [seen.event for seen in self.seen[-8:]]))
 
     def _command(self, name):
         payload = StopRequest() if name == "stop" else None
@@ -128,6 +128,8 @@ class Storm:
                 autonomous=autonomous,
                 max_steps=steps,
             )
+            if autonomous and self.chance(0.5):
+                match.coach = Heckler(self)
         else:
             match = Talker(self, folder, autonomous)
         self.matches.append(match)
@@ -140,9 +142,9 @@ class Storm:
         self._number = record.number
         name, machines = record.event.name, self.player.machines
         self._is_killed = name == "kill" or (self._is_killed and name != "resume")
-        body = getattr(self.player.current, "body", None)
-        holds = bool(body and body.routine)
-        self.seen.append(Seen(name, machines.state, machines.mode, dict(record.guards), holds))
+        ticker = getattr(self.player.current, "ticker", None)
+        holds = bool(ticker and ticker.routine)
+        self.seen.append(Seen(name, machines.states, dict(record.guards), holds))
 
 
 class Moor(Meadow):
@@ -194,7 +196,7 @@ class Moor(Meadow):
 
     def act(self, name, ticks, pace=None):
         for each in super().act(name, ticks, pace):
-            self._storm.note_deed(name)
+            self._storm.note_act(name)
             yield each
 
     def describe(self):
@@ -209,7 +211,7 @@ class Fickle(Provider):
 
     async def choose(self, question):
         storm = self._storm
-        storm.note_deed("model call")
+        storm.note_act("model call")
         await storm.delay()
         if storm.chance(0.15):
             raise storm.dice.choice(FAULTS)
@@ -219,13 +221,27 @@ class Fickle(Provider):
         )
 
 
-class Talker(Match):
-    """Stands for a chat model's match: no tick, and a model that also reflects."""
+class Heckler:
+    """Stands for the local coach."""
 
-    reflects_with_model = True
+    def __init__(self, storm):
+        self._storm = storm
+        self.await_reports = self.rest = storm.delay
+
+    async def answer(self):
+        self._storm.note_act("coach call")
+        await self._storm.delay()
+        if self._storm.chance(0.1):
+            return Event("coach_failed", {"reason": "a fault"}, self._storm.dice.choice(FAULTS))
+        return Event("coach_answered", {"advice": self._storm.dice.choice(("", "Hm."))})
+
+
+class Talker(Match):
+    """Stands for a chat model's match, which has no tick: a bomb's seat, or a seated coach."""
 
     def __init__(self, storm, folder, autonomous):
-        role = storm.dice.choice(("defuser", "expert"))
+        role = "expert" if autonomous else storm.dice.choice(("defuser", "expert"))
+        self.reflects_with_model, self.awaits_mail = not autonomous, autonomous
         assignment = Assignment(
             session_id="storm",
             world="talk",
@@ -251,20 +267,21 @@ class Talker(Match):
         await self._storm.delay(failing=0.15)
 
     async def decide(self):
-        self._storm.note_deed("model call")
+        self._storm.note_act("model call")
         with suppress(asyncio.CancelledError):  # and so its answer comes late
             await self._storm.delay(failing=0.15)
         return Event("action_chosen")
 
     def perform(self):
         async def speak():
-            self._storm.note_deed("message")
+            self._storm.note_act("message")
             await self._storm.delay(failing=0.15)
 
         return speak
 
     async def reflect(self, message):
-        self._storm.note_deed("reflection", despite_stop=True)
+        if self.reflects_with_model:
+            self._storm.note_act("reflection", despite_stop=True)
         await self._storm.delay(failing=0.3)
 
     async def export(self, footer):

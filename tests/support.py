@@ -42,3 +42,7 @@ def jevplayer(*arguments, **options):
     """Run the command to its end."""
     command = [*JEVPLAYER, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=150, **options)
+
+
+def play_match(match):
+    return match.player.play(match)

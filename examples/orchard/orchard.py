@@ -1,4 +1,4 @@
-"""A world and a provider for JevPlayer, written against its public names alone."""
+"""A world, a provider and a guard for JevPlayer, written against its public names alone."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -15,6 +15,7 @@ from jevplayer_fsm import (
     Reflex,
     Skill,
     Snapshot,
+    Status,
     Tile,
     Traits,
     View,
@@ -136,3 +137,8 @@ class Dutiful(Provider):
 
     async def choose(self, question: Question) -> Answer:
         return Answer(probabilities={each.name: 0.1**each.need for each in question.options})
+
+
+def is_early(status: Status, details: Mapping[str, object]) -> bool:
+    """A guard for a chart: it passes until the first milestone."""
+    return not status.milestones

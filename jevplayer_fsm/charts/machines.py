@@ -1,8 +1,10 @@
-"""Runs the two charts behind one `fire()`.
+"""Runs the charts behind one `fire()`.
 
-`lifecycle` says where the match and the turn stand; `modes` says who holds the controls. They run
-side by side, and cooperate in two ways. An event is offered to both, `modes` first, so that `kill`
-both disables the body and ends the pass. And a guard named `in_<state>` reads the other's state.
+`lifecycle` says where the match and the turn stand; `modes` says who holds the controls. Small
+machines beside them follow the model, the body and the coach. They cooperate in three ways. An
+event is offered to each, `modes` first, so that `kill` disables the body, ends the pass and
+silences the coach. A guard named `in_<state>` reads another's state. And an action may fire an
+event that another takes.
 
 One event is finished before the next begins: an event fired by an action waits in the queue. An
 action that raises is logged and noted in the record, and the transition goes on. So nothing that an
@@ -18,7 +20,7 @@ from loguru import logger
 from msgspec import Struct, field
 from transitions import EventData, Machine
 
-from jevplayer_fsm.charts.schema import IN_STATE, Chart, Charts
+from jevplayer_fsm.charts.schema import IN_STATE, MAIN, Chart, ChartSet
 from jevplayer_fsm.errors import explain
 
 
@@ -33,7 +35,7 @@ class Event(Struct):
 class Record(Struct, kw_only=True):
     """What one machine did with one event.
 
-    An event leaves a record from each machine that took it or, if neither did, one refusal.
+    An event leaves a record from each machine that took it or, if none did, one refusal.
     """
 
     number: int
@@ -73,11 +75,11 @@ class _Machine(Machine):
 class Machines:
     def __init__(
         self,
-        charts: Charts,
+        charts: ChartSet,
         *,
         guards: Mapping[str, Guard],
         actions: Mapping[str, Action],
-        on_leave: Callable[[str], None] = lambda machine: None,
+        on_leave: Callable[[str], object] = lambda machine: None,
         initial: Mapping[str, str] | None = None,
     ) -> None:
         """`on_leave` is told the machine's name whenever it leaves a state."""
@@ -88,20 +90,19 @@ class Machines:
         self._on_leave = on_leave
         self._queue: deque[tuple[Event, list[Record]]] = deque()
         self._count = 0
-        self._lines = {
-            (line.trigger, source)
-            for chart in charts
-            for line in chart.transitions
-            for source in chart.sources(line)
-        }
-        self._home = {line.trigger: chart.name for chart in charts for line in chart.transitions}
-        for state in charts.modes.state_names + charts.lifecycle.state_names:
-            self._guards[IN_STATE + state] = partial(self._passes_in, state)
+        for label, place in charts.places.items():
+            self._guards[IN_STATE + label] = partial(self._passes_in, *place)
         self._models = {
             chart.name: self._build(chart, (initial or {}).get(chart.name, chart.initial))
             for chart in charts
         }
-        self._modes, self._lifecycle = self._models.values()
+        self._modes, self._lifecycle, *_ = self._models.values()
+        self._takers: dict[str, dict[str, set[str]]] = {}
+        """For each event: the machines that name it, and the states in which they have a line."""
+        for chart in charts:
+            for line in chart.transitions:
+                takers = self._takers.setdefault(line.trigger, {})
+                takers.setdefault(chart.name, set()).update(chart.sources(line))
 
     @property
     def mode(self) -> str:
@@ -115,10 +116,15 @@ class Machines:
     def states(self) -> dict[str, str]:
         return {name: model.state for name, model in self._models.items()}
 
+    def state_of(self, machine: str) -> str:
+        return self._models[machine].state
+
     def expects(self, event: str) -> bool:
         """Whether a chart has a line for the event here. Its guards are not asked."""
-        lines = self._lines
-        return (event, self._modes.state) in lines or (event, self._lifecycle.state) in lines
+        for machine, states in self._takers.get(event, {}).items():
+            if self._models[machine].state in states:
+                return True
+        return False
 
     def fire(self, event: Event) -> list[Record]:
         """Run the event and all that follow from it, and return its own records.
@@ -145,17 +151,19 @@ class Machines:
     def _run(self, event: Event, records: list[Record]) -> None:
         self._count += 1
         refusal = None
-        for name, model in self._models.items():
-            if (event.name, model.state) in self._lines:
+        takers = self._takers.get(event.name, {})
+        for name, states in takers.items():
+            model = self._models[name]
+            if model.state in states:
                 record = self._begin_record(event, name)
                 model.trigger(event.name, record)
                 record.dest = model.state
                 if record.taken:
                     records.append(record)
-                else:
+                elif refusal is None or name in MAIN:
                     refusal = record
         if not records:
-            home = self._home.get(event.name, "lifecycle")
+            home = "lifecycle" if "lifecycle" in takers else next(iter(takers), "lifecycle")
             records.append(refusal or self._begin_record(event, home))
         for record in records:
             for listener in tuple(self.listeners):
@@ -200,8 +208,8 @@ class Machines:
         _Machine(model, states, initial, transitions, auto_transitions=False, queued=False)
         return model
 
-    def _passes_in(self, state: str, _: Event) -> bool:
-        return state in (self.mode, self.state)
+    def _passes_in(self, machine: str, state: str, _: Event) -> bool:
+        return self._models[machine].state == state
 
     def _take(self, line: int, record: Record) -> None:
         record.line = line

@@ -26,7 +26,8 @@ from jevplayer_fsm.cli.remote import opt_in_to_redis
 from jevplayer_fsm.hud.hotkey import global_hotkeys
 from jevplayer_fsm.hud.keys import HudKey, KillKey
 from jevplayer_fsm.matches import build
-from jevplayer_fsm.matches.survival.match import Plan, SurvivalMatch
+from jevplayer_fsm.matches.survival.match import SurvivalMatch
+from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.settings import Settings
 
@@ -83,7 +84,7 @@ async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str,
 
             await attached.enter_async_context(serving(player, options.redis))
         if options.coach:
-            await attached.enter_async_context(build.coaching(match))
+            await attached.enter_async_context(build.coaching(player, match))
         if options.web:
             from jevplayer_fsm.hud.web import web_hud
 
@@ -94,7 +95,7 @@ async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str,
             from jevplayer_fsm.hud.terminal import terminal_hud
 
             await attached.enter_async_context(terminal_hud(player, kill_key, hud_key))
-        return await build.play_match(match, stop=signals.get)
+        return await player.play(match, stop=signals.get)
 
 
 def _match(player: Player, options: argparse.Namespace, *, watched: bool) -> SurvivalMatch:

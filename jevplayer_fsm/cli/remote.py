@@ -1,4 +1,4 @@
-"""`jevplayer players`, `send`, `kill`, `resume` and `say`: commands for players on Redis."""
+"""`jevplayer players`, `send`, `kill`, `resume`, `say` and `fire`: for players on Redis."""
 
 import argparse
 import asyncio
@@ -73,6 +73,10 @@ def register(commands: Commands) -> None:
     add("text", metavar="TEXT")
     add("--to", dest="id", metavar="ID", help=f"{_ID_HELP} (default: every survival bot)")
 
+    add = command("fire", _fire, "send an event that your own chart declares")
+    add("event", metavar="EVENT")
+    add("--to", dest="id", metavar="ID", help=f"{_ID_HELP} (default: every player)")
+
 
 def _run(job: _Job, options: argparse.Namespace) -> int:
     from jevplayer_fsm.service import Client
@@ -114,28 +118,44 @@ async def _send(client: "Client", options: argparse.Namespace) -> None:
 
 
 async def _kill(client: "Client", options: argparse.Namespace) -> None:
-    await _order_all(client, options.id, "kill", done="killed")
+    async def kill(uuid: str) -> str:
+        await client.player(uuid).kill()
+        return "killed"
+
+    await _ask_each(await _chosen(client, options.id), kill, "acknowledge kill")
 
 
 async def _resume(client: "Client", options: argparse.Namespace) -> None:
-    await _order_all(client, options.id, "resume", done="resumed")
+    async def resume(uuid: str) -> str:
+        await client.player(uuid).resume()
+        return "resumed"
+
+    await _ask_each(await _chosen(client, options.id), resume, "acknowledge resume")
 
 
-async def _order_all(client: "Client", wanted: str | None, command: str, *, done: str) -> None:
-    """All at once, so that a silent player holds up nobody else."""
+async def _ask_each(uuids: Sequence[str], ask: Callable[[str], Awaitable[str]], what: str) -> None:
+    """All at once, so that a silent player holds up nobody else. Prints what `ask` returns."""
 
-    async def order(uuid: str) -> str | None:
+    async def attempt(uuid: str) -> tuple[str, MatchError] | None:
         try:
-            await client.player(uuid).send(command)
+            print(printable(f"{uuid} {await ask(uuid)}", 2000), flush=True)
         except MatchError as error:
-            return f"{printable(uuid)}: {error}"
-        print(f"{printable(uuid)} {done}", flush=True)
+            return uuid, error
         return None
 
-    uuids = await _chosen(client, wanted)
-    if missing := list(filter(None, await asyncio.gather(*map(order, uuids)))):
-        headline = f"{len(missing)} of {len(uuids)} players did NOT acknowledge {command}."
-        raise JevPlayerError("\n".join([headline, *missing]))
+    if failures := list(filter(None, await asyncio.gather(*map(attempt, uuids)))):
+        lines = [f"{len(failures)} of {len(uuids)} players did NOT {what}."]
+        lines += [f"{printable(uuid)}: {error}" for uuid, error in failures]
+        is_bad_input = all(getattr(error, "status_code", 0) == 400 for _, error in failures)
+        raise (InputError if is_bad_input else JevPlayerError)("\n".join(lines))
+
+
+async def _fire(client: "Client", options: argparse.Namespace) -> None:
+    async def fire(uuid: str) -> str:
+        reply = await client.player(uuid).send("fire", {"event": options.event})
+        return f"is in {reply['state']}, {reply['mode']}"
+
+    await _ask_each(await _chosen(client, options.id), fire, f"take {options.event}")
 
 
 async def _say(client: "Client", options: argparse.Namespace) -> None:

@@ -4,13 +4,12 @@ import argparse
 import asyncio
 from pathlib import Path
 
-from jevplayer_fsm.charts.loader import load_charts
 from jevplayer_fsm.cli.common import Commands, add_command, add_config_option, read_settings
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.player.match import VERSION
-from jevplayer_fsm.player.vocabulary import VOCABULARY
+from jevplayer_fsm.player.vocabulary import load_charts
 from jevplayer_fsm.records.reader import Run
-from jevplayer_fsm.replay.bench import describe
+from jevplayer_fsm.replay.dry_run import describe
 from jevplayer_fsm.replay.files import replay_path, run_at
 from jevplayer_fsm.replay.game import play_again
 from jevplayer_fsm.replay.log import read_opening
@@ -32,7 +31,7 @@ def run(options: argparse.Namespace) -> int:
         raise InputError(f"--game needs a run folder, and {options.path} is not one.")
     # A run brings its own charts. A scenario is for those that the player would run.
     custom = options.charts or (None if stored else read_settings(options).statecharts)
-    outcome = replay_path(options.path, load_charts(VOCABULARY, custom) if custom else None)
+    outcome = replay_path(options.path, load_charts(custom) if custom else None)
     if outcome.difference:
         print(outcome.difference)
         return 1

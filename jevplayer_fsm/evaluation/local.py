@@ -19,7 +19,8 @@ from jevplayer_fsm.errors import InputError, JevPlayerError, RecordError
 from jevplayer_fsm.evaluation.crew import Crew, Seat
 from jevplayer_fsm.evaluation.episode import Episode, Rules
 from jevplayer_fsm.matches import build
-from jevplayer_fsm.matches.survival.match import Plan, SurvivalMatch
+from jevplayer_fsm.matches.survival.match import SurvivalMatch
+from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.records.reader import Run
 from jevplayer_fsm.settings import Settings
@@ -50,14 +51,17 @@ class LocalCrew(Crew):
         await asyncio.gather(*(seat.close() for seat in self._seats))
 
 
-def local_match(settings: Settings, rules: Rules, episode: Episode, folder: Path) -> SurvivalMatch:
+def local_match(
+    settings: Settings, rules: Rules, episode: Episode, folder: Path
+) -> tuple[Player, SurvivalMatch]:
     """Does no I/O. Raises `InputError` if no such episode can be played."""
     cap_usd = min(settings.spend_cap_usd, episode.held_usd)
     plan = Plan(
         seed=episode.seed, max_steps=rules.max_steps, minutes=rules.minutes, until=rules.until
     )
-    return build.survival_match(
-        Player(replace(settings, spend_cap_usd=cap_usd)),
+    player = Player(replace(settings, spend_cap_usd=cap_usd))
+    return player, build.survival_match(
+        player,
         plan,
         world=rules.world,
         provider=episode.provider,
@@ -149,22 +153,24 @@ async def _serve(pipe: Connection, settings: Settings, rules: Rules, folder: Pat
     while isinstance(episode := await orders.get(), Episode):
         reply: Mapping[str, Any] | JevPlayerError
         try:
-            reply = await _play(local_match(settings, rules, episode, folder), orders)
+            reply = await _play(*local_match(settings, rules, episode, folder), orders)
         except InputError as error:
             reply = error
         with suppress(OSError):
             pipe.send(reply)
 
 
-async def _play(match: SurvivalMatch, orders: "asyncio.Queue[Episode | str]") -> Mapping[str, Any]:
+async def _play(
+    player: Player, match: SurvivalMatch, orders: "asyncio.Queue[Episode | str]"
+) -> Mapping[str, Any]:
     async def interruption() -> str:
         orders.put_nowait(await orders.get())  # left there, so that the worker ends too
         return "interruption"
 
     try:
-        return await build.play_match(match, stop=interruption)
+        return await player.play(match, stop=interruption)
     except InputError:
         raise
     except Exception:  # the game did not open, which the summary says
-        assert match.player.last_run
-        return match.player.last_run
+        assert player.last_run
+        return player.last_run

@@ -3,10 +3,9 @@
 Every player imports this module, so whatever is slow to import is left to those with a chat model.
 """
 
-import asyncio
 import secrets
 import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from functools import cache, partial
 from importlib import import_module
@@ -19,9 +18,11 @@ import msgspec
 
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.matches.bomb.experiment import MAX_FRAMES, read_request
-from jevplayer_fsm.matches.coach import match as coach
-from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
-from jevplayer_fsm.player.match import Assignment, Match, StopRequest
+from jevplayer_fsm.matches.coach import local
+from jevplayer_fsm.matches.coach.match import CoachMatch
+from jevplayer_fsm.matches.survival.match import SurvivalMatch
+from jevplayer_fsm.matches.survival.plan import Factories, Plan
+from jevplayer_fsm.player.match import Assignment, Match
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.protocols.chat import ChatModel
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
@@ -80,7 +81,7 @@ def survival_match(
     """The payload for `configure_for_experiment`. Does no I/O; raises `InputError`."""
     session_id = session_id or str(uuid4())
     provider = provider_name(player.settings, provider)
-    cast = Factories(
+    factories = Factories(
         world=load_plugin("world", world),
         provider=load_plugin("provider", provider),
         standby=HeuristicProvider,
@@ -100,32 +101,7 @@ def survival_match(
         },
         provenance=provenance or {},
     )
-    return SurvivalMatch(player, assignment, plan, cast)
-
-
-async def play_match(
-    match: SurvivalMatch, *, stop: Callable[[], Awaitable[str]] = asyncio.Future
-) -> Mapping[str, Any]:
-    """Play an autonomous match to its end and return its summary. Raises if it cannot begin.
-
-    `stop` waits for a reason to end it early. It is asked only once the match has begun, since an
-    idle player would drop the request.
-    """
-    player = match.player
-
-    async def obey() -> None:
-        player.stop(StopRequest(reason=await stop()))
-
-    obeying = asyncio.create_task(obey())
-    try:
-        await player.complete("configure_for_experiment", match)
-    finally:
-        try:
-            await player.finished()
-        finally:
-            obeying.cancel()
-    assert player.last_run is not None
-    return player.last_run
+    return SurvivalMatch(player, assignment, plan, factories)
 
 
 def preload(settings: Settings) -> None:
@@ -144,12 +120,12 @@ def bomb_match(player: Player, request: Mapping[str, Any], folder: Path) -> Matc
 
 def coach_match(player: Player, assignment: Assignment) -> Match:
     """The Expert's seat in a survival match. Does no I/O; raises `InputError`."""
-    return coach.CoachMatch(player, assignment, partial(_chat_model, player.settings))
+    return CoachMatch(player, assignment, partial(_chat_model, player.settings))
 
 
-def coaching(match: Match) -> AbstractAsyncContextManager[None]:
+def coaching(player: Player, match: Match) -> AbstractAsyncContextManager[None]:
     """Give the survival match that is played inside this block a coach. Raises `InputError`."""
-    return coach.coaching(match, partial(_chat_model, match.settings))
+    return local.coaching(player, match, partial(_chat_model, match.settings))
 
 
 def capabilities(settings: Settings, name: str) -> dict[str, Any]:

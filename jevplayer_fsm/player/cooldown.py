@@ -1,11 +1,16 @@
-"""When a model may be called again after it has failed."""
+"""How long a model is left alone after it has failed."""
 
-import math
+import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from jevplayer_fsm.charts.machines import Event
-from jevplayer_fsm.errors import ProviderRefused, SpendCapReached
+from jevplayer_fsm.errors import (
+    InvalidAnswer,
+    ProviderRefused,
+    ProviderUnavailable,
+    SpendCapReached,
+)
 from jevplayer_fsm.player.work import failure
 
 FIRST_REST_SECONDS = 1.0
@@ -23,26 +28,24 @@ class Cooldown:
         self._clock = clock
         self._wall_clock = wall_clock
         self._next_rest = FIRST_REST_SECONDS
-        self._until = self._wall_until = -math.inf
-
-    @property
-    def is_over(self) -> bool:
-        return self.seconds_left <= 0
+        self._ends = self._wall_ends = 0.0
 
     @property
     def seconds_left(self) -> float:
-        """Infinite once the model is retired."""
-        return max(self._until - self._clock(), self._wall_until - self._wall_clock(), 0.0)
+        return max(self._ends - self._clock(), self._wall_ends - self._wall_clock(), 0.0)
 
-    def rest(self, reason: str, retry_after: float = 0.0) -> None:
-        self.reason = reason
-        self._until = max(self._until, self._clock() + self._next_rest)
-        self._wall_until = self._wall_clock() + retry_after
+    def begin(self, error: object = None) -> None:
+        """Each is twice as long as the one before, until a call succeeds."""
+        retry_after = error.retry_after if isinstance(error, ProviderUnavailable) else 0.0
+        self._ends = max(self._ends, self._clock() + self._next_rest)
+        self._wall_ends = self._wall_clock() + retry_after
         self._next_rest = min(self._next_rest * 2, LONGEST_REST_SECONDS)
 
-    def retire(self, reason: str) -> None:
-        self.reason = reason
-        self._until = math.inf
+    async def wait(self, until: Callable[[float], Awaitable[None]]) -> None:
+        """`until` waits for a time on the match's clock."""
+        if (asked := self._wall_ends - self._wall_clock()) > 0:
+            await asyncio.sleep(asked)
+        await until(self._ends)
 
     def succeed(self) -> None:
         self.reason = None
@@ -55,4 +58,6 @@ def provider_fault(error: Exception) -> Event:
         return failure("spend_cap_reached", error)
     if isinstance(error, ProviderRefused):
         return failure("provider_refused", error)
+    if isinstance(error, InvalidAnswer):
+        return failure("answer_invalid", error)
     return failure("provider_failed", error)

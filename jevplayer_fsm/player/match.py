@@ -6,22 +6,22 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct, field
 
 from jevplayer_fsm.charts.machines import Event
+from jevplayer_fsm.meter import Meter
 from jevplayer_fsm.player.cooldown import Cooldown
 from jevplayer_fsm.player.inbox import Inbox, Mail
+from jevplayer_fsm.player.parts import Coaching, Controls
+from jevplayer_fsm.player.port import Port
 from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.player.tally import Tally
 from jevplayer_fsm.player.work import WIND_DOWN_SECONDS, failure
 from jevplayer_fsm.records.formats import Entry, Footer, Step
 from jevplayer_fsm.records.recorder import Recorder
 from jevplayer_fsm.spend import Spend
-
-if TYPE_CHECKING:
-    from jevplayer_fsm.player.player import Player
 
 VERSION = version("jevplayer-fsm")
 
@@ -55,8 +55,10 @@ class Match(ABC):
     """
 
     reflects_with_model = False
+    awaits_mail = False
+    """A pass waits in `pulling_messages` until `mail_due` returns."""
 
-    def __init__(self, player: "Player", assignment: Assignment) -> None:
+    def __init__(self, player: Port, assignment: Assignment) -> None:
         self.player = player
         self.assignment = assignment
         self.settings = settings = player.settings
@@ -69,6 +71,9 @@ class Match(ABC):
         self.tally = Tally()
         self.spend = Spend(settings.spend_cap_usd)
         self.cooldown = Cooldown(self.now)
+        self.meter = Meter()
+        self.controls = Controls()
+        self.coach: Coaching | None = None
         self.stop_request: StopRequest | None = None
         self.crash: Exception | None = None
         self.failed_passes = 0
@@ -86,6 +91,9 @@ class Match(ABC):
     async def observe(self) -> Event:
         """Return `observed`, or `game_over` to end the pass without a step."""
 
+    async def mail_due(self) -> None:
+        return None
+
     @abstractmethod
     def hear(self, mail: Mail) -> None:
         """Keep the mail until a step has used it: this pass may yet be cancelled."""
@@ -95,7 +103,7 @@ class Match(ABC):
 
     @abstractmethod
     async def decide(self) -> Event:
-        """Fire the event that says who decided. Return `action_chosen` or `answer_dropped`."""
+        """Fire the verdict, and follow the mode. Return `action_chosen` or `answer_dropped`."""
 
     @abstractmethod
     def perform(self) -> Callable[[], Awaitable[None]] | None:
@@ -115,16 +123,17 @@ class Match(ABC):
         """Called once, even if `open` failed, was cancelled or never began."""
         return None
 
-    # For a match with a body that keeps moving
+    def may_call(self) -> bool:
+        """Ask the charts whether the model is to be called."""
+        return not self.player.is_held and self.player.fire("call_wanted")[0].taken
 
-    def release_controls(self) -> None:
-        return None
+    # For a match with a body that keeps moving
 
     def halt(self) -> None:
         """Stop acting for good."""
         for task in self._tasks:
             task.cancel()
-        self.release_controls()
+        self.controls.release()
 
     async def halted(self) -> None:
         if self._tasks:
@@ -154,6 +163,10 @@ class Match(ABC):
     def now(self) -> float:
         """The clock of cool-downs, in seconds."""
         return self.elapsed_seconds
+
+    async def until_time(self, seconds: float) -> None:
+        """Wait until `now` gives this."""
+        await asyncio.sleep(seconds - self.now())
 
     # The record
 
@@ -204,7 +217,7 @@ class Match(ABC):
             "world": self.assignment.world,
             "provider": self.assignment.provider,
             "ended_by": self.stop_request.reason if self.stop_request else "crash",
-            "mode": self.player.machines.mode,
+            "mode": self.player.state_of("modes"),
             "elapsed_seconds": self.elapsed_seconds,
             "steps": self.tally.steps,
             "decisions": dict(self.tally.decisions),
@@ -212,9 +225,12 @@ class Match(ABC):
             "calls": self.spend.calls,
             "input_tokens": self.spend.input_tokens,
             "spend_usd": self.spend.usd,
+            "spend_held_usd": self.spend.held_usd,
             "spend_cap_usd": self.spend.cap_usd,
             "provider_fault": self.cooldown.reason,
             "provider_faults": dict(self.tally.provider_faults),
+            "invalid_answers": self.tally.invalid_answers,
+            "models": dict(self.tally.models),
             "latency_ms": {"p50": self.tally.latency_ms(50), "p95": self.tally.latency_ms(95)},
         }
 

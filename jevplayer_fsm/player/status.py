@@ -1,4 +1,4 @@
-"""All that the HUDs show, and that `get_status` returns."""
+"""All that the HUDs show, that `get_status` returns, and that a package's guard is given."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,6 +14,8 @@ class Status(Struct, kw_only=True):
     name: str
     state: str
     mode: str
+    states: Mapping[str, str] = field(default_factory=dict)
+    """The state of every machine, by its name."""
 
     # Any match
     session_id: str | None = None

@@ -13,6 +13,10 @@ class Tally:
         self.decisions = {"model": 0, "gate": 0, "fallback": 0, "only_option": 0}
         self.provider_faults: Counter[str] = Counter()
         """By the name of the event."""
+        self.invalid_answers = 0
+        """Replies that named no option."""
+        self.models: Counter[str] = Counter()
+        """The answers of each, by the name that its server gave."""
         self.last = Step()
         self._latencies: deque[float] = deque(maxlen=ROLLING_CALLS)
 
@@ -21,6 +25,8 @@ class Tally:
         if step.decided_by:
             self.decisions[step.decided_by] += 1
             self.last = step
+        if step.model:
+            self.models[step.model] += 1
         if step.latency_ms is not None:
             self._latencies.append(step.latency_ms)
 

@@ -114,6 +114,8 @@ class Traits(Struct, frozen=True, kw_only=True):
     milestones: Sequence[str]
     """In the order in which they are usually met."""
     legend: Mapping[str, Tile]
+    watch_pacing: bool = False
+    """Whether a minute of effort with no new place and no gain counts as being stuck."""
 
 
 class Owner(Protocol):
@@ -183,6 +185,10 @@ class World(Protocol):
 
     def unstick(self) -> Skill:
         """Forget the route and the target, and step aside."""
+
+    def move_on(self) -> Skill:
+        """Give up this place for another. Called when the bot is found to be pacing."""
+        return self.unstick()
 
     def release(self) -> None:
         """Let go of every control at once. Called whenever a skill ends or is cancelled."""

@@ -8,7 +8,9 @@ _ROUTINE = frozenset(
     {
         *("engine_started", "configure_for_experiment", "world_opened"),
         *("forward_pass", "observed", "messages_pulled", "input_prepared", "model_chose"),
-        *("action_performed", "situation_changed"),
+        *("call_wanted", "action_performed", "situation_changed"),
+        *("rest_ordered", "retirement_ordered", "model_rested", "reports_ready", "coach_rested"),
+        *("body_joined", "body_died", "body_disconnected", "play_halted"),
         *("reflected", "halted", "engine_stopped", "uploaded", "match_ended", "reset"),
     }
 )

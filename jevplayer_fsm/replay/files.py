@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from jevplayer_fsm.charts.schema import Charts
+from jevplayer_fsm.charts.schema import ChartSet
 from jevplayer_fsm.documents import read_yaml
 from jevplayer_fsm.player.vocabulary import shipped_charts
 from jevplayer_fsm.records.formats import EVENTS_FILE, FOOTER_FILE, STEPS_FILE
 from jevplayer_fsm.records.reader import Run
-from jevplayer_fsm.replay.bench import Outcome
+from jevplayer_fsm.replay.dry_run import Outcome
 from jevplayer_fsm.replay.log import replay_log
 from jevplayer_fsm.replay.scenario import replay_scenario
 
@@ -19,7 +19,7 @@ def run_at(path: Path) -> Run | None:
     return Run(path) if path.is_dir() else None
 
 
-def replay_path(path: Path, charts: Charts | None = None) -> Outcome:
+def replay_path(path: Path, charts: ChartSet | None = None) -> Outcome:
     if run := run_at(path):
         return replay_log(run, charts)
     return replay_scenario(read_yaml(path), charts or shipped_charts(), name=path)

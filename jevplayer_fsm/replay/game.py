@@ -6,7 +6,7 @@ at which the owner cut in. A moment is a tick and a count of the things that had
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,24 +16,31 @@ import msgspec
 from msgspec import Struct
 
 from jevplayer_fsm.charts.machines import Record
+from jevplayer_fsm.charts.schema import ChartSet
 from jevplayer_fsm.errors import RecordError
 from jevplayer_fsm.matches import build
-from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
+from jevplayer_fsm.matches.survival.match import SurvivalMatch
+from jevplayer_fsm.matches.survival.plan import Factories, Plan
 from jevplayer_fsm.player.match import Assignment, StopRequest
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.vocabulary import SIGHTINGS, shipped_charts
 from jevplayer_fsm.protocols.provider import Answer, Provider, Question
-from jevplayer_fsm.protocols.world import World, WorldContext
+from jevplayer_fsm.protocols.world import Option, World, WorldContext
 from jevplayer_fsm.records.formats import Entry, Step
 from jevplayer_fsm.records.reader import Run
-from jevplayer_fsm.replay.bench import Difference
+from jevplayer_fsm.replay.dry_run import Difference
 from jevplayer_fsm.replay.log import Opening, read_details, read_opening, recorded_charts
 from jevplayer_fsm.settings import Settings
 
 _INTERRUPTIONS = ("kill", "resume", "reflection")
+_MAIL = ("message", "send_feedback")
 _ENDINGS = ("stop", "reset", "crashed")
 # A driven player's game can end in the middle of a pass or after it, which changes nothing.
-_LANDMARKS = frozenset({*SIGHTINGS, "action_chosen"} - {"game_over"})
+_LANDMARKS = frozenset(
+    {
+        *("action_chosen", "skill_succeeded", "skill_failed", "situation_changed", "danger"),
+        *("danger_passed", "stuck", "loop_detected", "death", "body_lost", "body_returned"),
+    }
+)
 _COMPARED_DETAILS = ("action", "reflex", "reason", "cause", "milestone")
 
 _Facts = dict[str, Any]
@@ -68,18 +75,20 @@ async def play_again(run: Run, world: Callable[[WorldContext], World] | None = N
     opening = read_opening(run)
     plan, shaping = _terms(run, opening)
     story, steps = list(_story(run)), _decisions(run)
-    cues = _cues(story)
+    charts = recorded_charts(run, opening)
+    cues = _cues(story, charts.own_events)
     last_tick = cues[-1].moment[0]
     with TemporaryDirectory(prefix="jevplayer-") as scratch:
         settings = Settings(
-            **msgspec.structs.asdict(shaping), statecharts=_charts_folder(run, opening, scratch)
+            **msgspec.structs.asdict(shaping), statecharts=_charts_folder(charts, scratch)
         )
         player = Player(settings)
         provider = _Prompter(player, steps)
-        cast = Factories(
+        factories = Factories(
             world=world or build.load_plugin("world", opening.world),
             provider=lambda _: provider,
             standby=lambda _: provider,
+            selector=_most_probable,
         )
         assignment = Assignment(
             session_id="replay",
@@ -90,9 +99,9 @@ async def play_again(run: Run, world: Callable[[WorldContext], World] | None = N
         )
         limit = min(plan.max_steps or last_tick + 1, last_tick + 1)
         plan = msgspec.structs.replace(plan, speed=0, max_steps=limit)
-        match = SurvivalMatch(player, assignment, plan, cast)
-        player.machines.listeners.append(_Director(match, cues).follow)
-        summary = await build.play_match(match)
+        match = SurvivalMatch(player, assignment, plan, factories)
+        player.machines.listeners.append(_Director(player, match, cues).follow)
+        summary = await player.play(match)
         again = Run(assignment.folder)
         return Rematch(
             ticks=summary["steps"],
@@ -119,13 +128,15 @@ def _terms(run: Run, opening: Opening) -> tuple[Plan, _Shaping]:
     return plan, shaping
 
 
-def _charts_folder(run: Run, opening: Opening, scratch: str) -> Path | None:
-    charts = recorded_charts(run, opening)
-    if charts == shipped_charts():
-        return None
+def _charts_folder(charts: ChartSet, scratch: str) -> Path:
     for chart in charts:
         Path(scratch, f"{chart.name}.yaml").write_bytes(msgspec.yaml.encode(chart))
     return Path(scratch)
+
+
+def _most_probable(menu: Sequence[Option], probabilities: Mapping[str, float]) -> Option:
+    """So the action that was taken is played again in any mode."""
+    return max(menu, key=lambda option: probabilities.get(option.name, 0))
 
 
 class _Prompter(Provider):
@@ -153,7 +164,8 @@ class _Prompter(Provider):
 class _Director:
     """Fires the owner's events at the moments at which they came."""
 
-    def __init__(self, match: SurvivalMatch, cues: list[_Cue]) -> None:
+    def __init__(self, player: Player, match: SurvivalMatch, cues: list[_Cue]) -> None:
+        self._player = player
         self._match = match
         self._cues = deque(cues)
         self._landmarks = 0
@@ -175,12 +187,14 @@ class _Director:
             await asyncio.sleep(0)  # as the tick does, so the two take turns
 
     def _give_cues(self) -> None:
-        player = self._match.player
+        player, match = self._player, self._match
         while self._cues and (
-            self._cues[0].moment <= (self._match.ticks, self._landmarks)
-            or player.machines.mode == "DISABLED"  # the game stands still, so no moment is to come
+            self._cues[0].moment <= (match.ticks, self._landmarks)
+            or (
+                player.is_held and not match.ticker.is_due()
+            )  # it stands still: no moment is to come
         ):
-            player.fire(self._cues.popleft().event, reason="replayed")
+            player.fire(self._cues.popleft().event, reason="replayed", text="")
 
 
 def _story(run: Run) -> Iterator[Entry]:
@@ -198,11 +212,12 @@ def _story(run: Run) -> Iterator[Entry]:
                 return
 
 
-def _cues(story: list[Entry]) -> list[_Cue]:
+def _cues(story: list[Entry], own_events: Collection[str]) -> list[_Cue]:
     cues, landmarks = [], 0
     for entry in story:
         landmarks += entry.type in _LANDMARKS
-        if entry.type in _INTERRUPTIONS:
+        has_moved = entry.type in _MAIL and entry.details["source"] != entry.details["dest"]
+        if has_moved or entry.type in _INTERRUPTIONS or entry.type in own_events:
             cues.append(_Cue((entry.tick, landmarks), entry.type))
     # A game that ended by itself is given the chance to do so again.
     has_ended = any(entry.type == "game_over" for entry in story[-2:])

@@ -1,29 +1,29 @@
 """Feeds the events of a stored run to fresh machines, and compares each with what was recorded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct, field
 
 from jevplayer_fsm.charts.loader import check_names
-from jevplayer_fsm.charts.schema import Chart, Charts, Vocabulary
+from jevplayer_fsm.charts.machines import Record
+from jevplayer_fsm.charts.schema import MAIN, Chart, ChartSet, Vocabulary
 from jevplayer_fsm.errors import ChartError, RecordError
 from jevplayer_fsm.records.formats import EVENTS_FILE, Entry
 from jevplayer_fsm.records.reader import Run
-from jevplayer_fsm.replay.bench import Bench, Difference, Outcome, describe
+from jevplayer_fsm.replay.dry_run import Difference, DryRun, Outcome, describe
+from jevplayer_fsm.text import unknown
 
 _Details = TypeVar("_Details")
-_MachineName = Literal["lifecycle", "modes"]
-_OWN_NAMES = {name: name for name in Charts._fields}
 
 
 class Opening(Struct):
     """The details of `engine_started`, a run's first line."""
 
-    charts: dict[_MachineName, Chart]
-    states: dict[_MachineName, str]
+    charts: dict[str, Chart]
+    states: dict[str, str]
     version: str = ""
     world: str = ""
     role: str = "defuser"
@@ -39,7 +39,7 @@ class _World(Struct):
 
 class _Fired(Struct):
     number: int
-    machine: _MachineName
+    machine: str
     source: str
     dest: str
     taken: bool
@@ -60,66 +60,81 @@ def read_details(run: Run, entry: Entry, kind: type[_Details]) -> _Details:
         raise RecordError(f"{run.folder / EVENTS_FILE}: {entry.type}: {error}.") from None
 
 
-def recorded_charts(run: Run, opening: Opening) -> Charts:
+def recorded_charts(run: Run, opening: Opening) -> ChartSet:
     try:
-        if {name: chart.name for name, chart in opening.charts.items()} != _OWN_NAMES:
+        names = {name for name, chart in opening.charts.items() if chart.name == name}
+        if names != {*MAIN, *opening.charts} or names != opening.states.keys():
             raise ChartError("one is missing.")
-        charts = Charts(opening.charts["modes"], opening.charts["lifecycle"])
+        charts = ChartSet.of(opening.charts.values())
         check_names(charts, Vocabulary.used_by(charts))
     except ChartError as error:
         raise RecordError(f"{run.folder / EVENTS_FILE}: the recorded charts: {error}") from None
     return charts
 
 
-def replay_log(run: Run, charts: Charts | None = None) -> Outcome:
+def replay_log(run: Run, charts: ChartSet | None = None) -> Outcome:
     """Guards answer as they did. `charts` takes the place of those that the run recorded."""
     opening = read_opening(run)
-    bench = Bench(charts or recorded_charts(run, opening))
-    bench.place(opening.states.values())
+    charts = charts or recorded_charts(run, opening)
+    # A run without the small charts has none of their events.
+    dry_run = DryRun(charts, fills_in="model" not in opening.charts)
+    logged = {name: state for name, state in opening.states.items() if name in charts.by_name}
+    dry_run.place(charts.by_name[name].label(state) for name, state in logged.items())
     # For a guard that other charts ask where the recorded ones did not.
-    bench.seat = {
+    dry_run.seat = {
         "has_body": opening.role == "defuser",
         "is_autonomous": bool(opening.instance.get("autonomous")),
         "reflects_with_model": opening.world == "bomb",
     }
-    logged = dict(opening.states)
-    events = _events(run, bench)
+    events = _events(run, dry_run)
     for entry, lines in events:
-        before = bench.states
-        bench.pinned = {name: seen for line in lines for name, seen in line.guards.items()}
-        took = [record.machine for record in bench.fire(entry.type) if record.taken]
-        logged_took = [line.machine for line in lines if line.taken]
-        logged_before = _states(logged | {line.machine: line.source for line in lines})
+        if strangers := {line.machine for line in lines} - opening.charts.keys():
+            problem = unknown("machine", min(strangers), opening.charts)
+            raise RecordError(f"{run.folder / EVENTS_FILE}: {entry.type}: {problem}")
+        before = dry_run.machine_states
+        dry_run.pinned = {name: seen for line in lines for name, seen in line.guards.items()}
+        took = [record for record in dry_run.fire(entry.type) if record.taken]
+        after, was_taken = dry_run.machine_states, any(line.taken for line in lines)
+        logged_before = logged | {line.machine: line.source for line in lines}
         logged |= {line.machine: line.dest for line in lines}
 
-        if logged_before != before:
-            expected, actual = (f"to begin in {describe(it)}" for it in (logged_before, before))
-        elif _states(logged) == bench.states and bool(logged_took) == bool(took):
+        if not logged_before.items() <= before.items():
+            expected = f"to begin in {_tell(logged_before, before)}"
+            actual = f"to begin in {_tell(before, logged_before)}"
+        elif logged.items() <= after.items() and was_taken == bool(took):
             continue
-        elif _is_half_written(lines, took, bench) and next(events, None) is None:
+        elif _is_half_written(lines, took) and next(events, None) is None:
             break
         else:
-            expected = describe(_states(logged), refused=not logged_took)
-            actual = describe(bench.states, refused=not took)
+            expected = _tell(logged, after, refused=not was_taken)
+            actual = _tell(after, logged, refused=not took)
         place = f"event {lines[0].number} of {run.folder}, tick {entry.tick}"
-        event = f"{entry.type}, in {describe(before)}"
-        bench.outcome.difference = Difference(place, event, expected, actual)
+        event = f"{entry.type}, in {_tell(before, before)}"
+        dry_run.outcome.difference = Difference(place, event, expected, actual)
         break
-    return bench.outcome
+    return dry_run.outcome
 
 
-def _states(by_machine: dict[_MachineName, str]) -> tuple[str, str]:
-    return by_machine.get("lifecycle", "?"), by_machine.get("modes", "?")
+def _tell(states: Mapping[str, str], others: Mapping[str, str], *, refused: bool = False) -> str:
+    """The state and the mode, and those of the small machines that differ from the others."""
+    small = [
+        f"{name}_{state}"
+        for name, state in states.items()
+        if name not in MAIN and others.get(name, state) != state
+    ]
+    main = states.get("lifecycle", "?"), states.get("modes", "?")
+    return describe([*main, *small], refused=refused)
 
 
-def _is_half_written(lines: list[_Fired], took: list[str], bench: Bench) -> bool:
-    """A crash can fall between the two lines of an event that moved both machines."""
+def _is_half_written(lines: list[_Fired], took: list[Record]) -> bool:
+    """A crash can fall between the lines of an event that moved several machines."""
     logged = [(line.machine, line.dest, line.taken) for line in lines]
-    return len(took) == 2 and logged == [("modes", bench.states[1], True)]
+    made = [(record.machine, record.dest, True) for record in took]
+    return len(logged) < len(made) and logged == made[: len(logged)]
 
 
-def _events(run: Run, bench: Bench) -> Iterator[tuple[Entry, list[_Fired]]]:
-    """Each fired event with its one or two lines. The bench's clock is kept at the event's time."""
+def _events(run: Run, dry_run: DryRun) -> Iterator[tuple[Entry, list[_Fired]]]:
+    """Each fired event with its lines. The dry run's clock is kept at the event's time."""
     ticks_per_second = 0
 
     def fired() -> Iterator[tuple[Entry, _Fired]]:
@@ -133,5 +148,6 @@ def _events(run: Run, bench: Bench) -> Iterator[tuple[Entry, list[_Fired]]]:
     for _, group in groupby(fired(), key=lambda pair: (pair[1].number, pair[0].type)):
         entries, lines = zip(*group, strict=True)
         entry = entries[0]
-        bench.seconds = entry.tick / ticks_per_second if ticks_per_second else entry.elapsed_seconds
+        seconds = entry.tick / ticks_per_second if ticks_per_second else entry.elapsed_seconds
+        dry_run.pass_time(seconds)
         yield entry, list(lines)

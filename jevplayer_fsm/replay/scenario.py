@@ -6,11 +6,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from jevplayer_fsm.charts.schema import Charts
+from jevplayer_fsm.charts.schema import IN_STATE, ChartSet
 from jevplayer_fsm.documents import convert
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.player.vocabulary import VOCABULARY
-from jevplayer_fsm.replay.bench import Bench, Difference, Outcome, describe
+from jevplayer_fsm.replay.dry_run import Difference, DryRun, Outcome, describe
 from jevplayer_fsm.text import unknown
 
 MAX_JUMPS = 1000
@@ -19,7 +19,7 @@ _Names = str | tuple[str, ...]
 _Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 
 
-class Step(Struct, frozen=True, forbid_unknown_fields=True):
+class ScenarioStep(Struct, frozen=True, forbid_unknown_fields=True):
     """Its parts take effect in this order."""
 
     from_each: _Names = ()
@@ -33,36 +33,41 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Scenario(Struct, frozen=True, forbid_unknown_fields=True):
-    steps: Annotated[tuple[Step | str, ...], Meta(min_length=1)]
+    steps: Annotated[tuple[ScenarioStep | str, ...], Meta(min_length=1)]
     description: str = ""
     start: _Names = ()
     guards: dict[str, bool | None] = field(default_factory=dict)
     format_version: int = 1
 
 
-_KEYS = frozenset(Step.__struct_fields__ + Scenario.__struct_fields__)
+_KEYS = frozenset(ScenarioStep.__struct_fields__ + Scenario.__struct_fields__)
 
 
-def replay_scenario(document: object, charts: Charts, *, name: Path | str) -> Outcome:
+def replay_scenario(document: object, charts: ChartSet, *, name: Path | str) -> Outcome:
     """`document` is parsed YAML. Raises `InputError` for a mistake in it, before any event."""
     try:
         scenario = _read(document)
-        steps = [Step(fire=step) if isinstance(step, str) else step for step in scenario.steps]
+        steps = [
+            ScenarioStep(fire=step) if isinstance(step, str) else step for step in scenario.steps
+        ]
         for mistake in _mistakes(scenario, steps, charts):
             raise InputError(mistake)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
-    bench = Bench(charts)
-    bench.place(_all(scenario.start))
-    _pin(bench, scenario.guards)
+    run = DryRun(charts, fills_in=True)
+    run.place(_all(scenario.start))
+    _pin(run, scenario.guards)
+    seconds = 0.0
     for index, step in enumerate(steps):
         for state in _all(step.from_each) or [None]:
-            bench.place([state] if state else [])
-            for difference in _differences(step, bench, f"{name}, steps[{index}]"):
-                bench.outcome.difference = difference
-                return bench.outcome
-    return bench.outcome
+            run.place([state] if state else [])
+            _pin(run, step.guards)
+            run.pass_time(seconds := seconds + step.wait)
+            for difference in _differences(step, run, f"{name}, steps[{index}]"):
+                run.outcome.difference = difference
+                return run.outcome
+    return run.outcome
 
 
 def _read(document: object) -> Scenario:
@@ -76,37 +81,37 @@ def _read(document: object) -> Scenario:
     return convert(document, Scenario, keys=_KEYS)
 
 
-def _differences(step: Step, bench: Bench, place: str) -> Iterator[Difference]:
-    _pin(bench, step.guards)
-    bench.seconds += step.wait
+def _differences(step: ScenarioStep, run: DryRun, place: str) -> Iterator[Difference]:
     event, actions = "none", []
     for name in _all(step.fire):
-        event = f"{name}, in {describe(bench.states)}"
-        refused = not bench.fire(name, retry_after=step.retry_after)[0].taken
-        actions += bench.actions
+        event = f"{name}, in {describe(run.states)}"
+        refused = not run.fire(name, retry_after=step.retry_after)[0].taken
+        actions += run.actions
         if refused != step.refused:
             expected = (
                 "a refusal" if step.refused else describe(_all(step.expect)) or "a transition"
             )
-            yield Difference(place, event, expected, describe(bench.states, refused=refused))
-    if not set(_all(step.expect)) <= set(bench.states):
-        yield Difference(place, event, describe(_all(step.expect)), describe(bench.states))
+            yield Difference(place, event, expected, describe(run.states, refused=refused))
+    if missed := set(_all(step.expect)).difference(run.labels.values()):
+        small = (run.labels[run.charts.places[label][0]] for label in sorted(missed))
+        actual = describe(dict.fromkeys((*run.states, *small)))
+        yield Difference(place, event, describe(_all(step.expect)), actual)
     if step.actions is not None and list(_all(step.actions)) != actions:
         expected, actual = (f"actions [{', '.join(it)}]" for it in (_all(step.actions), actions))
         yield Difference(place, event, expected, actual)
 
 
-def _pin(bench: Bench, guards: dict[str, bool | None]) -> None:
-    merged = {**bench.pinned, **guards}
-    bench.pinned = {name: value for name, value in merged.items() if value is not None}
+def _pin(run: DryRun, guards: dict[str, bool | None]) -> None:
+    merged = {**run.pinned, **guards}
+    run.pinned = {name: value for name, value in merged.items() if value is not None}
 
 
-def _mistakes(scenario: Scenario, steps: list[Step], charts: Charts) -> Iterator[str]:
-    states = charts.lifecycle.state_names + charts.modes.state_names
+def _mistakes(scenario: Scenario, steps: list[ScenarioStep], charts: ChartSet) -> Iterator[str]:
+    named_guards = {it for chart in charts for it in chart.guards if not it.startswith(IN_STATE)}
     known = {
-        "state": frozenset(states),
-        "event": VOCABULARY.events,
-        "guard": VOCABULARY.guards,
+        "state": frozenset(charts.places),
+        "event": VOCABULARY.events | charts.own_events,
+        "guard": VOCABULARY.guards | named_guards,
         "action": VOCABULARY.actions,
     }
 
@@ -117,7 +122,7 @@ def _mistakes(scenario: Scenario, steps: list[Step], charts: Charts) -> Iterator
     def one_each(place: str, names: _Names) -> Iterator[str]:
         yield from strangers(place, "state", names)
         for chart in charts:
-            if len(set(_all(names)) & set(chart.state_names)) > 1:
+            if len(set(_all(names)) & set(map(chart.label, chart.state_names))) > 1:
                 yield f"{place}: name at most one state of the {chart.name} chart."
 
     yield from one_each("start", scenario.start)

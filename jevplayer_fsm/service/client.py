@@ -127,6 +127,10 @@ class RemotePlayer:
     async def resume(self) -> None:
         await self.send("resume")
 
+    async def fire(self, event: str) -> None:
+        """An event that the player's own charts declare."""
+        await self.send("fire", {"event": event})
+
     async def _ask(self, command: str, kind: type[T]) -> T:
         try:
             return msgspec.convert(await self.send(command), kind)

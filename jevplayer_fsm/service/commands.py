@@ -44,6 +44,10 @@ class _Reflection(_Feedback):
     message: str = ""
 
 
+class _Fire(Struct):
+    event: str
+
+
 class _Stop(Struct):
     hard_crash: bool = False
     bomb_state: dict[str, Any] | None = None
@@ -93,6 +97,7 @@ class Commands:
                 self.reset,
                 self.kill,
                 self.resume,
+                self.fire,
                 self.get_status,
                 self.get_picture,
                 self.get_charts,
@@ -160,7 +165,7 @@ class Commands:
 
     async def get_charts(self, body: memoryview) -> object:
         read_request(body)
-        return self._player.machines.charts._asdict()
+        return self._player.machines.charts.main._asdict()
 
     async def stop(self, body: memoryview) -> dict[str, str]:
         asked = fit(read_request(body), _Stop)
@@ -184,6 +189,10 @@ class Commands:
     async def resume(self, body: memoryview) -> dict[str, str]:
         read_request(body)
         self._player.request("resume", by=BY)
+        return self._states()
+
+    async def fire(self, body: memoryview) -> dict[str, str]:
+        self._player.fire_own(fit(read_request(body), _Fire).event, by=BY)
         return self._states()
 
     async def _see_through(self, event: str, payload: object = None, **details: object) -> None:

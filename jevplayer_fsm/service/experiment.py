@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.matches import build
-from jevplayer_fsm.matches.survival.match import Plan
+from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.player.match import Assignment, Match
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.service.wire import fit

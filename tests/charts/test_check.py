@@ -1,11 +1,11 @@
 import pytest
 
 from jevplayer_fsm import Settings
-from jevplayer_fsm.charts.check import KILL, ONWARD, RESUME, STILL, STOP, UPLOAD
-from jevplayer_fsm.charts.loader import load_charts
+from jevplayer_fsm.charts.check import check
+from jevplayer_fsm.charts.promises import KILL, ONWARD, RESUME, STILL, STOP, UPLOAD
 from jevplayer_fsm.errors import ChartError
 from jevplayer_fsm.player.player import Player
-from jevplayer_fsm.player.vocabulary import VOCABULARY, check_charts, shipped_charts
+from jevplayer_fsm.player.vocabulary import DESCRIPTIONS, load_charts
 from jevplayer_fsm.testing import assert_replays
 from tests.charts.editing import edited
 
@@ -13,18 +13,18 @@ BEGIN = "configure_for_experiment"
 
 
 def verdict_on(path):
-    return check_charts(load_charts(VOCABULARY, path))
+    return check(load_charts(path), DESCRIPTIONS)
 
 
 def test_the_shipped_charts_keep_every_promise_and_use_every_line():
-    verdict = check_charts(shipped_charts())
-    assert (verdict.breaches, verdict.dead_lines) == ([], [])
+    verdict = verdict_on(None)
+    assert (verdict.counterexamples, verdict.dead_lines) == ([], [])
 
 
-BREACHES = {
+BROKEN = {
     "kill forgets a mode": (
         ("modes", 'kill, source: "*"', "kill, source: [goal, fallback, DISABLED]"),
-        (KILL, f"{BEGIN} configured danger kill"),
+        (KILL, f"{BEGIN} body_joined configured danger kill"),
     ),
     "kill has a guard on the other machine": (
         ("modes", "dest: DISABLED", "dest: DISABLED, unless: [in_uploading]"),
@@ -32,7 +32,7 @@ BREACHES = {
     ),
     "a reflex lifts DISABLED": (
         ("modes", "danger, source: *enabled", 'danger, source: "*"'),
-        (RESUME, f"{BEGIN} kill configured danger"),
+        (RESUME, f"{BEGIN} kill body_joined configured danger"),
     ),
     "resume needs the model": (
         ("modes", "DISABLED, dest: fallback", "DISABLED, dest: null"),
@@ -40,7 +40,7 @@ BREACHES = {
     ),
     "DISABLED keeps the controls": (
         ("modes", "on_enter: [release_controls]", "on_enter: []"),
-        (STILL, f"{BEGIN} configured danger kill"),
+        (STILL, f"{BEGIN} body_joined configured danger kill"),
     ),
     "a reflection outlives the kill": (
         (
@@ -56,7 +56,7 @@ BREACHES = {
     ),
     "play goes on after a stop": (
         ("lifecycle", "[halt_play, await_halt]", "[await_halt]"),
-        (STOP, f"{BEGIN} configured stop"),
+        (STOP, f"{BEGIN} body_joined configured stop"),
     ),
     "the record is left open": (
         ("lifecycle", "[close_record]", "[]"),
@@ -82,31 +82,46 @@ BREACHES = {
         ("lifecycle", "dest: null, after: [take_turn]", "dest: null"),
         (ONWARD, f"{BEGIN} kill configured forward_pass resume"),
     ),
+    "the coach is not silenced": (
+        ("coach", "kill, source: *coaching", "kill, source: resting"),
+        (STILL, f"{BEGIN} body_joined configured forward_pass reports_ready kill forward_pass"),
+    ),
+    "the coach outlives the match": (
+        ("coach", "source: [listening, advising, resting, si", "source: [listening, resting, si"),
+        (STOP, f"{BEGIN} body_joined configured forward_pass reports_ready stop"),
+    ),
+    "a body is never seen to return": (
+        ("body", "source: [not_joined, dead, away]", "source: [not_joined, away]"),
+        (
+            ONWARD,
+            f"{BEGIN} body_joined configured body_died death body_lost body_joined body_returned",
+        ),
+    ),
     "two actions fire each other": (
         ("lifecycle", "before: [keep_stop_request], after: [halt_play]", "after: [request_stop]"),
-        (ONWARD, f"{BEGIN} configured forward_pass game_over {'stop ' * 5}"),
+        (ONWARD, f"{BEGIN} configured reflection {'stop ' * 6}"),
     ),
 }
 
 
-@pytest.mark.parametrize(("edit", "breach"), BREACHES.values(), ids=BREACHES)
-def test_a_broken_promise_comes_with_a_shortest_way_to_break_it(tmp_path, edit, breach):
-    promise, events = breach
-    ways = {it.promise: it.events for it in verdict_on(edited(tmp_path, *edit)).breaches}
-    assert ways[promise] == events.split()
+@pytest.mark.parametrize(("edit", "expected"), BROKEN.values(), ids=BROKEN)
+def test_a_broken_promise_comes_with_a_shortest_way_to_break_it(tmp_path, edit, expected):
+    promise, events = expected
+    ways = {it.promise: it.events for it in verdict_on(edited(tmp_path, *edit)).counterexamples}
+    assert " ".join(ways[promise]) == events.strip()
 
 
 def test_the_way_that_is_reported_can_be_replayed(tmp_path):
     path = edited(tmp_path, "modes", "danger, source: *enabled", 'danger, source: "*"')
-    hops = verdict_on(path).breaches[0].hops
-    steps = [{"fire": hop.event, "expect": [hop.after.state, hop.after.mode]} for hop in hops]
+    firings = verdict_on(path).counterexamples[0].firings
+    steps = [{"fire": it.event, "expect": [it.after.state, it.after.mode]} for it in firings]
     assert assert_replays(steps, charts=path).states[1] == "reflex"
 
 
 def test_a_line_that_an_earlier_one_always_forestalls_is_pointed_out(tmp_path):
     late = "  - {trigger: kill, source: reflex, dest: goal}\n  - {trigger: resume"
     verdict = verdict_on(edited(tmp_path, "modes", "  - {trigger: resume", late))
-    assert (verdict.breaches, verdict.dead_lines) == ([], ["modes: transitions[1] (kill)"])
+    assert (verdict.counterexamples, verdict.dead_lines) == ([], ["modes: transitions[1] (kill)"])
 
 
 @pytest.mark.parametrize(

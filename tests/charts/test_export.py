@@ -16,7 +16,7 @@ from jevplayer_fsm.charts.schema import Chart, Group, State, Transition
 from jevplayer_fsm.player.vocabulary import shipped_charts
 
 DOCS = Path(__file__).parents[2] / "docs"
-MODES, LIFECYCLE = shipped_charts()
+MODES, LIFECYCLE = shipped_charts().main
 TRICKY = '</text><script>"a" \\ & {b}; #c\n-->'
 AWKWARD = Chart(
     name="modes",
@@ -32,12 +32,12 @@ AWKWARD = Chart(
     ),
 )
 every_chart = pytest.mark.parametrize(
-    "chart", [MODES, LIFECYCLE, AWKWARD], ids=["modes", "lifecycle", "awkward"]
+    "chart", [*shipped_charts(), AWKWARD], ids=[*shipped_charts().by_name, "awkward"]
 )
 
 
-@pytest.mark.parametrize("chart", [MODES, LIFECYCLE], ids=lambda chart: chart.name)
-def test_the_diagrams_in_the_readme_are_current(chart):
+@pytest.mark.parametrize("chart", shipped_charts(), ids=lambda chart: chart.name)
+def test_the_diagrams_in_the_docs_are_current(chart):
     assert (DOCS / f"{chart.name}.svg").read_text("utf-8") == to_svg(chart), "Run scripts/diagrams."
 
 

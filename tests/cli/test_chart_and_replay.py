@@ -6,11 +6,11 @@ import pytest
 
 from jevplayer_fsm.charts.export import EXPORTS
 from jevplayer_fsm.cli import main
-from jevplayer_fsm.player.vocabulary import VOCABULARY, shipped_charts
+from jevplayer_fsm.player.vocabulary import VOCABULARY, load_charts, shipped_charts
 from tests.charts.editing import edited
 
 ROOT = Path(__file__).parents[2]
-FORMAT_1 = ROOT / "tests/replay/format_1"
+FORMAT_1 = ROOT / "tests/released/run"
 UNSAFE = ("modes", 'kill, source: "*"', "kill, source: *planned")
 
 
@@ -31,6 +31,12 @@ def test_export_takes_a_name_or_a_file(jevplayer, tmp_path, kind):
     expected = 0, EXPORTS[kind](shipped_charts().modes)
     assert jevplayer("chart", "export", "modes", "--format", kind) == expected
     assert jevplayer("chart", "export", edited(tmp_path, "modes"), "--format", kind) == expected
+
+
+def test_export_as_yaml_gives_a_file_to_edit(jevplayer):
+    status, text = jevplayer("chart", "export", "coach", "--format", "yaml")
+    Path("mine.yaml").write_text(text)
+    assert (status, load_charts(Path("mine.yaml"))) == (0, shipped_charts())
 
 
 def test_check_passes_the_shipped_charts(jevplayer):
@@ -71,9 +77,12 @@ def test_replay_takes_a_run_by_its_folder_or_a_file_and_says_if_it_was_cut_short
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["chart", "export", "moods"], "'moods' is neither lifecycle, modes nor a chart file"),
+        (
+            ["chart", "export", "moods"],
+            "'moods' is neither a chart file nor one of body, coach, life",
+        ),
         (["chart", "check", "absent.yaml"], "absent.yaml: No such file"),
-        (["chart", "check", "."], "holds neither lifecycle.yaml nor modes.yaml"),
+        (["chart", "check", "."], "holds none of body.yaml, coach.yaml"),
         (["replay", "absent"], "absent: No such file"),
         (["replay", "."], "is not a run folder"),
         (["replay", ROOT / "tests/scenarios/stopping.yaml", "--game"], "needs a run folder"),

@@ -105,7 +105,7 @@ def test_a_world_that_prints_and_then_breaks_leaves_one_json_object(meadow, monk
 
 def test_a_signal_that_comes_before_the_game_still_ends_it(meadow, folder, monkeypatch, capsys):
     @asynccontextmanager
-    async def slow_to_attach(match):
+    async def slow_to_attach(player, match):
         signal.raise_signal(signal.SIGTERM)
         await asyncio.sleep(0.001)
         yield

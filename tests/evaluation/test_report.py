@@ -90,7 +90,7 @@ def test_a_cause_of_death_stays_text(report_of, capsys):
 
 
 def test_an_evaluation_in_the_first_format_still_opens(tmp_path):
-    folder = shutil.copytree(Path(__file__).with_name("format_1"), tmp_path / "stored")
+    folder = shutil.copytree(Path(__file__).parents[1] / "released/study", tmp_path / "stored")
     with open_ledger(folder, Rules(world="orchard", minutes=60)) as ledger:
         [result] = build_report(ledger, ["dutiful"], range(2), 1.0).results
     assert (result.episodes, result.success_rates["basket"]) == (2, 50)

@@ -3,19 +3,20 @@
 import asyncio
 import os
 from functools import cache
+from itertools import pairwise
 
 import pytest
 from loguru import logger
 
 from jevplayer_fsm import Run
-from jevplayer_fsm.charts.model import Model
-from jevplayer_fsm.player.effects import EFFECTS
-from jevplayer_fsm.player.vocabulary import VOCABULARY, shipped_charts
+from jevplayer_fsm.charts.effects import with_sequels
+from jevplayer_fsm.charts.simulation import Simulation
+from jevplayer_fsm.player.vocabulary import DESCRIPTIONS, VOCABULARY, shipped_charts
 from jevplayer_fsm.testing import assert_replays
 from tests.storm import Storm
 
-MODEL = Model(shipped_charts(), EFFECTS)
-FACT_GUARDS = VOCABULARY.guards - set(EFFECTS.unpredictable)
+SIMULATION = Simulation(shipped_charts(), DESCRIPTIONS)
+FACTS_READ = {guard: fact for guard, fact in DESCRIPTIONS.guards.items() if fact}
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +48,7 @@ def test_kill_disables_and_only_resume_enables(storms):
         is_killed = False
         for seen in storm.seen:
             is_killed = seen.event == "kill" or (is_killed and seen.event != "resume")
-            assert (seen.mode == "DISABLED") == is_killed
+            assert (seen.states["modes"] == "DISABLED") == is_killed
             assert not (is_killed and seen.holds_controls)
 
 
@@ -81,47 +82,50 @@ def test_the_records_replay_to_idle(storms):
 
 
 @cache
-def moves(moment):
-    return list(MODEL.moves(moment))
+def moves(situation):
+    return list(SIMULATION.moves(situation))
 
 
 def explains(move, log):
-    return len(log) == len(move.hops) and all(
-        (hop.event, hop.after.state, hop.after.mode) == (seen.event, seen.state, seen.mode)
-        and all((it in hop.before.facts) == seen.guards[it] for it in FACT_GUARDS & {*seen.guards})
-        and (hop.after.facts & {"skill", "reflex"} or not seen.holds_controls)
-        for hop, seen in zip(move.hops, log, strict=True)
-    )
+    def fits(firing, seen):
+        known = SIMULATION.known(firing.before)
+        asked = FACTS_READ.keys() & seen.guards.keys()
+        return (
+            (firing.event, firing.after.states) == (seen.event, tuple(seen.states.values()))
+            and all((FACTS_READ[guard] in known) == seen.guards[guard] for guard in asked)
+            and (firing.after.facts & {"skill", "reflex"} or not seen.holds_controls)
+        )
+
+    return len(log) == len(move.firings) and all(map(fits, move.firings, log))
 
 
-def test_the_table_of_effects_covers_every_action():
-    assert set(EFFECTS.actions) == VOCABULARY.actions
-
-
-def test_the_table_of_effects_foresees_all_that_the_player_does(storms):
+def test_the_descriptions_foresee_all_that_the_player_does(storms):
     for storm in storms:
         log = storm.seen
-        possible = {0: {MODEL.start}}
+        possible = {0: {SIMULATION.start}}
         for done in range(len(log)):
-            for moment in possible.get(done, ()):
-                for move in moves(moment):
-                    end = done + len(move.hops)
+            for situation in possible.get(done, ()):
+                for move in moves(situation):
+                    end = done + len(move.firings)
                     if explains(move, log[done:end]):
                         possible.setdefault(end, set()).add(move.after)
-        assert log[max(possible) :][:1] == [], log[: max(possible)][-6:]
+        lately = [(it.event, *it.states.values()) for it in log[: max(possible) + 3][-9:]]
+        assert max(possible) == len(log), "\n".join(map(str, lately))
 
 
-def test_the_player_does_all_that_the_table_says_its_work_can(storms):
+def test_the_player_does_all_that_the_descriptions_say_its_work_can(storms):
     brought = {
-        (earlier.state, seen.event)
+        (state, seen.event)
         for storm in storms
-        for earlier, seen in zip(storm.seen, storm.seen[1:], strict=False)
+        for earlier, seen in pairwise(storm.seen)
+        for state in earlier.states.items()
     }
     foreseen = {
-        (state.name, event)
-        for state in shipped_charts().lifecycle.states
+        ((chart.name, state.name), cause.event)
+        for chart in shipped_charts()
+        for state in chart.states
         for action in state.on_enter
-        for happening in EFFECTS.actions[action].ends + EFFECTS.actions[action].meanwhile
-        for event in happening.events
+        for effect in DESCRIPTIONS.actions[action].effects
+        for cause in with_sequels(effect.ends + effect.meanwhile)
     }
     assert foreseen - brought == set()

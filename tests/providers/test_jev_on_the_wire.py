@@ -13,14 +13,13 @@ from hypercorn.asyncio import serve
 from hypercorn.config import Config
 
 from jevplayer_fsm import Run, Settings
-from jevplayer_fsm.matches.build import play_match
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.providers.endpoint import Endpoint
 from jevplayer_fsm.providers.jev import JevProvider
 from jevplayer_fsm.settings import Secret
 from jevplayer_fsm.spend import Bill
 from tests.meadow import meadow_match
-from tests.support import eventually, free_port, is_listening, jevplayer, wait_for
+from tests.support import eventually, free_port, is_listening, jevplayer, play_match, wait_for
 
 KEY = "sk-test_0123456789abcdefghij"
 

@@ -5,11 +5,10 @@ import pytest
 from freezegun import freeze_time
 
 from jevplayer_fsm import InputError, Run, Settings
-from jevplayer_fsm.matches.build import play_match
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.settings import Secret
 from tests.meadow import Meadow, meadow_match
-from tests.support import eventually
+from tests.support import eventually, play_match
 
 
 @pytest.fixture

@@ -4,7 +4,8 @@ import asyncio
 import random
 
 from jevplayer_fsm import Answer, Provider, ProviderUnavailable, Settings
-from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
+from jevplayer_fsm.matches.survival.match import SurvivalMatch
+from jevplayer_fsm.matches.survival.plan import Factories, Plan
 from jevplayer_fsm.player.match import Assignment, StopRequest
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.providers.heuristic import HeuristicProvider

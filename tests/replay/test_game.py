@@ -5,12 +5,12 @@ from msgspec.structs import replace
 
 from jevplayer_fsm import Run, Settings
 from jevplayer_fsm.errors import RecordError
-from jevplayer_fsm.matches.build import play_match
 from jevplayer_fsm.replay.game import play_again
 from jevplayer_fsm.worlds.crafter import CrafterWorld
 from tests.charts.editing import edited
 from tests.meadow import Meadow, meadow_match
 from tests.replay.rough import play_roughly
+from tests.support import play_match
 
 
 def wild_meadow(context, wolf_at=9):

@@ -1,4 +1,4 @@
-"""format_1/ is a Crafter run as release 0.1.0 stored it. Never write it again: every later release
+"""released/run is a Crafter run as 0.1.0 stored it. Never write it again: every later release
 must open and replay it as it is. A new format gets a folder of its own."""
 
 import json
@@ -12,7 +12,7 @@ from jevplayer_fsm.errors import RecordError
 from jevplayer_fsm.testing import assert_replays
 from tests.charts.editing import edited
 
-FORMAT_1 = Path(__file__).with_name("format_1")
+FORMAT_1 = Path(__file__).parents[1] / "released/run"
 LINES = (FORMAT_1 / "episode_events.json").read_text("utf-8").splitlines(keepends=True)
 
 
@@ -109,7 +109,7 @@ def test_a_crashed_run_replays_as_far_as_it_goes(stored):
         ([*LINES[:4], "{oops\n", *LINES[4:]], "line 5"),
         ([LINES[0].replace('"formatVersion":1', '"formatVersion":2')], "needs a newer JevPlayer"),
         (altered("engine_started", charts={}), "the recorded charts: one is missing"),
-        (altered("configured", machine="other"), "configured: Invalid enum value 'other'"),
+        (altered("configured", machine="other"), "configured: unknown machine 'other'"),
     ],
     ids=["empty", "garbled", "newer", "no charts", "third machine"],
 )

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from jevplayer_fsm import InputError
+from jevplayer_fsm.charts.loader import NAMES
 from jevplayer_fsm.testing import assert_replays, untaken_transitions
 from tests.charts.editing import edited
 
@@ -17,7 +18,7 @@ def test_scenario(path):
 
 
 def test_the_scenarios_take_every_transition_from_every_source():
-    assert untaken_transitions(map(outcome_of, SCENARIOS)) == []
+    assert untaken_transitions(map(outcome_of, SCENARIOS), machines=NAMES) == []
 
 
 def test_a_transition_counts_once_for_each_source():

@@ -141,7 +141,7 @@ async def test_status_charts_and_picture_arrive_typed(remote, player, stage):
     assert (status.state, status.mode, status.steps) == ("waiting_for_turn", "goal", 3)
     assert (status.seed, status.legend) == (3, stage.world.traits.legend)
     assert await remote.get_picture() == b"\x89PNG"
-    assert await remote.get_charts() == player.machines.charts
+    assert await remote.get_charts() == player.machines.charts.main
 
 
 def test_every_state_of_the_chart_has_a_number(player):

@@ -12,6 +12,7 @@ from jevplayer_fsm import Settings
 from jevplayer_fsm.cli import main
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.service.server import serving
+from tests.packages import ROOT
 from tests.support import PATIENCE, eventually
 
 
@@ -54,6 +55,19 @@ async def test_kill_and_resume_reach_every_player_or_the_one_named(jevplayer, pa
     assert [each.machines.mode for each in pair] == ["DISABLED", "DISABLED"]
     assert (await jevplayer("resume", pair[1].uuid[:20].upper()))[0] == 0
     assert [each.machines.mode for each in pair] == ["DISABLED", "goal"]
+
+
+async def test_fire_sends_an_event_that_the_players_chart_declares(jevplayer, client, redis_url):
+    player = Player(Settings(statecharts=ROOT / "examples/pause/modes.yaml"))
+    async with serving(player, redis_url):
+        said = await jevplayer("fire", "pause", "--to", player.uuid)
+        assert said[:2] == (0, f"{player.uuid} is in idle, paused\n")
+        status, _, error = await jevplayer("fire", "pause", "--to", player.uuid)
+        assert (status, "pause is not allowed" in error) == (1, True)
+        status, _, error = await jevplayer("fire", "danger", "--to", player.uuid)
+        assert (status, "The charts declare pause, unpause." in error) == (2, True)
+        await client.player(player.uuid).fire("unpause")
+    assert player.machines.mode == "goal"
 
 
 async def test_kill_fails_loudly_for_a_missing_player_and_still_stops_the_rest(

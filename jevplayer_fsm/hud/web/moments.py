@@ -59,7 +59,7 @@ class Story:
         self._picture: str | None = None
         self._seen_at: float | None = None
         opening = read_opening(run)
-        self.charts = recorded_charts(run, opening)
+        self.charts = recorded_charts(run, opening).main
         try:
             self._status = _first_status(opening)
             self._status.name = footer.player_name if footer else run.folder.resolve().name
@@ -68,7 +68,7 @@ class Story:
             raise RecordError(f"{run.folder} has a line that cannot be shown: {error}.") from None
 
     def _tell(self, entries: Iterator[Entry]) -> None:
-        # An event that moves both machines has two lines, with one number.
+        # An event that moves several machines has a line for each, with one number.
         for _, group in groupby(entries, lambda entry: entry.details.get("number", object())):
             for entry in (lines := list(group)):
                 self._follow(entry)

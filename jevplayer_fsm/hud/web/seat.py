@@ -45,7 +45,7 @@ class LocalSeat:
             return None
 
     async def charts(self) -> Charts:
-        return self._player.machines.charts
+        return self._player.machines.charts.main
 
     async def kill(self) -> None:
         self._player.kill(by="web")

@@ -5,7 +5,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 from loguru import logger
@@ -27,11 +27,9 @@ from jevplayer_fsm.matches.bomb.sight import MarkedView, look
 from jevplayer_fsm.matches.bomb.state import read_bomb, snake_case
 from jevplayer_fsm.matches.chat import ChatMatch
 from jevplayer_fsm.player.match import Assignment
+from jevplayer_fsm.player.port import Port
 from jevplayer_fsm.protocols.chat import ChatModelFactory, Message, Picture, PromptTooLong, Reply
 from jevplayer_fsm.records.formats import Footer, Step
-
-if TYPE_CHECKING:
-    from jevplayer_fsm.player.player import Player
 
 REFLECTION_TOKENS = 5000
 
@@ -53,7 +51,7 @@ class BombMatch(ChatMatch):
     _turn: _Turn
 
     def __init__(
-        self, player: "Player", request: BombRequest, folder: Path, model: ChatModelFactory
+        self, player: Port, request: BombRequest, folder: Path, model: ChatModelFactory
     ) -> None:
         assignment = Assignment(
             session_id=request.experiment.session_id,
@@ -118,7 +116,10 @@ class BombMatch(ChatMatch):
             rules = AllowedMoves(self._request.protocol, self.settings, marks)
             turn.answer = await asyncio.to_thread(read_answer, turn.reply, rules)
         move = turn.answer.move
-        return self.chosen(turn.step, move.name, by_model=turn.reply is not None, text=move.message)
+        chosen = self.chosen(turn.step, move.name if turn.reply else None, text=move.message)
+        if turn.step.decided_by == "fallback":
+            turn.answer = turn.answer._replace(move=DO_NOTHING)
+        return chosen
 
     def perform(self) -> Callable[[], Awaitable[None]]:
         turn = self._turn
@@ -158,16 +159,16 @@ class BombMatch(ChatMatch):
     async def _ask(self, turn: _Turn, max_tokens: int) -> None:
         """Leaves in `turn` the reply, or else the answer that stands in for it."""
         request = self._conversation.request(turn.question)
-        reply = await self.ask(request, turn.step, max_tokens=max_tokens)
-        if isinstance(reply, Reply):
-            turn.reply = reply
-            if reply.prompt_was_cut:  # or the server goes on choosing what the model loses
+        try:
+            turn.reply = await self.ask(request, turn.step, max_tokens=max_tokens)
+        except Exception as error:
+            if isinstance(error, PromptTooLong) and not self._conversation.halve():
+                self.unread.pull()  # with no history left, it is the mail that does not fit
+            label = "server_error" if isinstance(error, ProviderError) else "unknown"
+            turn.answer = ParsedReply(DO_NOTHING, [label])
+        else:
+            if turn.reply.prompt_was_cut:  # or the server goes on choosing what the model loses
                 self._conversation.halve()
-            return
-        if isinstance(reply, PromptTooLong) and not self._conversation.halve():
-            self.unread.pull()  # with no history left, it is the mail that does not fit
-        label = "server_error" if isinstance(reply, ProviderError) else "unknown"
-        turn.answer = ParsedReply(DO_NOTHING, [label])
 
     async def _send(self, move: BombMove) -> None:
         if move.game_action:

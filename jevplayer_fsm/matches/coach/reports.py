@@ -6,18 +6,16 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from loguru import logger
 
 from jevplayer_fsm.errors import explain
 from jevplayer_fsm.player.match import Match
+from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.records.formats import Entry
 from jevplayer_fsm.text import printable
-
-if TYPE_CHECKING:
-    from jevplayer_fsm.player.player import Player
 
 MAX_WAITING = 20
 MAX_CHARS = 1000
@@ -42,7 +40,7 @@ class Report(NamedTuple):
 class Reporter:
     """Reads the event log. On the tick it only queues a line; the words are put together later."""
 
-    def __init__(self, player: "Player", clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, player: Player, clock: Callable[[], float] = time.monotonic) -> None:
         self._player = player
         self._clock = clock
         self._waiting: deque[tuple[Match, Entry]] = deque(maxlen=MAX_WAITING)
@@ -61,13 +59,15 @@ class Reporter:
             self._waiting.append((match, entry))
             self._has_news.set()
 
-    async def take(self) -> list[Report]:
-        """Wait for reports, and return all that there are. The last says how things stand."""
+    async def wait(self) -> None:
         await self._has_news.wait()
+
+    def take(self) -> list[Report]:
+        """All that are waiting. The last says how things stand."""
         self._has_news.clear()
         news = [self._waiting.popleft() for _ in range(len(self._waiting))]
         texts = [_words(entry) for _, entry in news]
-        if news[-1][0] is self._player.current:
+        if news and news[-1][0] is self._player.current:
             texts[-1] += f" {_situation(self._player.status())}"
         return [
             Report(match.assignment.session_id, printable(text, MAX_CHARS))
@@ -76,7 +76,7 @@ class Reporter:
 
 
 @contextmanager
-def reading(player: "Player", reader: Callable[[Entry], None]) -> Iterator[None]:
+def reading(player: Player, reader: Callable[[Entry], None]) -> Iterator[None]:
     player.readers.append(reader)
     try:
         yield
@@ -85,14 +85,15 @@ def reading(player: "Player", reader: Callable[[Entry], None]) -> Iterator[None]
 
 
 @asynccontextmanager
-async def reporting(player: "Player") -> AsyncIterator[None]:
+async def reporting(player: Player) -> AsyncIterator[None]:
     """Send the reports of every survival match to its Expert's channel, over `player.bus`."""
     reporter = Reporter(player)
 
     async def relay() -> None:
         while True:
             try:
-                for session_id, text in await reporter.take():
+                await reporter.wait()
+                for session_id, text in reporter.take():
                     if player.bus:
                         await player.bus.say(session_id, "expert", player.settings.redact(text))
             except Exception as error:
@@ -109,7 +110,10 @@ async def reporting(player: "Player") -> AsyncIterator[None]:
 
 def _words(entry: Entry) -> str:
     kind, sentence = _WORDING[entry.type]
-    return f"{kind}: {sentence.format_map(entry.details)}"
+    details = entry.details
+    if entry.type == "low_confidence" and details.get("dest") == "goal":  # an edited chart
+        details = {**details, "action": details["pick"]}
+    return f"{kind}: {sentence.format_map(details)}"
 
 
 def _situation(status: Status) -> str:

@@ -1,14 +1,17 @@
-"""The stuck watchdog and the loop breaker. They only detect: the modes chart says what follows."""
+"""The watchdogs and the loop breaker. They only detect: the modes chart says what follows."""
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from jevplayer_fsm.matches.survival.clock import GameClock
-from jevplayer_fsm.protocols.world import Option, Snapshot
+from jevplayer_fsm.protocols.world import Option, Skill, Snapshot
 
 STUCK_BLOCKS = 1.5
 STUCK_SECONDS = 45
+PACING_SECONDS = 60
+PLACE_BLOCKS = 4
+PLACES_KEPT = 40
 LOOP_FAILURES = 3
 BLACKLIST_SECONDS = 60
 
@@ -19,7 +22,13 @@ class StuckWatchdog:
     Waiting is no effort. It is bounded by the skill's own deadline instead.
     """
 
-    def __init__(self, clock: GameClock) -> None:
+    reason = "it got stuck"
+    way_out = "unstick"
+    way_out_seconds = 10
+
+    def __init__(self, clock: GameClock, skill: Callable[[], Skill]) -> None:
+        """`skill` is the way out."""
+        self.skill = skill
         self._clock = clock
         self._anchor: tuple[float, ...] | None = None
         self._inventory: Mapping[str, int] = {}
@@ -44,6 +53,33 @@ class StuckWatchdog:
 
     def reset(self) -> None:
         self._anchor, self._ticks = None, 0
+
+
+class PacingWatchdog(StuckWatchdog):
+    """Walking to and fro is movement, but it reaches no new place and gains nothing."""
+
+    reason = "it was going in circles"
+    way_out = "move_on"
+    way_out_seconds = 35
+
+    def __init__(self, clock: GameClock, skill: Callable[[], Skill]) -> None:
+        super().__init__(clock, skill)
+        self._places: dict[tuple[float, ...], None] = {}  # the latest last
+
+    def watch(self, snapshot: Snapshot) -> bool:
+        if self._clock.ticks % self._clock.ticks_per_second == 0:
+            self._look(snapshot)
+        return self.seconds >= PACING_SECONDS
+
+    def _look(self, snapshot: Snapshot) -> None:
+        place = tuple(axis // PLACE_BLOCKS for axis in snapshot.position)
+        gains = (count > self._inventory.get(item, 0) for item, count in snapshot.inventory.items())
+        if place not in self._places or any(gains):
+            self._inventory, self._ticks = snapshot.inventory, 0
+        self._places.pop(place, None)
+        self._places[place] = None
+        if len(self._places) > PLACES_KEPT:
+            del self._places[next(iter(self._places))]
 
 
 class LoopBreaker:

@@ -10,10 +10,8 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.body.requests import Air, Away, Dash, Dig, Near
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
-from jevplayer_fsm.worlds.minecraft.rut import Rut
 from jevplayer_fsm.worlds.minecraft.skills import survival
 from jevplayer_fsm.worlds.minecraft.skills.gathering import strike
-from jevplayer_fsm.worlds.minecraft.skills.travel import move_on
 from jevplayer_fsm.worlds.minecraft.terrain import (
     DIGGABLE,
     FLOOR,
@@ -123,8 +121,6 @@ _REFLEXES: list[tuple[str, _Trigger, Callable[[Bot], Skill], float]] = [  # the 
 class Reflexes:
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
-        self._rut = Rut(bot)
-        self._pacing = Reflex(name="pacing", urgency=0, limit_seconds=35, skill=self._leave_rut)
         self._all = [
             (trigger, Reflex(name=name, urgency=rank, limit_seconds=limit, skill=partial(act, bot)))
             for rank, (name, trigger, act, limit) in enumerate(reversed(_REFLEXES), start=1)
@@ -134,9 +130,4 @@ class Reflexes:
         bot, senses = self._bot, self._bot.senses
         is_clear = not (senses.touching + senses.head).strip(OPEN) and not senses.burning
         is_calm = is_clear and senses.food > STARVING and not bot.threats  # as on most ticks
-        due = [] if is_calm else [reflex for trigger, reflex in self._all if trigger(bot)]
-        return [*due, self._pacing] if self._rut.is_deep() else due
-
-    def _leave_rut(self) -> Skill:
-        self._rut.forget()
-        return move_on(self._bot)
+        return [] if is_calm else [reflex for trigger, reflex in self._all if trigger(bot)]

@@ -79,6 +79,7 @@ class MinecraftWorld(World):
             respawns=True,
             milestones=[goal.name for goal in self._agenda.milestones] if self._version else (),
             legend=view.LEGEND,
+            watch_pacing=True,
         )
 
     async def open(self) -> None:
@@ -182,6 +183,9 @@ class MinecraftWorld(World):
 
     def unstick(self) -> Skill:
         return travel.step_aside(self._bot)
+
+    def move_on(self) -> Skill:
+        return travel.move_on(self._bot)
 
     def release(self) -> None:
         if self._version:

@@ -5,11 +5,10 @@ from contextlib import asynccontextmanager
 
 from jevplayer_fsm import Condition, Settings
 from jevplayer_fsm.hud.web import web_hud
-from jevplayer_fsm.matches import build
 from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.player.player import Player
 from tests.meadow import Meadow, Scripted, meadow_match
-from tests.support import eventually
+from tests.support import eventually, play_match
 
 ANY_PORT = Settings(web_port=0)
 SURE = {"pick": 0.9, "walk": 0.1}
@@ -20,7 +19,7 @@ UNSURE = {"pick": 0.45, "walk": 0.55}
 async def playing(player, folder, world=None, speed=4):
     """An endless game in the meadow."""
     match = meadow_match(player, folder, world, Scripted(SURE), speed=speed)
-    game = asyncio.create_task(build.play_match(match))
+    game = asyncio.create_task(play_match(match))
     try:
         await eventually(lambda: match.ticks)
         yield match
@@ -46,4 +45,4 @@ async def record_eventful_run(folder):
 
     world.script = {20: lambda: world.threaten("wasp"), 30: lambda: world.threaten("bear"), 40: die}
     provider = Scripted(SURE, SURE, UNSURE, SURE)
-    return await build.play_match(meadow_match(Player(Settings()), folder, world, provider))
+    return await play_match(meadow_match(Player(Settings()), folder, world, provider))

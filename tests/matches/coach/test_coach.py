@@ -1,13 +1,16 @@
 import asyncio
 import json
 from contextlib import AsyncExitStack
+from unittest.mock import AsyncMock
 
 import pytest
 from aiohttp import web
 
 from jevplayer_fsm import Settings
 from jevplayer_fsm.matches import build
-from jevplayer_fsm.matches.coach import match as coach
+from jevplayer_fsm.matches.coach import local
+from jevplayer_fsm.matches.coach import match as seated
+from jevplayer_fsm.matches.coach.coach import Coach
 from jevplayer_fsm.player import cooldown
 from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.player.player import Player
@@ -24,7 +27,8 @@ ADVICE = "Keep picking."
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(coach, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(local, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(seated, "PAUSE_SECONDS", 0)
     monkeypatch.setattr(cooldown, "FIRST_REST_SECONDS", 0)
 
 
@@ -52,7 +56,7 @@ def coached(model, jev, folder, stack):
     async def begin(**settings):
         player = Player(Settings(chat_base_url=model.url, chat_model="large", **settings))
         match = meadow_match(player, folder, provider=jev, autonomous=False)
-        await stack.enter_async_context(build.coaching(match))
+        await stack.enter_async_context(build.coaching(player, match))
         stack.push_async_callback(end, player)
         await player.complete("configure_for_experiment", match)
         await passes(player, 2)
@@ -111,8 +115,8 @@ async def test_kill_cancels_the_call_and_no_other_is_made_until_resume(coached, 
     late.set_result("Too late.")
     model.replies = [ADVICE]
     player.match.note("milestone_reached", {"milestone": "basket"})
-    await asyncio.sleep(0.05)
-    assert len(model.requests) == 1
+    await player.work["coach"].wound_down()
+    assert (player.state_of("coach"), len(model.requests)) == ("silenced", 1)
     player.resume(by="test")
 
     (answered,) = await eventually(lambda: noted(player, "coach_answered"))
@@ -172,6 +176,7 @@ async def test_a_coach_that_could_overrun_the_cap_is_not_called(coached, model):
     await passes(player, 6)
 
     assert "spend cap" in failed["reason"]
+    assert len(noted(player, "coach_failed")) == 1
     assert model.requests == []
     assert player.status().decisions["model"] == 8
 
@@ -187,18 +192,19 @@ async def test_a_coach_that_could_overrun_the_cap_is_not_called(coached, model):
     ],
     ids=["thoughts", "cut off", "nothing to add", "refused", "long"],
 )
-def test_advice_is_one_short_line(reply, advice):
-    adviser = coach.Adviser("meadow")
+async def test_advice_is_one_short_line(reply, advice):
+    assert await Coach("meadow").advise(["A report."], AsyncMock(return_value=reply)) == (
+        advice,
+        reply,
+    )
 
-    assert adviser.advice(adviser.request(["A report."]), reply) == advice
 
-
-def test_the_request_does_not_grow_with_the_match():
-    adviser = coach.Adviser("meadow")
+async def test_the_request_does_not_grow_with_the_match():
+    coach, ask = Coach("meadow"), AsyncMock(return_value=Reply(text=ADVICE))
     for number in range(50):
-        request = adviser.request([f"Report {number}"])
-        adviser.advice(request, Reply(text=ADVICE))
+        await coach.advise([f"Report {number}"], ask)
 
+    [request] = ask.call_args.args
     assert [message.role for message in request] == ["system", *["user", "assistant"] * 4, "user"]
     assert request[1].texts == ["Report 45"]
 

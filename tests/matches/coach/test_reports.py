@@ -15,7 +15,7 @@ async def reports_of(player, folder, world=None, provider=None, steps=30):
         match = meadow_match(player, folder, world, provider, max_steps=steps)
         await player.complete("configure_for_experiment", match)
         await player.finished()
-    return [report.text for report in await reporter.take()]
+    return [report.text for report in reporter.take()]
 
 
 def entry(kind, **details):
@@ -65,7 +65,7 @@ async def test_the_last_report_says_how_things_stand(seated):
     for milestone in ("berry", "basket\x1b[2J\n"):
         reporter.read(entry("milestone_reached", milestone=milestone))
 
-    first, last = await reporter.take()
+    first, last = reporter.take()
 
     assert first == ("test", "Milestone: I reached berry.")
     assert last.text.endswith("Next goal: berry. Body: health 9/9. Carrying: nothing.")
@@ -78,7 +78,7 @@ async def test_a_kind_of_report_keeps_quiet_for_a_while(seated):
     for now in (0, 14, 15):
         reporter.read(entry("stuck", action=f"dig{now}"))
 
-    assert [each.text.split()[5] for each in await reporter.take()] == ["dig0.", "dig15."]
+    assert [each.text.split()[5] for each in reporter.take()] == ["dig0.", "dig15."]
 
 
 async def test_unread_reports_do_not_pile_up(seated):
@@ -86,7 +86,7 @@ async def test_unread_reports_do_not_pile_up(seated):
     for number in range(100):
         reporter.read(entry("milestone_reached", milestone=number))
 
-    reports = await reporter.take()
+    reports = reporter.take()
 
     assert len(reports) == MAX_WAITING
     assert "reached 99" in reports[-1].text

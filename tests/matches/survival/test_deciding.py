@@ -5,12 +5,11 @@ import pytest
 
 from jevplayer_fsm import Need, ProviderRefused, ProviderUnavailable, Settings
 from jevplayer_fsm.errors import SpendCapReached
-from jevplayer_fsm.matches.build import play_match
 from jevplayer_fsm.matches.survival.gate import confidence, select_by_need
 from jevplayer_fsm.player.cooldown import Cooldown
 from jevplayer_fsm.player.player import Player
 from tests.meadow import Scripted, meadow_match, option
-from tests.support import eventually
+from tests.support import eventually, play_match
 
 SURE = {"walk": 0.9, "pick": 0.1}
 UNSURE = {"walk": 0.8, "pick": 0.2}
@@ -105,16 +104,16 @@ def test_the_cooldown_doubles_and_honours_retry_after_on_the_wall_clock():
     cooldown = Cooldown(lambda: game[0], lambda: wall[0])
     rests = []
     for _ in range(8):
-        cooldown.rest("Busy.")
+        cooldown.begin()
         rests.append(cooldown.seconds_left)
         game[0] += rests[-1]
     assert rests == [1, 2, 4, 8, 16, 32, 60, 60]
 
-    cooldown.rest("Slow down.", retry_after=7)
+    cooldown.begin(ProviderUnavailable("Slow down.", retry_after=7))
     game[0], wall[0] = 10_000, 6.9
-    assert not cooldown.is_over
+    assert cooldown.seconds_left
     wall[0] = 7
-    assert cooldown.is_over
+    assert not cooldown.seconds_left
 
 
 async def test_a_refused_key_is_said_once_and_ends_the_calls(play, log):
@@ -199,5 +198,5 @@ async def test_a_provider_that_outlives_its_cancellation_fires_nothing(player, f
 
     fired = []
     player.machines.listeners.append(fired.append)
-    await player.work.wound_down()
+    await player.work["lifecycle"].wound_down()
     assert (len(provider.questions), fired) == (2, [])

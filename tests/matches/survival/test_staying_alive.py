@@ -64,6 +64,33 @@ async def test_moving_or_gaining_restarts_the_watch(play, world, change, stuck_a
     assert played.events("stuck")[0].tick == stuck_at * SECOND
 
 
+@pytest.mark.parametrize(
+    ("watches", "place", "berries", "stuck_at"),
+    [
+        (True, lambda second: second % 12, lambda second: 1, [68]),
+        (False, lambda second: second % 12, lambda second: 1, []),
+        (True, lambda second: second, lambda second: 1, []),
+        (True, lambda second: second % 12, lambda second: 1 + second // 30, []),
+    ],
+)
+async def test_a_minute_of_walking_to_and_fro_for_nothing_is_stuck(
+    play, world, watches, place, berries, stuck_at
+):
+    def pace():
+        for _ in world.strain():
+            world.x, world.berries = place(world.ticks // SECOND), berries(world.ticks // SECOND)
+            yield
+
+    world.traits = msgspec.structs.replace(world.traits, watch_pacing=watches)
+    world.offers = [option("pace", pace)]
+    world.move_on = lambda: world.act("move on", 1)
+    played = await play(max_steps=80 * SECOND)
+    assert [entry.tick // SECOND for entry in played.events("stuck")] == pytest.approx(
+        stuck_at, abs=1
+    )
+    assert world.moves.count("move on") == len(stuck_at)
+
+
 async def test_a_legitimate_wait_is_not_stuck_but_has_its_own_deadline(play, world):
     world.offers = [world.offer("nap", limit=100)]
     played = await play(max_steps=110 * SECOND)

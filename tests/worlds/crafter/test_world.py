@@ -14,8 +14,8 @@ from rich.cells import cell_len
 
 from jevplayer_fsm import Settings
 from jevplayer_fsm.errors import InputError
-from jevplayer_fsm.matches.build import play_match, survival_match
-from jevplayer_fsm.matches.survival.match import Plan
+from jevplayer_fsm.matches.build import survival_match
+from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.protocols.world import Condition
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
@@ -23,7 +23,7 @@ from jevplayer_fsm.records.reader import Run
 from jevplayer_fsm.worlds.crafter import CrafterWorld, rules
 from jevplayer_fsm.worlds.crafter.game import Game
 from jevplayer_fsm.worlds.crafter.looks import LEGEND
-from tests.support import eventually, jevplayer
+from tests.support import eventually, jevplayer, play_match
 from tests.worlds.crafter.arena import arena, context, press
 
 SEED, STEPS = 1002, 450  # a day, a night, and the next day

@@ -5,7 +5,7 @@ import pytest
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft import view
 from jevplayer_fsm.worlds.minecraft.body.messages import Entity, Stack
-from jevplayer_fsm.worlds.minecraft.body.requests import Away, Surface
+from jevplayer_fsm.worlds.minecraft.body.requests import Away
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
@@ -195,25 +195,6 @@ def test_dropped_things_are_gone_back_for_while_they_last_and_can_be_reached():
     bot.memory.grave = Grave((3, 40, 0), is_buried=True, gone_at=12_000)
     assert "recover_items" not in offered(bot)
     assert choice(show(bot, {"wooden_pickaxe": 1})) == "recover_items"
-
-
-@pytest.mark.parametrize(
-    ("place", "logs", "is_pacing"),
-    [
-        (lambda second: second % 12, lambda second: 1, True),
-        (lambda second: second, lambda second: 1, False),
-        (lambda second: 0, lambda second: 1 + second // 30, False),
-    ],
-)
-def test_a_minute_of_walking_to_and_fro_for_nothing_is_pacing(place, logs, is_pacing):
-    bot = bot_with()
-    reflexes = Reflexes(bot)
-    next(bot.walk(Surface(), seconds=99))
-    for second in range(80):
-        show(bot, {"oak_log": logs(second)}, feet=(place(second), 64, 0))
-        bot.tick = 20 * second
-        due = [reflex.name for reflex in reflexes.due()]
-    assert due == ["pacing"] * is_pacing
 
 
 def test_the_model_is_told_of_danger_in_few_words():

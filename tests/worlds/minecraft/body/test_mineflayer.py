@@ -5,8 +5,8 @@ from unittest.mock import AsyncMock
 import pytest
 
 from jevplayer_fsm.errors import InputError, WorldForbidden
-from jevplayer_fsm.matches.build import play_match
-from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
+from jevplayer_fsm.matches.survival.match import SurvivalMatch
+from jevplayer_fsm.matches.survival.plan import Factories, Plan
 from jevplayer_fsm.player.match import Assignment
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
@@ -15,6 +15,7 @@ from jevplayer_fsm.worlds.minecraft import MinecraftWorld
 from jevplayer_fsm.worlds.minecraft.body.messages import Left
 from jevplayer_fsm.worlds.minecraft.body.mineflayer.body import MineflayerBody
 from jevplayer_fsm.worlds.minecraft.body.mineflayer.process import SidecarProcess
+from tests.support import play_match
 from tests.worlds.minecraft.fakes import context
 
 

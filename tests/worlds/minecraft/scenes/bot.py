@@ -5,7 +5,8 @@ import asyncio
 from msgspec.structs import replace
 
 from jevplayer_fsm import Settings
-from jevplayer_fsm.matches.survival.match import Factories, Plan, SurvivalMatch
+from jevplayer_fsm.matches.survival.match import SurvivalMatch
+from jevplayer_fsm.matches.survival.plan import Factories, Plan
 from jevplayer_fsm.player.match import Assignment, StopRequest
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.protocols.provider import Answer, Provider

@@ -3,7 +3,6 @@ import math
 import pytest
 
 from jevplayer_fsm.matches.survival import watchdogs
-from jevplayer_fsm.worlds.minecraft import rut
 from tests.worlds.minecraft.scenes.server import START
 
 
@@ -21,7 +20,7 @@ async def test_a_bot_that_gets_nowhere_steps_aside_and_decides_again(
     assert bot.events("stuck")[0].tick >= seconds * 20
     await bot.until(lambda: bot.events("danger_passed", reflex="unstick"))
     assert math.dist(server.body().position, START) >= 1.5
-    assert bot.match.body.routine is None
+    assert bot.match.ticker.routine is None
 
 
 async def test_an_action_that_the_server_refuses_three_times_is_rested(server, bot):
@@ -76,11 +75,11 @@ async def test_a_bot_goes_back_for_what_it_dropped_in_dying(server, bot):
 
 @pytest.mark.slow
 async def test_effort_that_leads_nowhere_new_makes_the_bot_move_on(server, bot, monkeypatch):
-    monkeypatch.setattr(rut, "RUT_SECONDS", 2)
+    monkeypatch.setattr(watchdogs, "PACING_SECONDS", 2)
     server.rules(protected=True)
     server.fill("oak_log", (2, 64, 0), (2, 66, 0))
     await bot.join(autonomous=True)
-    await bot.until(lambda: bot.events("danger", reflex="pacing"))
+    await bot.until(lambda: bot.events("stuck", reason="it was going in circles"))
     monkeypatch.undo()
     await bot.until(lambda: math.dist(server.body().position, START) > 8)
 

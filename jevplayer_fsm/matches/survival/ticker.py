@@ -1,38 +1,64 @@
 """The tick: read the snapshot, check reflexes, check watchdogs, step the skill. It never waits."""
 
 import math
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable
 
 from jevplayer_fsm.errors import SkillFailed
+from jevplayer_fsm.matches.survival.clock import GameClock
+from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.matches.survival.progress import Progress
 from jevplayer_fsm.matches.survival.reflexes import ReflexArbiter
 from jevplayer_fsm.matches.survival.routine import Routine
-from jevplayer_fsm.matches.survival.watchdogs import STUCK_SECONDS, LoopBreaker, StuckWatchdog
-from jevplayer_fsm.protocols.world import Condition, Option, Reflex, Snapshot
+from jevplayer_fsm.matches.survival.watchdogs import (
+    STUCK_SECONDS,
+    LoopBreaker,
+    PacingWatchdog,
+    StuckWatchdog,
+)
+from jevplayer_fsm.player.parts import Controls
+from jevplayer_fsm.player.port import Port
+from jevplayer_fsm.protocols.world import Condition, Option, Reflex, Snapshot, World
 
-if TYPE_CHECKING:
-    from jevplayer_fsm.matches.survival.match import SurvivalMatch
+LEAST_URGENCY = -(10**9)
+"""That of the way out of a stall, which any danger takes over from."""
 
-UNSTICK_SECONDS = 10
-UNSTICK_URGENCY = -(10**9)
+_BODY_EVENTS = {
+    Condition.ALIVE: "body_joined",
+    Condition.DEAD: "body_died",
+    Condition.AWAY: "body_disconnected",
+    Condition.OVER: "",
+}
 
 
-class Body:
+class Ticker(Controls):
     """Holds the one routine that has the controls, and fires an event for whatever it notices."""
 
-    def __init__(self, match: "SurvivalMatch") -> None:
-        self._match = match
-        self._world = world = match.world
-        self._clock = clock = match.clock
-        self._machines = match.player.machines
-        self._fire = match.player.fire
+    def __init__(
+        self,
+        player: Port,
+        world: World,
+        clock: GameClock,
+        plan: Plan,
+        on_milestone: Callable[[str], None],
+    ) -> None:
+        """The world is open."""
+        self._player = player
+        self._fire = player.fire
+        self._world = world
+        self._traits = traits = world.traits
+        self._clock = clock
+        self._plan = plan
+        self._on_milestone = on_milestone
+        self.runs_on = plan.realtime or not traits.turn_based
+        """Whether the game goes on during a decision."""
         self.routine: Routine | None = None
         self.progress = Progress(clock, world.sense())
-        self.loop_breaker = LoopBreaker(clock, match.settings.safe_default_action)
-        self._stuck = StuckWatchdog(clock)
+        self.loop_breaker = LoopBreaker(clock, player.settings.safe_default_action)
+        self._stuck = StuckWatchdog(clock, world.unstick)
+        self._watchdogs = [self._stuck]
+        if traits.watch_pacing:
+            self._watchdogs.append(PacingWatchdog(clock, world.move_on))
         self._arbiter = ReflexArbiter(clock)
-        self._condition = Condition.ALIVE
         self._decided_in: Hashable = None
         self.decided_at = -math.inf
 
@@ -50,23 +76,23 @@ class Body:
     def _look(self) -> Snapshot:
         snapshot = self._world.sense()
         for milestone in self.progress.update(snapshot):
-            self._match.note("milestone_reached", {"milestone": milestone})
-        if snapshot.condition is not self._condition:
-            self._on_condition(snapshot)
+            self._on_milestone(milestone)
+        if self._player.expects(_BODY_EVENTS[snapshot.condition]):
+            self._report_body(snapshot)
         return snapshot
 
     @property
     def can_act(self) -> bool:
-        return self._condition is Condition.ALIVE and self.ending() is None
+        return self._player.state_of("body") == "alive" and self.ending() is None
 
     def ending(self) -> str | None:
         """Why the game is over, if it is."""
-        plan = self._match.plan
-        if self._condition is Condition.DEAD and not self._match.traits.respawns:
+        plan, condition = self._plan, self.progress.snapshot.condition
+        if condition is Condition.DEAD and not self._traits.respawns:
             return "death"
         if plan.until in self.progress.milestones:
             return "until"
-        if self._condition is Condition.OVER:
+        if condition is Condition.OVER:
             return "game_end"
         if plan.max_steps is not None and self._clock.ticks >= plan.max_steps:
             return "max_steps"
@@ -74,9 +100,12 @@ class Body:
             return "time_limit"
         return None
 
-    def _on_condition(self, snapshot: Snapshot) -> None:
-        self._condition = snapshot.condition
-        self._stuck.reset()
+    def _report_body(self, snapshot: Snapshot) -> None:
+        """The body chart hears of a change first, and then the two that act on it."""
+        if not self._fire(_BODY_EVENTS[snapshot.condition], cause=snapshot.cause)[0].taken:
+            return
+        for watchdog in self._watchdogs:
+            watchdog.reset()
         if snapshot.condition is Condition.DEAD:
             self._fire("death", cause=snapshot.cause or "unknown", milestone=snapshot.milestone)
         if snapshot.condition is Condition.ALIVE:
@@ -85,36 +114,43 @@ class Body:
             self._fire("body_lost", cause=snapshot.cause)
 
     def _check_reflexes(self) -> bool:
-        reflex = self._arbiter.pick(self._world.reflexes(), self._running_reflex)
-        if reflex is None or not self._machines.expects("danger"):
+        """Whether a reflex has just been given the controls."""
+        reflex = self._arbiter.pick(self._world.reflexes(), self.running_reflex)
+        if reflex is None or not self._player.expects("danger"):
             return False
         self._fire("danger", reflex, reflex=reflex.name)
-        return True
+        return self.running_reflex is reflex
 
     def _check_watchdogs(self, snapshot: Snapshot) -> None:
-        if self._stuck.watch(snapshot) and self.routine and self._machines.expects("stuck"):
-            self._stuck.reset()
-            step_aside = Reflex(
-                name="unstick",
-                urgency=UNSTICK_URGENCY,
-                limit_seconds=UNSTICK_SECONDS,
-                skill=self._world.unstick,
-            )
-            self._fire("stuck", step_aside, action=self.routine.name, reason="it got stuck")
+        for watchdog in self._watchdogs:
+            if watchdog.watch(snapshot) and self.running_option and self._player.expects("stuck"):
+                watchdog.reset()
+                way_out = Reflex(
+                    name=watchdog.way_out,
+                    urgency=LEAST_URGENCY,
+                    limit_seconds=watchdog.way_out_seconds,
+                    skill=watchdog.skill,
+                )
+                self._fire("stuck", way_out, action=self.running_option, reason=watchdog.reason)
 
     def _check_situation(self, snapshot: Snapshot) -> bool:
         """Ask for a decision if one is due. Returns whether the skill may go on meanwhile."""
-        if self.routine is None or not self._machines.expects("situation_changed"):
+        reason = self._player.expects("situation_changed") and self._reason_to_decide(snapshot)
+        if not reason:
             return True
-        settings = self._match.settings
+        self._fire("situation_changed", reason=reason)
+        return self.runs_on or self._is_performing
+
+    def _reason_to_decide(self, snapshot: Snapshot) -> str | None:
+        if self.routine is None:  # a chart has released the controls in the middle of an action
+            return "released" if self._is_performing else None
+        settings = self._player.settings
         age_ms = (self._clock.now() - self.decided_at) * 1000
         if snapshot.situation != self._decided_in and age_ms >= settings.min_decision_interval_ms:
-            self._fire("situation_changed", reason="bands")
-        elif age_ms >= settings.max_action_age_ms and not self.routine.is_waiting:
-            self._fire("situation_changed", reason="age")
-        else:
-            return True
-        return self._match.runs_on
+            return "bands"
+        if age_ms >= settings.max_action_age_ms and not self.routine.is_waiting:
+            return "age"
+        return None
 
     def _step(self) -> bool:
         routine = self.routine
@@ -124,7 +160,8 @@ class Body:
         try:
             if not failure and routine.step():
                 if not routine.is_waiting:
-                    self._stuck.count_effort()
+                    for watchdog in self._watchdogs:
+                        watchdog.count_effort()
                 return True
         except SkillFailed as error:
             failure = str(error) or "it gave up"
@@ -144,6 +181,16 @@ class Body:
             return self._step()
         self._fire("danger_passed", reflex=name, failure=failure)
         return False
+
+    def is_due(self) -> bool:
+        """A game that waits for decisions moves only for an action, a reflex or a respawn."""
+        if self._is_performing or self.running_reflex:
+            return True
+        return not self.can_act and self._player.state_of("modes") != "DISABLED"
+
+    @property
+    def _is_performing(self) -> bool:
+        return self._player.state_of("lifecycle") == "performing_action"
 
     # What the charts' actions do to the body
 
@@ -174,21 +221,33 @@ class Body:
         if self.loop_breaker.count_failure(action):
             self._fire("loop_detected", action=action)
 
+    def blacklist(self, action: str) -> None:
+        self.loop_breaker.blacklist(action)
+
+    def note_stall(self, kind: str, action: str) -> None:
+        self.progress.add_stall(kind, action)
+
+    def note_death(self, cause: str) -> None:
+        self.progress.add_death(cause)
+
+    def replan(self) -> None:
+        self._world.replan()
+
     # For the pass and the HUD
 
     @property
     def running_option(self) -> str | None:
-        return self.routine.name if self.routine and not self._running_reflex else None
+        return self.routine.name if self.routine and not self.running_reflex else None
 
     @property
-    def _running_reflex(self) -> Reflex | None:
+    def running_reflex(self) -> Reflex | None:
         source = self.routine and self.routine.source
         return source if isinstance(source, Reflex) else None
 
     def watchdog_state(self) -> str:
-        if self._condition in (Condition.DEAD, Condition.AWAY):
-            return f"{self._condition.name.lower()}: {self.progress.snapshot.cause}"
-        if self._running_reflex and self._running_reflex.urgency == UNSTICK_URGENCY:
+        if (body := self._player.state_of("body")) != "alive":
+            return f"{body}: {self.progress.snapshot.cause}"
+        if self.running_reflex and self.running_reflex.urgency == LEAST_URGENCY:
             return "stuck: stepping aside"
         if resting := self.loop_breaker.blacklisted():
             return "resting " + ", ".join(f"{name} {left:.0f} s" for name, left in resting.items())

@@ -1,0 +1,22 @@
+# docs/statecharts.md describes the format.
+#
+# Only a body that is alive is given decisions, reflexes and skills.
+name: body
+description: Whether there is a body to move.
+initial: not_joined
+
+states:
+  - name: not_joined
+    description: No survival game is open.
+  - name: alive
+    description: In the game.
+  - name: dead
+    description: Waiting to respawn, if the game allows it.
+  - name: away
+    description: The connection is lost, and the world is restoring it.
+
+transitions:
+  - {trigger: body_joined, source: [not_joined, dead, away], dest: alive}
+  - {trigger: body_died, source: [alive, away], dest: dead}
+  - {trigger: body_disconnected, source: [alive, dead], dest: away}
+  - {trigger: match_ended, source: [alive, dead, away], dest: not_joined}
