@@ -22,7 +22,7 @@ from loguru import logger
 from benchmarks import Figure
 from jevplayer_fsm import Settings, meter
 from jevplayer_fsm.hud.web import web_hud
-from jevplayer_fsm.hud.web.seat import LocalSeat
+from jevplayer_fsm.hud.web.controls import LocalControls
 from jevplayer_fsm.matches import build
 from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.player.player import Player
@@ -51,9 +51,9 @@ def measure() -> Iterator[Figure]:
 
 async def _compare(scratch: Path) -> list[Figure]:
     player, pictures = Player(Settings(web_port=0)), 0
-    draw = LocalSeat.picture
+    draw = LocalControls.picture
 
-    async def counted(seat: LocalSeat) -> bytes | None:
+    async def counted(seat: LocalControls) -> bytes | None:
         nonlocal pictures
         pictures += 1
         return await draw(seat)
@@ -71,7 +71,7 @@ async def _compare(scratch: Path) -> list[Figure]:
             Figure(f"{name}: pictures asked for", rate, "/s", **pictures_due),
         ]
 
-    with patch.object(LocalSeat, "picture", counted):
+    with patch.object(LocalControls, "picture", counted):
         async with web_hud(player) as address:
             figures = await case("No browser")
             async with _chromium(address, scratch / "profile") as group:

@@ -59,6 +59,7 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
     statecharts: Path | None = None
     log_replay: bool = False
     replay_log_path: Path = Path("decision_log.jsonl")
+    stand_down_seconds: _Amount = 0
 
     # Minecraft
     server: str = "127.0.0.1:25565"

@@ -37,6 +37,8 @@ class RedisServer:
             return
         folder = self._running.enter_context(tempfile.TemporaryDirectory())
         command = [PROGRAM, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        command += ["--unixsocket", f"{folder}/socket"]
+        self.socket_url = f"unix://{folder}/socket"
         command += ["--requirepass", self._password] if self._password else []
         self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
         self._running.enter_context(self.process)

@@ -38,6 +38,14 @@ async def eventually(condition):
     return value
 
 
+async def until(fetch, wanted=bool):
+    """Poll until the result of an async call is as wanted, and return it."""
+    async with asyncio.timeout(PATIENCE):
+        while not wanted(value := await fetch()):
+            await asyncio.sleep(0.005)
+    return value
+
+
 def jevplayer(*arguments, **options):
     """Run the command to its end."""
     command = [*JEVPLAYER, *map(str, arguments)]

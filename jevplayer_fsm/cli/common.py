@@ -8,12 +8,13 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 from loguru import logger
 
 from jevplayer_fsm.config import load_settings
+from jevplayer_fsm.hud.windows import on_window_closed
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.text import printable
 
@@ -21,6 +22,8 @@ Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Number = TypeVar("Number", int, float)
 
 RUNS = Path("runs")
+
+_ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
 
 def add_command(
@@ -98,21 +101,30 @@ def print_json(value: object) -> None:
 
 @contextmanager
 def on_signals(finish: Callable[[str], None]) -> Iterator[None]:
-    """Call `finish` on the event loop at Ctrl-C, SIGTERM or SIGHUP, with the signal's name."""
+    """Call `finish` on the event loop, with a signal's name, when the process is asked to end."""
     loop = asyncio.get_running_loop()
 
-    def handle(number: int, _: object) -> None:
-        loop.call_soon_threadsafe(finish, signal.Signals(number).name)
+    def tell(name: str) -> None:
+        loop.call_soon_threadsafe(finish, name)
 
-    wanted = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
-    # Under nohup, a closed terminal is no reason to stop.
-    earlier = {
-        number: signal.signal(number, handle)
-        for number in wanted
-        if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN
-    }
+    def handle(number: int, _: object) -> None:
+        tell(signal.Signals(number).name)
+
+    handlers: dict[signal.Signals, Any] = {}
+    for each in signal.Signals:
+        if each.name == "SIGTTOU":  # it would freeze a background job that writes to its terminal
+            handlers[each] = signal.SIG_IGN
+        # Under nohup, a closed terminal is no reason to stop.
+        elif each.name in _ENDING_SIGNALS and not _is_nohup(each):
+            handlers[each] = handle
+    earlier = {number: signal.signal(number, handler) for number, handler in handlers.items()}
     try:
-        yield
+        with on_window_closed(tell):
+            yield
     finally:
         for number, handler in earlier.items():
             signal.signal(number, handler)
+
+
+def _is_nohup(number: signal.Signals) -> bool:
+    return number.name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN

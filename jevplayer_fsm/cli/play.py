@@ -4,7 +4,7 @@ import argparse
 import asyncio
 import sys
 from collections.abc import Mapping
-from contextlib import AsyncExitStack, redirect_stdout
+from contextlib import AsyncExitStack, nullcontext, redirect_stdout
 from typing import Any
 from uuid import uuid4
 
@@ -25,6 +25,7 @@ from jevplayer_fsm.cli.common import (
 from jevplayer_fsm.cli.remote import opt_in_to_redis
 from jevplayer_fsm.hud.hotkey import global_hotkeys
 from jevplayer_fsm.hud.keys import HudKey, KillKey
+from jevplayer_fsm.hud.output import never_blocking
 from jevplayer_fsm.matches import build
 from jevplayer_fsm.matches.survival.match import SurvivalMatch
 from jevplayer_fsm.matches.survival.plan import Plan
@@ -55,9 +56,17 @@ def run(options: argparse.Namespace) -> int:
     settings = read_settings(
         options, provider=options.provider, server=options.server, episodeMinutes=options.minutes
     )
-    with redirect_stdout(sys.stderr):  # what a world or a provider prints is no part of the result
-        summary = asyncio.run(_play(options, settings))
-    if options.json:
+    keyboard = not options.headless and (sys.stdout.isatty() or sys.stderr.isatty())
+    # What a world or a provider prints is no part of the result.
+    with never_blocking(), redirect_stdout(sys.stderr):
+        summary = asyncio.run(_play(options, settings, keyboard=keyboard))
+    # Whoever asked the process to end does not want it to wait for a reader.
+    with never_blocking() if summary["ended_by"].startswith("SIG") else nullcontext():
+        return _report(summary, as_json=options.json)
+
+
+def _report(summary: Mapping[str, Any], *, as_json: bool) -> int:
+    if as_json:
         print_json(summary)
     else:
         from jevplayer_fsm.hud.summary import print_summary
@@ -69,7 +78,9 @@ def run(options: argparse.Namespace) -> int:
     return 2 if summary["ended_by"] == "forbidden" else 0
 
 
-async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str, Any]:
+async def _play(
+    options: argparse.Namespace, settings: Settings, *, keyboard: bool
+) -> Mapping[str, Any]:
     player = Player(settings)
     in_terminal = sys.stderr.isatty() and not options.headless
     watched = not options.headless and (in_terminal or options.web or bool(options.redis))
@@ -95,6 +106,10 @@ async def _play(options: argparse.Namespace, settings: Settings) -> Mapping[str,
             from jevplayer_fsm.hud.terminal import terminal_hud
 
             await attached.enter_async_context(terminal_hud(player, kill_key, hud_key))
+        elif keyboard:
+            from jevplayer_fsm.hud.keyboard import keys_without_hud
+
+            attached.enter_context(keys_without_hud(player, kill_key, hud_key))
         return await player.play(match, stop=signals.get)
 
 

@@ -4,7 +4,7 @@ import argparse
 import asyncio
 import os
 import sys
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
@@ -18,7 +18,7 @@ from jevplayer_fsm.player.inbox import checked_message
 from jevplayer_fsm.text import printable
 
 if TYPE_CHECKING:
-    from jevplayer_fsm.service import Client, Presence
+    from jevplayer_fsm.service import Client
 
 URL_VARIABLE = "JEVPLAYER_REDIS_URL"
 LOCAL_REDIS = "redis://127.0.0.1:6379"
@@ -90,7 +90,9 @@ def _run(job: _Job, options: argparse.Namespace) -> int:
 
 
 async def _list(client: "Client", options: argparse.Namespace) -> None:
-    async def describe(presence: "Presence") -> dict[str, object]:
+    from jevplayer_fsm.service import Presence
+
+    async def describe(presence: Presence) -> dict[str, object]:
         row: dict[str, object] = msgspec.structs.asdict(presence)
         with suppress(MatchError):  # it has just died, or is one of GPTNT's own
             status = await client.player(presence.uuid).get_status()
@@ -98,7 +100,11 @@ async def _list(client: "Client", options: argparse.Namespace) -> None:
             row |= {"spend_usd": round(status.spend_usd, 4), "session_id": status.session_id}
         return row
 
-    rows = await asyncio.gather(*map(describe, await client.players()))
+    present = await client.players()
+    # A full Redis takes no heartbeats, though their players play on.
+    unlisted = (await client.connected()).items() - {(each.uuid, each.name) for each in present}
+    present += [Presence(uuid=uuid, name=name, state="") for uuid, name in sorted(unlisted)]
+    rows = [row for row in await asyncio.gather(*map(describe, present)) if row["state"]]
     if options.json:
         print_json({"players": rows})
     elif rows:
@@ -122,7 +128,15 @@ async def _kill(client: "Client", options: argparse.Namespace) -> None:
         await client.player(uuid).kill()
         return "killed"
 
-    await _ask_each(await _chosen(client, options.id), kill, "acknowledge kill")
+    if options.id is not None:
+        uuids = await _chosen(client, options.id, among=client.recent)
+        await _ask_each(uuids, kill, "acknowledge kill")
+        return
+    report = await client.kill_all(lambda uuid: print(f"{printable(uuid)} killed", flush=True))
+    if not (report.killed or report.missed or report.not_stored):
+        print(report.outlook)
+    if problem := report.problem(client.address):
+        raise JevPlayerError(problem)
 
 
 async def _resume(client: "Client", options: argparse.Namespace) -> None:
@@ -161,7 +175,7 @@ async def _fire(client: "Client", options: argparse.Namespace) -> None:
 async def _say(client: "Client", options: argparse.Namespace) -> None:
     text = checked_message(options.text)
 
-    async def seat(uuid: str) -> tuple[str, str] | None:
+    async def chat_of(uuid: str) -> tuple[str, str] | None:
         with suppress(MatchError):
             status = await client.player(uuid).get_status()
             # Unasked, a word to a bomb match would pass for the partner's and spoil the experiment.
@@ -169,18 +183,23 @@ async def _say(client: "Client", options: argparse.Namespace) -> None:
                 return status.session_id, status.role
         return None
 
-    seats = set(filter(None, await asyncio.gather(*map(seat, await _chosen(client, options.id)))))
-    heard = [session for session, role in seats if await client.say(session, text, role=role)]
+    uuids = await _chosen(client, options.id)
+    chats = set(filter(None, await asyncio.gather(*map(chat_of, uuids))))
+    heard = [session for session, role in chats if await client.say(session, text, role=role)]
     if not heard:
         raise JevPlayerError("Nobody heard that: no such player is in a match.")
     print(f"Heard in {len(heard)} {'match' if len(heard) == 1 else 'matches'}.")
 
 
-async def _chosen(client: "Client", wanted: str | None) -> list[str]:
-    """The ids that the user means. A whole one needs no heartbeat."""
+async def _chosen(
+    client: "Client",
+    wanted: str | None,
+    among: Callable[[], Awaitable[Iterable[str]]] | None = None,
+) -> list[str]:
+    """The ids that the user means. A whole one is taken on trust."""
     with suppress(ValueError):
         return [str(UUID(wanted or ""))]
-    present = sorted({each.uuid for each in await client.players()})
+    present = sorted(await (among or client.connected)())
     if wanted is None:
         if not present:
             raise JevPlayerError(f"No player is on {client.address}.")

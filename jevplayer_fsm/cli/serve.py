@@ -7,6 +7,7 @@ from functools import partial
 from uuid import UUID
 
 from loguru import logger
+from platformdirs import user_state_path
 
 from jevplayer_fsm.cli.common import (
     RUNS,
@@ -20,12 +21,14 @@ from jevplayer_fsm.cli.common import (
 from jevplayer_fsm.cli.remote import add_redis_option
 from jevplayer_fsm.hud.hotkey import global_hotkeys
 from jevplayer_fsm.hud.keys import HudKey, KillKey
+from jevplayer_fsm.hud.output import never_blocking
+from jevplayer_fsm.hud.windows import WINDOW_CLOSED
 from jevplayer_fsm.matches import build
 from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.player.player import Player
 
 REFLECTION_GRACE_SECONDS = 5.0
-"""Docker allows 10 s between SIGTERM and SIGKILL."""
+"""Docker allows 10 s between SIGTERM and SIGKILL. A closing window leaves no time for one."""
 
 
 def register(commands: Commands) -> None:
@@ -42,7 +45,7 @@ def register(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> int:
     player = Player(read_settings(options), uuid=options.uuid, name=options.name)
-    with ExitStack() as started:
+    with never_blocking(), ExitStack() as started:
         url = options.redis
         if not url:
             from jevplayer_fsm.service.stand_in import stand_in
@@ -72,7 +75,9 @@ async def _serve(player: Player, url: str, options: argparse.Namespace) -> None:
             if player.settings.global_hotkeys:
                 hotkeys = global_hotkeys(player.settings, KillKey(player), hud_key)
                 await attached.enter_async_context(hotkeys)
-            await attached.enter_async_context(serving(player, url, runs=options.out))
+            marker = user_state_path("jevplayer", appauthor=False) / "killed" / player.uuid
+            served = serving(player, url, runs=options.out, kill_marker=marker)
+            await attached.enter_async_context(served)
             games = asyncio.create_task(autoplay.run()) if autoplay else None
             signal = await signals.get()
             logger.info("Shutting down on {}", signal)
@@ -85,10 +90,10 @@ async def _serve(player: Player, url: str, options: argparse.Namespace) -> None:
 async def _finish_match(player: Player, reason: str) -> None:
     player.stop(StopRequest(reason=reason))
     with suppress(TimeoutError):
-        async with asyncio.timeout(REFLECTION_GRACE_SECONDS):
+        async with asyncio.timeout(0 if reason == WINDOW_CLOSED else REFLECTION_GRACE_SECONDS):
             await player.until(lambda: player.machines.state != "reflecting")
     if player.machines.state == "reflecting":
-        player.kill(by=reason)
+        player.kill(by="shutdown")
     await player.finished()
 
 

@@ -37,7 +37,9 @@ class InAscii:
             )
 
 
-def full(status: Status, settings: Settings, size: ConsoleDimensions) -> RenderableType:
+def full(
+    status: Status, settings: Settings, size: ConsoleDimensions, *, is_deaf: bool = False
+) -> RenderableType:
     width = min(size.width, MAX_WIDTH)
     room = (width - FACTS_WIDTH - 6, size.height - len(status.gauges) - 6)
     columns = Table.grid(padding=(0, 2), expand=True)
@@ -48,15 +50,15 @@ def full(status: Status, settings: Settings, size: ConsoleDimensions) -> Rendera
     return Panel(
         Group(columns, _line(carried or "carrying nothing", "dim")),
         title=_line(f"JevPlayer · {status.world} · seed {status.seed} · {status.provider}", "bold"),
-        subtitle=_key_help(status, settings),
+        subtitle=_key_help(status, settings, is_deaf),
         border_style=MODE_COLOURS.get(status.mode, "white"),
         width=width,
     )
 
 
-def collapsed(status: Status, settings: Settings) -> RenderableType:
+def collapsed(status: Status, settings: Settings, *, is_deaf: bool = False) -> RenderableType:
     """With the HUD off, the owner still sees whether the bot is killed."""
-    return Text.assemble(_mode(status), "  ", _key_help(status, settings))
+    return Text.assemble(_mode(status), "  ", _key_help(status, settings, is_deaf))
 
 
 def _facts(status: Status, settings: Settings) -> Table:
@@ -144,7 +146,9 @@ def _mode(status: Status) -> Text:
     return Text(f" {status.mode} ", f"bold black on {MODE_COLOURS.get(status.mode, 'white')}")
 
 
-def _key_help(status: Status, settings: Settings) -> Text:
+def _key_help(status: Status, settings: Settings, is_deaf: bool) -> Text:
+    if is_deaf:
+        return _line(f"{settings.hotkey_kill_switch} cannot be heard here", "bold yellow")
     verb = "resume" if status.mode == "DISABLED" else "kill"
     return _line(
         f"{settings.hotkey_kill_switch} {verb} · {settings.hotkey_toggle_hud} HUD · Ctrl-C stop"

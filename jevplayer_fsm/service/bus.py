@@ -2,11 +2,21 @@
 
 import asyncio
 import itertools
+from contextlib import suppress
 from uuid import uuid4
 
 from jevplayer_fsm.service.envelope import pack, unpack
-from jevplayer_fsm.service.link import Link, NoAnswer, Subscription
+from jevplayer_fsm.service.link import Link, NoAnswer
+from jevplayer_fsm.service.subscription import Subscription
 from jevplayer_fsm.service.wire import message_channel, raise_if_error
+
+TRANSFER_SECONDS = 5.0
+"""Allowed for a reply that is on its way. A game's frames are 21 MB."""
+
+_PERHAPS_TOO_LARGE = (
+    "Redis is still there, so the reply may be past its client-output-buffer-limit for pubsub, "
+    "which is 32 MB by default."
+)
 
 
 class RedisBus:
@@ -17,15 +27,16 @@ class RedisBus:
         self._prefix = f"reply:{uuid4().hex}:"
         self._numbers = itertools.count()
         self._waiting: dict[str, asyncio.Future[bytes | NoAnswer]] = {}
-        self.replies = Subscription(link, f"{self._prefix}*", self._settle)
-        self.replies.on_fault = self._give_up
+        self._replies = Subscription(link, self._prefix, self._settle, patience=TRANSFER_SECONDS)
+        self._replies.on_fault = self._give_up
 
     async def call(self, channel: str, body: object, *, timeout: float) -> memoryview:
-        await self.replies.ready()
         reply_to = f"{self._prefix}{next(self._numbers)}"
         request = pack(body, correlation_id=str(uuid4()), reply_to=reply_to)
         waiter = self._waiting[reply_to] = asyncio.get_running_loop().create_future()
+        self._replies.tune(self._waiting)
         try:
+            await self._replies.ready()
             async with asyncio.timeout(timeout):
                 if not await self._link.publish(channel, request):
                     raise NoAnswer(f"Nobody is listening on {channel}.")
@@ -34,8 +45,9 @@ class RedisBus:
             raise NoAnswer(f"No reply on {channel} within {timeout:g} s.") from None
         finally:
             del self._waiting[reply_to]
+            self._replies.tune(self._waiting)
         if isinstance(reply, NoAnswer):
-            raise reply
+            raise await self._explained(reply)
         answer = unpack(reply).body
         raise_if_error(answer)
         return answer
@@ -49,7 +61,15 @@ class RedisBus:
         return bool(await self._link.publish(message_channel(session_id, role), message))
 
     async def close(self) -> None:
-        await self.replies.close()
+        await self._replies.close()
+
+    async def _explained(self, loss: NoAnswer) -> NoAnswer:
+        """Redis hangs up on a listener whose message is too large, and gives no reason."""
+        if "closed by server" in str(loss):
+            with suppress(NoAnswer):
+                await self._link.attempt(["PING"])
+                return NoAnswer(f"{loss} {_PERHAPS_TOO_LARGE}")
+        return loss
 
     def _settle(self, reply_to: str, outcome: bytes | NoAnswer) -> None:
         waiter = self._waiting.get(reply_to)

@@ -5,11 +5,11 @@ None of them looks at the state to decide what is allowed: the charts do that.
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from typing import Any
+from contextlib import asynccontextmanager, suppress
+from typing import Annotated, Any
 
 from loguru import logger
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from jevplayer_fsm.errors import EventRefused, InputError, JevPlayerError, MatchError, explain
 from jevplayer_fsm.matches.survival.match import SurvivalMatch
@@ -18,7 +18,9 @@ from jevplayer_fsm.player.match import Match, StopRequest
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.protocols.bus import RemoteError
 from jevplayer_fsm.service.heartbeat import Heartbeat
-from jevplayer_fsm.service.link import Subscription
+from jevplayer_fsm.service.stored_kills import StoredKills
+from jevplayer_fsm.service.subscription import Subscription
+from jevplayer_fsm.service.tickets import LONGEST_SECONDS, Tickets
 from jevplayer_fsm.service.wire import (
     ErrorReply,
     PassOutcome,
@@ -53,7 +55,19 @@ class _Stop(Struct):
     bomb_state: dict[str, Any] | None = None
 
 
-class _Line:
+class _Kill(Struct):
+    token: Annotated[str, Meta(max_length=100)]
+
+
+class _PrepareResume(Struct):
+    seconds: float = LONGEST_SECONDS
+
+
+class _Resume(Struct):
+    ticket: str | None = None
+
+
+class _Queue:
     """Requests for one slow command run one after another, as they do in GPTNT."""
 
     def __init__(self) -> None:
@@ -79,12 +93,16 @@ class Commands:
         match_for: Callable[[dict[str, Any]], Match],
         subscription: Subscription,
         heartbeat: Heartbeat,
+        stored_kills: StoredKills,
+        tickets: Tickets,
     ) -> None:
         self._player = player
         self._match_for = match_for
         self._subscription = subscription
         self._heartbeat = heartbeat
-        self._passes, self._reflections = _Line(), _Line()
+        self._stored_kills = stored_kills
+        self._tickets = tickets
+        self._passes, self._reflections = _Queue(), _Queue()
         self._handlers: dict[str, Callable[[memoryview], Awaitable[object]]] = {
             handler.__name__: handler
             for handler in (
@@ -96,6 +114,7 @@ class Commands:
                 self.stop,
                 self.reset,
                 self.kill,
+                self.prepare_resume,
                 self.resume,
                 self.fire,
                 self.get_status,
@@ -103,6 +122,10 @@ class Commands:
                 self.get_charts,
             )
         }
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._handlers)
 
     async def answer(self, command: str, body: memoryview) -> object:
         """The reply, which is an `ErrorReply` if anything went wrong."""
@@ -181,13 +204,19 @@ class Commands:
         self._player.request("reset", by=BY)
         await self._player.finished()
 
-    async def kill(self, _: memoryview) -> dict[str, str]:
-        """The body is not read: no slip in it may keep the bot running."""
+    async def kill(self, body: memoryview) -> dict[str, str]:
+        """No slip in the body may keep the bot running."""
         self._player.request("kill", by=BY)
+        with suppress(InputError):
+            self._stored_kills.meet(fit(read_request(body), _Kill).token)
         return self._states()
 
+    async def prepare_resume(self, body: memoryview) -> dict[str, str]:
+        ticket = await self._tickets.issue(fit(read_request(body), _PrepareResume).seconds)
+        return {**self._states(), "ticket": ticket}
+
     async def resume(self, body: memoryview) -> dict[str, str]:
-        read_request(body)
+        self._tickets.redeem(fit(read_request(body), _Resume).ticket)
         self._player.request("resume", by=BY)
         return self._states()
 

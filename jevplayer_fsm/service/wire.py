@@ -41,6 +41,16 @@ def command_channel(player_uuid: str, command: str) -> str:
     return f"player:{player_uuid}:commands:{command}"
 
 
+def everyone(database: int) -> str:
+    """Stands where a player's id would. Unlike keys, channels are shared by all databases."""
+    return f"all-{database}" if database else "all"
+
+
+def listening_channel(database: int, player_uuid: str, name: str) -> str:
+    """Nothing is published here. Redis lists its subscribers even while it refuses writes."""
+    return f"player:{everyone(database)}:listening:{player_uuid}:{name}"
+
+
 def message_channel(session_id: str, role: str) -> str:
     return f"session:{session_id}:player:{role}:messages"
 

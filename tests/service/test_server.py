@@ -11,24 +11,17 @@ from freezegun import freeze_time
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.records.reader import Run
-from jevplayer_fsm.service import Client, NoAnswer, heartbeat, link
+from jevplayer_fsm.service import Client, NoAnswer, heartbeat, subscription
 from jevplayer_fsm.service.envelope import unpack
 from jevplayer_fsm.service.server import serving
 from tests.meadow import meadow_match
 from tests.redis_server import RedisServer, needs_real_redis
-from tests.support import PATIENCE, eventually
+from tests.support import PATIENCE, eventually, until
 
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(link, "RETRY_SECONDS", 0.02)
-
-
-async def until(fetch, wanted=bool):
-    async with asyncio.timeout(PATIENCE):
-        while not wanted(value := await fetch()):
-            await asyncio.sleep(0.005)
-    return value
+    monkeypatch.setattr(subscription, "RETRY_SECONDS", 0.02)
 
 
 async def stored(redis, kind, player):

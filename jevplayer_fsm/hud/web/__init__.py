@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 from loguru import logger
 
 from jevplayer_fsm.hud.keys import HudKey
+from jevplayer_fsm.hud.web.controls import LocalControls
 from jevplayer_fsm.hud.web.dashboard import Dashboard, dashboard_routes
-from jevplayer_fsm.hud.web.seat import LocalSeat
 from jevplayer_fsm.hud.web.server import new_app, serving
 from jevplayer_fsm.player.player import Player
 
@@ -18,7 +18,7 @@ __all__ = ["web_hud"]
 async def web_hud(player: Player, hud_key: HudKey | None = None) -> AsyncIterator[str]:
     """Serve the player's dashboard and overlay, and yield the dashboard's address."""
     settings = player.settings
-    dashboard = Dashboard(LocalSeat(player), settings, hud_key)
+    dashboard = Dashboard(LocalControls(player), settings, hud_key)
 
     async def find(_: object) -> Dashboard:
         return dashboard

@@ -1,7 +1,9 @@
 """One player's dashboard and overlay: what they show, and what their buttons do."""
 
 import asyncio
+import socket
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import lru_cache
 
 import msgspec
@@ -9,10 +11,10 @@ from aiohttp import web
 
 from jevplayer_fsm.charts.export import to_svg
 from jevplayer_fsm.charts.schema import Charts
-from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.errors import EventRefused, InputError
 from jevplayer_fsm.hud.keys import HudKey
+from jevplayer_fsm.hud.web.controls import Controls
 from jevplayer_fsm.hud.web.feed import Part, stream
-from jevplayer_fsm.hud.web.seat import Seat
 from jevplayer_fsm.hud.web.server import page
 from jevplayer_fsm.settings import Settings
 
@@ -27,14 +29,16 @@ class _Advice(msgspec.Struct):
 
 
 class Dashboard:
-    def __init__(self, seat: Seat, settings: Settings, hud_key: HudKey | None = None) -> None:
-        self._seat = seat
+    def __init__(
+        self, controls: Controls, settings: Settings, hud_key: HudKey | None = None
+    ) -> None:
+        self._controls = controls
         self._settings = settings
         self._hud_key = hud_key or HudKey(settings.hud_enabled)
         self._parts = {
             "hud": Part(self._hud, settings),
-            "status": Part(seat.status, settings),
-            "picture": Part(seat.picture, settings, haste=PICTURE_HASTE),
+            "status": Part(controls.status, settings),
+            "picture": Part(controls.picture, settings, haste=PICTURE_HASTE),
             "charts": Part(self._charts, settings, CHARTS_SECONDS),
         }
 
@@ -44,11 +48,13 @@ class Dashboard:
     async def command(self, request: web.Request) -> web.StreamResponse:
         match request.match_info["command"]:
             case "kill":
-                await self._seat.kill()
+                await self._controls.kill()
             case "resume":
-                await self._seat.resume()
+                if _has_hung_up(request):
+                    raise EventRefused("resume is refused, since its sender has given up.")
+                await self._controls.resume()
             case "advice":
-                await self._seat.advise(_read_advice(await request.read()))
+                await self._controls.advise(_read_advice(await request.read()))
             case "toggle":
                 self._hud_key.press()
         return web.Response(status=web.HTTPNoContent.status_code)
@@ -57,7 +63,7 @@ class Dashboard:
         return {**hud_settings(self._settings), "shown": self._hud_key.shown}
 
     async def _charts(self) -> dict[str, str]:
-        return await asyncio.to_thread(drawings, await self._seat.charts())
+        return await asyncio.to_thread(drawings, await self._controls.charts())
 
 
 def dashboard_routes(
@@ -91,6 +97,19 @@ def hud_settings(settings: Settings) -> dict[str, object]:
 @lru_cache(maxsize=16)
 def drawings(charts: Charts) -> dict[str, str]:
     return {name: to_svg(chart, compact=True) for name, chart in charts._asdict().items()}
+
+
+def _has_hung_up(request: web.Request) -> bool:
+    """A process that was frozen finds requests whose senders were told that they had failed."""
+    if request.transport is None or request.transport.is_closing():
+        return True
+    # The event loop reads the request first, and sees the end of the stream only later.
+    try:
+        with request.transport.get_extra_info("socket").dup() as peer, suppress(BlockingIOError):
+            return not peer.recv(1, socket.MSG_PEEK)
+    except OSError:
+        return True
+    return False
 
 
 def _read_advice(body: bytes) -> str:

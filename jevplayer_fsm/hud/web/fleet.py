@@ -17,7 +17,6 @@ from jevplayer_fsm.hud.web.server import new_app, page, serving
 from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.protocols.bus import RemoteError
 from jevplayer_fsm.service.client import Client
-from jevplayer_fsm.service.heartbeat import Presence
 from jevplayer_fsm.settings import Settings
 
 LIST_SECONDS = 1.0
@@ -25,7 +24,7 @@ LIST_SECONDS = 1.0
 DASHBOARDS_KEPT = 256
 
 
-class RemoteSeat:
+class RemoteControls:
     def __init__(self, client: Client, uuid: str) -> None:
         self._client = client
         self._player = client.player(uuid)
@@ -79,30 +78,28 @@ class _Fleet:
         return self._dashboard(request.match_info["uuid"])
 
     async def kill_all(self, _: web.Request) -> web.Response:
-        """One player that does not answer neither delays nor spares the others."""
-        players = await self._client.players()
-        kills = (self._client.player(player.uuid).kill() for player in players)
-        faults = await asyncio.gather(*kills, return_exceptions=True)
-        if silent := [player.name for player, fault in zip(players, faults, strict=True) if fault]:
-            raise MatchError(f"No answer from {', '.join(silent)}. The others are killed.")
+        if problem := (await self._client.kill_all()).problem(self._client.address):
+            raise MatchError(problem)
         return web.Response(status=web.HTTPNoContent.status_code)
 
     def _new_dashboard(self, uuid: str) -> Dashboard:
-        return Dashboard(RemoteSeat(self._client, uuid), self._settings)
+        return Dashboard(RemoteControls(self._client, uuid), self._settings)
 
     async def _hud(self) -> dict[str, object]:
         return hud_settings(self._settings)
 
     async def _listings(self) -> list[_Listing]:
-        return await asyncio.gather(*map(self._listing, await self._client.players()))
+        names = await self._client.connected()
+        in_order = sorted(names, key=lambda uuid: (names[uuid], uuid))
+        return await asyncio.gather(*(self._listing(uuid, names[uuid]) for uuid in in_order))
 
-    async def _listing(self, player: Presence) -> _Listing:
+    async def _listing(self, uuid: str, name: str) -> _Listing:
         try:
             async with asyncio.timeout(LIST_SECONDS):
-                status = await self._client.player(player.uuid).get_status()
+                status = await self._client.player(uuid).get_status()
         except (TimeoutError, MatchError):
-            return _Listing(player.uuid, player.name, None)
-        return _Listing(player.uuid, player.name, replace(status, view=(), legend={}, news=()))
+            return _Listing(uuid, name, None)
+        return _Listing(uuid, name, replace(status, view=(), legend={}, news=()))
 
 
 @asynccontextmanager

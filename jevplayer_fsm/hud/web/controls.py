@@ -11,7 +11,7 @@ from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.status import Status
 
 
-class Seat(Protocol):
+class Controls(Protocol):
     async def status(self) -> Status: ...
 
     async def picture(self) -> bytes | None: ...
@@ -25,7 +25,7 @@ class Seat(Protocol):
     async def advise(self, text: str) -> None: ...
 
 
-class LocalSeat:
+class LocalControls:
     def __init__(self, player: Player) -> None:
         self._player = player
         self._cannot_draw: Match | None = None
