@@ -44,6 +44,12 @@ _TYPESAFE_KEY_VARIABLES = ("TYPESAFE_AI_API_KEY", "TYPESAFE_API_KEY")
 _OWN_REQUEST_FIELDS = {"model", "messages", "stream", "n", "best_of"}
 _TOKEN_LIMIT_FIELDS = {"max_tokens", "max_completion_tokens", "n_predict"}
 
+_AROUND_A_KEY = " \t\r\n\"'`<>,;\\\xa0\xab\xbb\u2018\u2019\u201c\u201d\u201e\u200b\ufeff"
+"""Quotes of every kind, and what else is copied with a key from a shell, a web page or a chat."""
+_BEFORE_A_KEY = re.compile(
+    r"(?i)^((authorization:\s*)?bearer\s+|(export\s+|set\s+|\$env:)?\w+_api_key\s*=)"
+)
+
 
 def load_settings(
     path: Path | str | None = None,
@@ -154,10 +160,11 @@ def _from_text(kind: type, raw: object) -> object:
 
 
 def _secret(text: str) -> Secret:
+    key = _BEFORE_A_KEY.sub("", text.strip().strip(_AROUND_A_KEY)).strip(_AROUND_A_KEY)
     # httpx would refuse such a header with the whole key in its message.
-    if not re.fullmatch(r"[!-~]*", text.strip()):
+    if not re.fullmatch(r"[!-~]*", key):
         raise ValueError("a key cannot hold spaces, line breaks or characters beyond ASCII")
-    return Secret(text.strip())
+    return Secret(key)
 
 
 def _player_name(text: str) -> str:

@@ -60,6 +60,7 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
     log_replay: bool = False
     replay_log_path: Path = Path("decision_log.jsonl")
     stand_down_seconds: _Amount = 0
+    max_runs_mb: _Amount = 0
 
     # Minecraft
     server: str = "127.0.0.1:25565"
@@ -87,6 +88,7 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
 
     # The bomb game
     manual: Path | None = None
+    manual_rule_seed: _Count = 1
     interaction_location_method: Literal["set-of-marks", "coordinates"] = "set-of-marks"
     thinking_method: Literal["inner-monologue", "thinking-out-loud"] = "thinking-out-loud"
     image_width: Annotated[int, Meta(ge=64, le=4096)] = 640

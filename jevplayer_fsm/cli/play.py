@@ -30,6 +30,7 @@ from jevplayer_fsm.matches import build
 from jevplayer_fsm.matches.survival.match import SurvivalMatch
 from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.records.retention import prune
 from jevplayer_fsm.settings import Settings
 
 
@@ -38,7 +39,9 @@ def register(commands: Commands) -> None:
     add = parser.add_argument
     add("--world", default="crafter", help="crafter (the default) or minecraft")
     add("--seed", type=between(int, 0, build.MAX_SEED), metavar="N", help="default: a new one")
-    add("--provider", help="auto (the default: jev if a key is set), jev, heuristic or random")
+    add(
+        "--provider", help="auto (the default: jev if a key is set), jev, chat, heuristic or random"
+    )
     add_config_option(parser)
     add("--out", type=out_folder, metavar="DIR", help="the run folder (default: one in runs/)")
     add_ending_options(parser)
@@ -60,6 +63,8 @@ def run(options: argparse.Namespace) -> int:
     # What a world or a provider prints is no part of the result.
     with never_blocking(), redirect_stdout(sys.stderr):
         summary = asyncio.run(_play(options, settings, keyboard=keyboard))
+        if not options.out:
+            prune(RUNS, settings.max_runs_mb)
     # Whoever asked the process to end does not want it to wait for a reader.
     with never_blocking() if summary["ended_by"].startswith("SIG") else nullcontext():
         return _report(summary, as_json=options.json)

@@ -59,6 +59,7 @@ def run(options: argparse.Namespace) -> int:
 async def _serve(player: Player, url: str, options: argparse.Namespace) -> None:
     from jevplayer_fsm.service.autoplay import Autoplay
     from jevplayer_fsm.service.experiment import match_for
+    from jevplayer_fsm.service.housekeeping import housekeeping
     from jevplayer_fsm.service.server import serving
 
     signals: asyncio.Queue[str] = asyncio.Queue()
@@ -75,6 +76,8 @@ async def _serve(player: Player, url: str, options: argparse.Namespace) -> None:
             if player.settings.global_hotkeys:
                 hotkeys = global_hotkeys(player.settings, KillKey(player), hud_key)
                 await attached.enter_async_context(hotkeys)
+            kept = housekeeping(player, options.out, plays_on=bool(autoplay))
+            await attached.enter_async_context(kept)
             marker = user_state_path("jevplayer", appauthor=False) / "killed" / player.uuid
             served = serving(player, url, runs=options.out, kill_marker=marker)
             await attached.enter_async_context(served)

@@ -34,6 +34,12 @@ class Cooldown:
     def seconds_left(self) -> float:
         return max(self._ends - self._clock(), self._wall_ends - self._wall_clock(), 0.0)
 
+    @property
+    def retry_at(self) -> float | None:
+        """When the server's Retry-After ends, in seconds since the epoch, if that is ahead."""
+        left = self._wall_ends - self._wall_clock()
+        return round(time.time() + left, 3) if left > 0 else None
+
     def begin(self, error: object = None) -> None:
         """Each is twice as long as the one before, until a call succeeds."""
         retry_after = error.retry_after if isinstance(error, ProviderUnavailable) else 0.0

@@ -228,6 +228,7 @@ class Match(ABC):
             "spend_held_usd": self.spend.held_usd,
             "spend_cap_usd": self.spend.cap_usd,
             "provider_fault": self.cooldown.reason,
+            "provider_retry_at": self.cooldown.retry_at,
             "provider_faults": dict(self.tally.provider_faults),
             "invalid_answers": self.tally.invalid_answers,
             "models": dict(self.tally.models),

@@ -83,6 +83,8 @@ class Footer(Struct, kw_only=True):
     crash_reason: str | None = None
     recorded_steps: int
     """The number of lines in the decision log, by which a reader knows that it is whole."""
+    recorded_events: int | None = None
+    """The same for the event log, which may have more. Version 0.1.0 did not count them."""
 
 
 def event_details(record: Record) -> dict[str, Any]:

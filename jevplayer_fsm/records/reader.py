@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -19,6 +20,8 @@ from jevplayer_fsm.records.formats import (
 )
 
 MAX_PICTURE_BYTES = 2**26
+MAX_LINE_BYTES = 2**26
+"""Of a line in a log, and of a file that is read whole. The longest line holds a manual's text."""
 
 
 class _Versioned(Protocol):
@@ -48,11 +51,29 @@ class Run:
         return read_stored(path, Footer) if path.exists() else None
 
     def is_valid(self) -> bool:
-        """True if the run was stopped in good order and its decision log is whole."""
+        """True if the run was stopped in good order and both of its logs are whole."""
         footer = self.footer()
         if footer is None or footer.is_hard_crash:
             return False
-        return footer.recorded_steps == sum(1 for _ in self.steps())
+        try:
+            steps = sum(1 for _ in _ended_lines(self.folder / STEPS_FILE, Step))
+            if steps != footer.recorded_steps:
+                return False
+            if footer.recorded_events is None:
+                return is_closed(self)
+            events = sum(1 for _ in _ended_lines(self.folder / EVENTS_FILE, Entry))
+            return events >= footer.recorded_events
+        except RecordError:
+            return False
+
+
+def is_closed(run: Run) -> bool:
+    """True if the event log goes on past the footer, to the player's return to `idle`."""
+    events = _ended_lines(run.folder / EVENTS_FILE, Entry)
+    # The second search takes up where the first left off.
+    return any(entry.type == "engine_stopped" for entry in events) and any(
+        entry.details.get("dest") == "idle" for entry in events
+    )
 
 
 def read_picture(folder: Path, name: str | None) -> bytes | None:
@@ -66,20 +87,40 @@ def read_picture(folder: Path, name: str | None) -> bytes | None:
 
 
 def read_stored(path: Path, kind: type[_Stored]) -> _Stored:
-    return _decode(path.read_bytes(), kind, str(path))
+    with path.open("rb") as file:
+        data = file.read(MAX_LINE_BYTES + 1)
+    _check_size(data, str(path))
+    return _decode(data, kind, str(path))
 
 
 def read_lines(path: Path, kind: type[_Stored]) -> Iterator[_Stored]:
+    for line, place in _lines(path):
+        try:
+            yield _decode(line, kind, place)
+        except RecordError:
+            if line.endswith(b"\n"):
+                raise
+
+
+def _ended_lines(path: Path, kind: type[_Stored]) -> Iterator[_Stored]:
+    return (_decode(line, kind, place) for line, place in _lines(path) if line.endswith(b"\n"))
+
+
+def _lines(path: Path) -> Iterator[tuple[bytes, str]]:
+    """Each line that is not blank, with its place for a message."""
     if not path.exists():
         return
     with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            try:
-                if not line.isspace():
-                    yield _decode(line, kind, f"{path}, line {number}")
-            except RecordError:
-                if line.endswith(b"\n"):
-                    raise
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
+            place = f"{path}, line {number}"
+            _check_size(line, place)
+            if not line.isspace():
+                yield line, place
+
+
+def _check_size(data: bytes, place: str) -> None:
+    if len(data) > MAX_LINE_BYTES:
+        raise RecordError(f"{place} is longer than the limit of {MAX_LINE_BYTES >> 20} MiB.")
 
 
 def _decode(data: bytes, kind: type[_Stored], place: str) -> _Stored:

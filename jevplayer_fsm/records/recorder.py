@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -31,6 +31,8 @@ class Recorder:
         self._steps_copy = steps_copy
         self._events: deque[bytes] = deque()
         self._steps: deque[bytes] = deque()
+        self._events_written = 0
+        self._footer: Footer | None = None
         self._logs: list[tuple[deque[bytes], list[BinaryIO]]] = []
         self._files = ExitStack()
         self._writing = threading.Lock()
@@ -68,22 +70,30 @@ class Recorder:
                 batch = b"".join([lines.popleft() for _ in range(len(lines))])
                 if batch and not self.fault:
                     self._write(self._redacted(batch), files)
+                    if lines is self._events:
+                        self._events_written += batch.count(b"\n")
 
     def write_footer(self, footer: Footer) -> None:
         """Blocks on the disk. A footer vouches for the logs, so a broken record gets none."""
         self.flush()
         if self.fault:
             raise RecordError(self.fault)
-        with writing(self.folder):
+        with self._writing, writing(self.folder):
             for _, (log, *_) in self._logs:
                 sync(log)
+            footer = msgspec.structs.replace(footer, recorded_events=self._events_written)
         text = self._redacted(msgspec.json.format(_line(footer)) + b"\n")
         write_whole(self.folder / FOOTER_FILE, text)
+        self._footer = footer
 
     def close(self) -> None:
         """Blocks on the disk."""
         self._closed.set()
         self.flush()
+        if self._footer and self._footer.recorded_events != self._events_written:
+            # The last events of a match follow its footer. If they cannot be counted in, it stands.
+            with suppress(RecordError):
+                self.write_footer(self._footer)
         with self._writing:
             self._logs = []
             try:

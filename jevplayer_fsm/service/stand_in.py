@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from jevplayer_fsm.errors import JevPlayerError
+from jevplayer_fsm.processes import APART
 
 
 @contextmanager
@@ -17,7 +18,7 @@ def stand_in(port: int = 0) -> Iterator[str]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
-        start_new_session=True,  # Ctrl-C is for the player, which still has a tombstone to write
+        **APART,  # Ctrl-C is for the player, which still has a tombstone to write
     ) as process:
         assert process.stdout
         if not (url := process.stdout.readline().strip()):

@@ -1,11 +1,16 @@
 import json
+import os
+import shutil
 import sys
+from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from freezegun import freeze_time
 
 from jevplayer_fsm import InputError, Run, Settings
 from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.records.reader import MAX_LINE_BYTES
 from jevplayer_fsm.settings import Secret
 from tests.meadow import Meadow, meadow_match
 from tests.support import eventually, play_match
@@ -51,6 +56,50 @@ async def test_lines_reach_the_disk_during_the_match(player, folder):
     assert not Run(folder).is_valid()
 
 
+@pytest.fixture(params=["today's", "the first release's"])
+def any_run(request, run, tmp_path):
+    stored = Path(__file__).parents[1] / "replay/format_1"
+    return run if request.param == "today's" else Run(shutil.copytree(stored, tmp_path / "stored"))
+
+
+@pytest.mark.parametrize("name", ["episode_events.json", "decision_log.jsonl"])
+def test_a_log_that_is_cut_anywhere_is_invalid_and_readable(any_run, name):
+    log = any_run.folder / name
+    read = any_run.events if "events" in name else any_run.steps
+    data, whole = log.read_bytes(), list(read())
+    assert any_run.is_valid()
+    ends = [place + 1 for place, byte in enumerate(data) if byte == ord("\n")]
+    cuts = {end - back for end in ends[:2] + ends[-6:] for back in (0, 1, 2, 40)}
+    for size in sorted({0, 1, len(data) // 2, *cuts} - {len(data)}, reverse=True):
+        os.truncate(log, size)
+        assert not any_run.is_valid(), size
+        assert list(read()) == whole[: sum(end - 1 <= size for end in ends)]
+
+
+def test_a_run_stays_valid_with_the_line_ends_of_windows(any_run):
+    for path in any_run.folder.iterdir():
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert any_run.is_valid()
+
+
+async def test_a_run_is_valid_from_the_moment_that_it_has_a_footer(player, folder):
+    match, seen = meadow_match(player, folder, max_steps=3), []
+
+    async def export(footer):
+        seen.append(Run(folder).is_valid())
+
+    match.export = export
+    await play_match(match)
+    assert seen == [True]
+
+
+@pytest.mark.parametrize("name", ["episode_events.json", "decision_log.jsonl", "footer.json"])
+async def test_a_huge_line_is_refused_with_the_limit(run, name):
+    os.truncate(run.folder / name, 2 * MAX_LINE_BYTES)
+    with pytest.raises(InputError, match=f"{name}.* longer than the limit of 64 MiB"):
+        [*run.events(), *run.steps(), run.footer()]
+
+
 async def test_a_torn_last_line_is_left_out_and_the_run_is_invalid(run):
     whole, log = len(list(run.steps())), run.folder / "decision_log.jsonl"
     log.write_bytes(log.read_bytes()[:-20])
@@ -75,6 +124,17 @@ async def test_a_key_that_strays_into_a_line_is_masked(folder):
         meadow_match(Player(Settings(api_key=Secret(key))), folder, world, max_steps=3)
     )
     assert next(Run(folder).steps()).state == {"sign": "my key is sk-live***ghij"}
+
+
+@pytest.mark.parametrize("form", ['"{}"', "'{}'", '{0}"{0}', "{0}\\{0}", "{0}/+{0}="])
+async def test_a_key_that_json_would_escape_is_masked_too(folder, form):
+    key, world = form.format("sk-0123456789abcdefghij"), Meadow()
+    echoes = [key, json.dumps(key), repr(key), quote(key, safe=""), key.strip("\"'")]
+    world.describe = lambda: {"echoes": echoes}
+    player = Player(Settings(api_key=Secret(key)))
+    await play_match(meadow_match(player, folder, world, max_steps=3))
+    assert Run(folder).is_valid()
+    assert "456789abcdef" not in (folder / "decision_log.jsonl").read_text()
 
 
 async def test_log_replay_keeps_a_second_copy_of_the_decisions(folder, tmp_path):

@@ -13,6 +13,7 @@ import pytest
 
 from jevplayer_fsm.config import load_settings
 from jevplayer_fsm.records.reader import Run
+from jevplayer_fsm.settings import Settings
 from tests.redis_server import needs_real_redis
 from tests.support import PATIENCE, free_port, wait_for
 
@@ -61,6 +62,23 @@ def test_the_key_reaches_the_players_and_nothing_else():
     assert holders == {"player", "minecraft-player"}
     settings = load_settings(environ=environment_of(services["player"]))
     assert settings.api_key.reveal() == "sk-test"
+
+
+@pytest.mark.parametrize("variable", ["TYPESAFE_BASE_URL", "JEVPLAYER_ENDPOINT"])
+def test_a_gateways_key_is_not_sent_to_the_default_endpoint(variable):
+    player = stack(JEVPLAYER_API_KEY="sk-test", **{variable: "https://gateway.test/v1"})["player"]
+    settings = load_settings(environ=environment_of(player))
+    assert settings.api_key and settings.endpoint.startswith("https://gateway.test/")
+
+
+def test_every_setting_of_a_model_reaches_both_players():
+    about_models = re.compile(r"^chat_|^endpoint$|model$|api_key|usd")
+    names = filter(about_models.search, Settings.__struct_fields__)
+    variables = {f"JEVPLAYER_{name.upper()}": "set" for name in names}
+    services = stack("--profile", "minecraft", **variables)
+    for player in ("player", "minecraft-player"):
+        missing = variables.keys() - environment_of(services[player]).keys()
+        assert not missing, "Add these to x-player-environment in docker-compose.yml."
 
 
 def test_minecraft_starts_only_on_request_and_only_the_user_accepts_its_eula():

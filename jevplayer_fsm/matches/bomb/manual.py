@@ -1,33 +1,29 @@
-"""Loads the manual: GPTNT's prepared artefact, or a plain folder of pages."""
+"""Loads the manual: one that GPTNT keeps or has prepared, or a plain folder of pages."""
 
-import hashlib
-import json
-import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from io import BytesIO
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import msgspec
-from msgspec import Struct
 from PIL import Image, ImageOps
 
-from jevplayer_fsm.documents import convert, read_json
 from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.matches.bomb import artefacts
+from jevplayer_fsm.matches.bomb.artefacts import MAX_PAGES
 from jevplayer_fsm.matches.bomb.experiment import Experiment
 from jevplayer_fsm.matches.bomb.sight import resized
 from jevplayer_fsm.settings import Settings
 
-ARTEFACTS_VARIABLE = "GPTNT_MANUAL_ARTIFACTS"
-MAX_PAGES = 200
 MAX_TEXT_BYTES = 256 * 1024
 
-_MANIFEST = "manifest.json"
 _PAGE_SUFFIXES = (".txt", ".png", ".jpg", ".jpeg")
+_GPTNT_1_FOLDERS = ("text", "images/640_h")
+_GPTNT_1_LEAVES_OUT = {f"page_{number}" for number in (1, 2, 4, 17, 18, 19, 20)}
+"""The cover, the introductions and the needy modules, which its own player is not shown."""
 _NO_MANUAL = (
-    "Set `manual` in jevplayer.json to a folder of pages (page_1.txt, page_1.png and so on), or "
-    f"set {ARTEFACTS_VARIABLE} as GPTNT does."
+    "Set `manual` in jevplayer.json to GPTNT 1's storage/manual, to GPTNT 2's "
+    "output/manual_cache, or to a folder of pages (page_1.txt, page_1.png and so on)."
 )
 
 
@@ -36,111 +32,65 @@ class Page(NamedTuple):
     png: bytes | None
 
 
-class _File(Struct, forbid_unknown_fields=True):
-    path: str
-    sha256: str
-
-
-class _Manifest(Struct, forbid_unknown_fields=True):
-    artifact: str
-    inputs: list[dict[str, Any]]
-    renderer: dict[str, Any]
-    page_count: int
-    files: list[_File]
-
-
 def load_manual(experiment: Experiment, settings: Settings) -> list[Page]:
-    """Blocks on the disk. Raises `InputError`."""
-    folder = _prepared_for(experiment) or settings.manual
+    """Blocks on the disk. Raises `InputError`, also for a manual of other rules."""
+    folder, seed = artefacts.listed_for(experiment) or (settings.manual, settings.manual_rule_seed)
     if folder is None:
         raise InputError(f"This seat includes the manual, and none is set for it. {_NO_MANUAL}")
-    return _read_folder(folder, settings)
+    if cached := artefacts.cached_in(folder):
+        folder, seed = artefacts.choose(cached, experiment), 1
+    if _is_prepared(folder):
+        seed = artefacts.read_manifest(folder).rule_seed or seed
+    pages = _read_folder(folder, settings)
+    if seed != (wanted := experiment.mission_spec.rule_seed):
+        raise InputError(
+            f"The manual in {folder} is for rule seed {seed}, and this bomb has rule seed "
+            f"{wanted}. Set `manual` to GPTNT's output/manual_cache after `gptnt manual compile`. "
+            "If these are pages of your own for those rules, set `manualRuleSeed`."
+        )
+    return pages
 
 
 def diagnose(settings: Settings) -> Sequence[str]:
     try:
-        for folder in [*_artefacts().values(), *filter(None, [settings.manual])]:
+        folders = list(artefacts.listed().values())
+        if settings.manual:
+            folders += artefacts.cached_in(settings.manual) or [settings.manual]
+        for folder in folders:
             _read_folder(folder, settings)
-        return [] if _artefacts() or settings.manual else [f"An Expert needs one. {_NO_MANUAL}"]
+        return [] if folders else [f"An Expert needs one. {_NO_MANUAL}"]
     except InputError as error:
         return [str(error)]
 
 
-def _artefacts() -> dict[str, Path]:
-    try:
-        folders = msgspec.json.decode(
-            os.environ.get(ARTEFACTS_VARIABLE) or "{}", type=dict[str, str]
-        )
-    except msgspec.DecodeError as error:
-        raise InputError(f"{ARTEFACTS_VARIABLE} must map keys to folders: {error}.") from None
-    return {key: Path(folder) for key, folder in folders.items()}
-
-
-def _prepared_for(experiment: Experiment) -> Path | None:
-    profile, artefacts = experiment.manual_profile, _artefacts()
-    # Earlier releases of GPTNT leave the rule seed out of the key.
-    for subject in ({"profile": profile, "rule_seed": experiment.mission_spec.rule_seed}, profile):
-        text = json.dumps(subject, sort_keys=True)
-        if folder := artefacts.get(hashlib.blake2b(text.encode(), digest_size=16).hexdigest()):
-            return folder
-    return None
+def _is_prepared(folder: Path) -> bool:
+    return (folder / artefacts.MANIFEST).exists() or folder in artefacts.listed().values()
 
 
 def _read_folder(folder: Path, settings: Settings) -> list[Page]:
     short, long = sorted((settings.image_width, settings.image_height))
     try:
-        if (folder / _MANIFEST).exists() or folder in _artefacts().values():
-            _verify(folder)
-            folder /= "pages"
-        return [_read_page(files, (short, long)) for files in _page_files(folder)]
+        return [_read_page(files, (short, long)) for files in _by_page(folder, _files_of(folder))]
     except OSError as error:
         raise InputError(
             f"The manual cannot be read: {error.filename}: {error.strerror}."
         ) from None
 
 
-def _verify(folder: Path) -> None:
-    def invalid(problem: str) -> InputError:
-        return InputError(f"The prepared manual in {folder} is invalid: {problem}.")
-
-    try:
-        keys = frozenset(_Manifest.__struct_fields__)
-        manifest = convert(read_json(folder / _MANIFEST), _Manifest, keys=keys)
-    except InputError as error:
-        raise invalid(str(error).rstrip(".")) from None
-    recipe = {"inputs": manifest.inputs, "renderer": manifest.renderer}
-    # The manifest does not say whether text beyond ASCII was escaped before it was hashed.
-    spellings = [
-        json.dumps(recipe, sort_keys=True, separators=(",", ":"), ensure_ascii=escaped)
-        for escaped in (True, False)
-    ]
-    digests = [hashlib.sha256(text.encode(errors="replace")).hexdigest() for text in spellings]
-    if manifest.artifact not in digests or manifest.artifact != folder.resolve().name:
-        raise invalid("its name is not the checksum of its inputs and renderer")
-    if not 0 < manifest.page_count <= MAX_PAGES:
-        raise invalid(f"page_count must be from 1 to {MAX_PAGES}")
-
-    numbers = range(1, manifest.page_count + 1)
-    due = {"handbook.pdf", *(f"pages/{n:04}.{kind}" for n in numbers for kind in ("txt", "png"))}
-    checksums = {file.path: file.sha256 for file in manifest.files}
-    present = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
-    for names, problem in (
-        (due ^ checksums.keys(), "is wrongly listed or left out in the manifest"),
-        (due - present, "is missing"),
-        (present - due - {_MANIFEST}, "does not belong there"),
-    ):
-        if names:
-            raise invalid(f"{min(names)} {problem}")
-    for name, checksum in checksums.items():
-        with (folder / name).open("rb") as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != checksum:
-                raise invalid(f"{name} does not match its checksum")
+def _files_of(folder: Path) -> Iterable[Path]:
+    if _is_prepared(folder):
+        artefacts.verify(folder)
+        return (folder / "pages").iterdir()
+    if all((folder / name).is_dir() for name in _GPTNT_1_FOLDERS):
+        files = (path for name in _GPTNT_1_FOLDERS for path in (folder / name).iterdir())
+        return (path for path in files if path.stem not in _GPTNT_1_LEAVES_OUT)
+    return folder.iterdir()
 
 
-def _page_files(folder: Path) -> list[list[Path]]:
+def _by_page(folder: Path, files: Iterable[Path]) -> list[list[Path]]:
     """The files that share a name make one page. Page 2 comes before page 10."""
     pages: dict[str, list[Path]] = {}
-    for path in sorted(folder.iterdir()):
+    for path in sorted(files):
         if path.suffix.lower() in _PAGE_SUFFIXES and not path.name.startswith("."):
             place = re.sub(r"\d+", lambda number: number[0].zfill(9), path.stem.casefold())
             pages.setdefault(place, []).append(path)

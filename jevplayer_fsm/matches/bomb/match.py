@@ -25,6 +25,7 @@ from jevplayer_fsm.matches.bomb.pictures import PictureWriter
 from jevplayer_fsm.matches.bomb.record import SEATED, MatchSetup, StepDetails, StoredPage
 from jevplayer_fsm.matches.bomb.sight import MarkedView, look
 from jevplayer_fsm.matches.bomb.state import read_bomb, snake_case
+from jevplayer_fsm.matches.bomb.unplayed import why_unplayed
 from jevplayer_fsm.matches.chat import ChatMatch
 from jevplayer_fsm.player.match import Assignment
 from jevplayer_fsm.player.port import Port
@@ -231,7 +232,9 @@ class BombMatch(ChatMatch):
                 if state:
                     ending["outcome"] = read_bomb(state).outcome
                     ending["final_bomb_state"] = snake_case(state)
-        return {**super().final_state(), **ending}
+        final = {**super().final_state(), **ending}
+        answered = self.tally.last.decided_by == "model"
+        return {**final, "unplayed": why_unplayed(final, answered_last_turn=answered)}
 
     async def export(self, footer: Footer) -> None:
         await self._pictures.written()

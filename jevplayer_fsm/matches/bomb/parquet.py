@@ -1,8 +1,10 @@
 """Turns a run folder, finished or crashed, into the Parquet file that GPTNT's tools read."""
 
 import base64
+import hashlib
 import os
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from importlib.util import find_spec
@@ -11,18 +13,22 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+from loguru import logger
 
 from jevplayer_fsm.errors import InputError, RecordError
 from jevplayer_fsm.matches.bomb.record import SEATED, MatchSetup, StepDetails
 from jevplayer_fsm.matches.bomb.state import camel_case, snake_case
+from jevplayer_fsm.matches.bomb.unplayed import why_unplayed
 from jevplayer_fsm.player.match import VERSION
 from jevplayer_fsm.records.formats import Step
 from jevplayer_fsm.records.reader import Run, read_picture
 
 OUTPUTS_VARIABLE = "EXPERIMENT_RECORDER_OUTPUTS"
 ROWS_PER_GROUP = 16
-MAX_NAME_BYTES = 190
-"""Of the attempt's name, so that the file's stays within the usual 255."""
+MAX_NAME_BYTES = 255
+MAX_PATH_LENGTH = 259 if sys.platform == "win32" else 4095
+
+_DRAFT = ".tmp"
 
 # Version 1 leaves provenance to the player: the release whose format this is, and who wrote it.
 _OWN_PROVENANCE = {"gptnt_version": f"1.1.1+jevplayer.{VERSION}", "git_sha": None}
@@ -43,9 +49,14 @@ def export_run(folder: Path, destination: Path | None = None) -> Path | None:
     record = _Record(Run(folder))
     if not record.steps:
         return None
+    if not (destination or os.environ.get(OUTPUTS_VARIABLE)):
+        logger.info("GPTNT's record is in the run folder, as {} is not set.", OUTPUTS_VARIABLE)
+    if record.unplayed:
+        logger.warning("{} GPTNT will count the match as failed, not lost.", record.unplayed)
     destination = destination or Path(os.environ.get(OUTPUTS_VARIABLE) or folder)
-    path = destination / record.file_name()
-    draft = path.with_name(f"{path.name}.tmp")
+    room = min(MAX_NAME_BYTES, MAX_PATH_LENGTH - len(f"{destination.absolute()}/")) - len(_DRAFT)
+    path = destination / record.file_name(room)
+    draft = path.with_name(path.name + _DRAFT)
     try:
         destination.mkdir(parents=True, exist_ok=True)
         _write(draft, record)
@@ -94,17 +105,28 @@ class _Record:
             raise RecordError(f"{run.folder} holds no bomb match, so GPTNT has no record of it.")
         self._setup = self._typed(seated.details, MatchSetup)
         self.steps = [(step, self._typed(step.details, StepDetails)) for step in run.steps()]
-        self._is_hard_crash = not run.is_valid()
         footer = run.footer()
+        turns = [details for step, details in self.steps if not step.is_reflection]
+        self.unplayed = why_unplayed(
+            footer.final_state if footer else {},
+            answered_last_turn=bool(turns) and turns[-1].raw_output is not None,
+        )
+        # A crash is GPTNT's only word for a match that does not count, and is to be run again.
+        self._is_hard_crash = bool(self.unplayed) or not run.is_valid()
         final = footer and footer.final_state.get("final_bomb_state")
         if final and self.steps and self._setup.role == "defuser":
             self.steps[-1][1].bomb_state = camel_case(final)
 
-    def file_name(self) -> str:
+    def file_name(self, room: int) -> str:
+        """GPTNT's own name for it, cut to `room` bytes if need be. Its readers go by the footer."""
         # The name is made of what came over Redis, and must stay the name of one file.
-        name = re.sub(r"[^\w\[\]()=+.,@ -]", "-", self._setup.attempt_name)
-        name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
-        return f"experiment-{name}-{re.sub(r'[^0-9a-f-]', '', self._setup.player_uuid)}.parquet"
+        attempt = re.sub(r"[^\w\[\]()=+.,@ -]", "-", self._setup.attempt_name)
+        stem = f"{attempt}-{re.sub(r'[^0-9a-f-]', '', self._setup.player_uuid)}".encode()
+        room -= len("experiment-.parquet")
+        if len(stem) > room:  # the end of the name is what tells one attempt from the next
+            digest = hashlib.blake2b(stem, digest_size=8).hexdigest().encode()
+            stem = stem[: max(room - len(digest) - 1, 0)] + b"-" + digest
+        return f"experiment-{stem.decode(errors='ignore')}.parquet"
 
     def metadata(self) -> dict[str, str]:
         setup, is_first_version = self._setup, self._setup.gptnt_version == 1

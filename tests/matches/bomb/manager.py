@@ -35,7 +35,7 @@ def configure_request(role, session_id, game_uuid, *, version=2, **protocol):
     request = {"protocol": {"role": role, **usual, **protocol}}
     if version == 1:
         return request | {"experiment_descriptor": {"experiment_spec": specification, **run}}
-    newer = {"mission_spec": {**mission, "ruleSeed": 7}, "manual_profile": PROFILE}
+    newer = {"mission_spec": {**mission, "ruleSeed": 1}, "manual_profile": PROFILE}
     return request | {"experiment_instance": specification | newer | run, "provenance": PROVENANCE}
 
 

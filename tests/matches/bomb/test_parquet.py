@@ -10,8 +10,9 @@ from PIL import Image
 
 from jevplayer_fsm.errors import InputError, RecordError
 from jevplayer_fsm.matches.bomb import parquet
+from jevplayer_fsm.matches.bomb.unplayed import why_unplayed
 from tests.matches.bomb.manager import PROVENANCE, configure_request
-from tests.matches.bomb.models import WAIT, click, say
+from tests.matches.bomb.models import WAIT, click, failure, say
 from tests.meadow import meadow_match
 
 
@@ -48,7 +49,7 @@ async def test_a_second_version_request_gets_format_3(table, tmp_path, monkeypat
     await table.stop(bomb_state=table.game.get_bomb_state(), hard_crash=True)
 
     name, metadata, (row,) = read(tmp_path / "outputs")
-    assert "_Wires_234_7_(defuser=ann--expert=bob)_" in name
+    assert "_Wires_234_1_(defuser=ann--expert=bob)_" in name
     assert metadata == {
         "format_version": "3",
         "session_id": table.session_id,
@@ -106,6 +107,60 @@ async def test_names_from_the_request_stay_one_file_name(table):
     name, _, _ = read((await table.stop()).folder)
 
     assert name.startswith("experiment-..-..-é")
+
+
+async def test_a_name_is_cut_to_the_longest_path_and_attempts_stay_apart(table, monkeypatch):
+    await table.serve()
+    records = table.folder / "records"
+    monkeypatch.setenv("EXPERIMENT_RECORDER_OUTPUTS", str(records))
+    monkeypatch.setattr(parquet, "MAX_PATH_LENGTH", len(str(records)) + 60)
+    for attempt in (1, 2):
+        table.session_id = f"session{attempt}"
+        request = configure_request("expert", table.session_id, None)
+        request["experiment_instance"]["attempt"] = attempt
+        await table.remote.configure_for_experiment(request)
+        await table.play(WAIT)
+        await table.stop()
+
+    assert [len(f"/{path.name}.tmp") for path in records.iterdir()] == [60, 60]
+
+
+@pytest.mark.parametrize(
+    ("settings", "replies", "reason"),
+    [
+        ({}, [WAIT, WAIT, "Gibberish."], None),
+        ({}, [WAIT, WAIT, lambda _: failure(401, "Incorrect API key.")], "refused"),
+        ({"chat_output_usd_per_million": 1, "spend_cap_usd": 0}, [WAIT], "spend cap"),
+    ],
+    ids=["bad play", "bad key", "cap"],
+)
+async def test_a_match_that_the_model_could_not_play_is_no_loss(table, settings, replies, reason):
+    await table.serve(**settings)
+    await table.sit("expert")
+    await table.play(*replies)
+
+    run = await table.stop()
+
+    unplayed = run.footer().final_state["unplayed"]
+    assert reason in unplayed if reason else unplayed is None
+    assert read(run.folder)[1]["footer"]["is_hard_crash"] == bool(reason)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "missed", "fault", "answered_last_turn", "counts"),
+    [
+        ("timeout", 1, "provider_failed", False, True),
+        ("timeout", 6, "provider_failed", True, False),
+        ("timeout", 1, "spend_cap_reached", True, True),
+        ("strikeout", 1, "spend_cap_reached", False, False),
+        ("solved", 9, "spend_cap_reached", False, True),
+    ],
+)
+def test_which_matches_count(outcome, missed, fault, answered_last_turn, counts):
+    decisions = {"model": 5, "fallback": missed}
+    state = {"outcome": outcome, "decisions": decisions, "provider_faults": {fault: 1}}
+
+    assert (why_unplayed(state, answered_last_turn=answered_last_turn) is None) == counts
 
 
 async def test_a_crash_that_cut_a_line_and_lost_a_picture_is_still_exported(table, tmp_path):

@@ -8,6 +8,7 @@ from asyncio.subprocess import PIPE, Process
 
 from loguru import logger
 
+from jevplayer_fsm.processes import APART
 from jevplayer_fsm.worlds.minecraft.body.lines import LONGEST_LINE, Lines
 from jevplayer_fsm.worlds.minecraft.body.mineflayer.install import SIDECAR, ensure_packages
 
@@ -34,7 +35,7 @@ class SidecarProcess(Lines):
             stderr=PIPE,
             env=environment | {"NODE_PATH": str(packages)},
             limit=LONGEST_LINE,
-            start_new_session=True,  # Ctrl-C is the player's to handle
+            **APART,  # Ctrl-C is the player's to handle
         )
         return cls(process)
 
