@@ -1,5 +1,6 @@
 """The settings, under the names that `jevplayer.json` uses. docs/settings.md explains each."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -23,6 +24,10 @@ class Secret:
 
     def __init__(self, value: str = "") -> None:
         self._value = value
+        # A placeholder such as "x" or "none" is no secret, and would match ordinary words.
+        parts = dict.fromkeys([value.strip('"'), *re.findall(r"[\w-]+", value)])
+        self.telling_parts = [part for part in parts if len(part) >= 8]
+        """The key, and its stretches that no escaping would change."""
 
     def reveal(self) -> str:
         return self._value
@@ -108,7 +113,6 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
     def redact(self, text: str) -> str:
         """Mask the keys in text that came from elsewhere, such as a server's error."""
         for key in (self.api_key, self.chat_api_key):
-            # A placeholder such as "x" or "none" is no secret, and would match ordinary words.
-            if len(key.reveal()) >= 8:
-                text = text.replace(key.reveal(), repr(key))
+            for part in key.telling_parts:
+                text = text.replace(part, repr(key))
         return text

@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 
 from jevplayer_fsm import Settings
-from jevplayer_fsm.matches.build import play_match, run_folder
+from jevplayer_fsm.matches.build import run_folder
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.records.retention import MEGABYTE, prune, size_of
 from jevplayer_fsm.service.housekeeping import housekeeping
 from tests.meadow import meadow_match
-from tests.support import eventually
+from tests.support import eventually, play_match
 
-STORED = Path(__file__).parents[1] / "replay/format_1"
+STORED = Path(__file__).parents[1] / "released/run"
 
 
 @pytest.fixture

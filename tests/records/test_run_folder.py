@@ -58,7 +58,7 @@ async def test_lines_reach_the_disk_during_the_match(player, folder):
 
 @pytest.fixture(params=["today's", "the first release's"])
 def any_run(request, run, tmp_path):
-    stored = Path(__file__).parents[1] / "replay/format_1"
+    stored = Path(__file__).parents[1] / "released/run"
     return run if request.param == "today's" else Run(shutil.copytree(stored, tmp_path / "stored"))
 
 

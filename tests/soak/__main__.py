@@ -32,14 +32,14 @@ def listed(counts):
 
 parser = argparse.ArgumentParser(prog="scripts/soak", description=__doc__)
 parser.add_argument("--matches", type=between(int, 1), default=200)
-parser.add_argument("--players", type=between(int, 1), default=4, help="how many play at once")
+parser.add_argument("--players", type=between(int, 1), default=8, help="how many play at once")
 parser.add_argument("--seed", type=between(int, 0, 100_000), default=0)
 options = parser.parse_args()
 if not PROGRAM:
     parser.error("the soak needs redis-server")
 
 began, folder = time.monotonic(), Path(tempfile.mkdtemp(prefix="jevplayer-soak-"))
-worlds = (*9 * ["WildMeadow"], "WitnessedCrafter")
+worlds = (*40 * ["WildMeadow"], "WitnessedCrafter")
 soak = Soak(folder, options.matches, options.players, options.seed, worlds)
 soak.seconds_to_answer = 180  # on a busy machine, Crafter is slow to make its world
 findings = asyncio.run(with_progress(soak))

@@ -4,16 +4,15 @@ import asyncio
 import random
 import signal
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from jevplayer_fsm.service import Client
-from tests.redis_server import RedisServer
 from tests.soak import worlds
 from tests.soak.checks import CHECKS
 from tests.soak.faults import FAULTS, HARMLESS
 from tests.soak.model import Model
+from tests.soak.network import Network
 from tests.soak.served import Hang, Served
 from tests.soak.trial import Stranded, Trial
 from tests.support import PATIENCE
@@ -37,11 +36,11 @@ class Soak:
     model_timeout_ms: int = 200
 
     def __post_init__(self):
-        self.findings = {name: [] for name in ("hang", "stranded_state")}
+        self.findings = {name: [] for name in ("hang", "stranded_state", "lost_kill")}
         self.players = []
         self.played = 0
         self.struck = Counter()
-        self.traffic = bytearray()
+        self.networks = [Network() for _ in range(0, self.seats, 2)]
         self.caps = {}
         """By seed."""
         self.claims = {}
@@ -52,22 +51,22 @@ class Soak:
     async def run(self):
         """Returns the breaches, by check."""
         worlds.register(self.folder)
-        self.model, self.redis_lock = Model(self.seed), asyncio.Lock()
+        self.model = Model(self.seed)
         numbers = list(range(self.matches))
-        with RedisServer() as self.redis:
-            async with self.model.serving(), Client(self.redis.url) as self.client:
-                monitoring = asyncio.create_task(self._monitor())
-                await asyncio.gather(*(self._fill_seat(numbers) for _ in range(self.seats)))
-                monitoring.cancel()
+        async with self.model.serving(), AsyncExitStack() as running:
+            for network in self.networks:
+                await running.enter_async_context(network.running())
+            seats = (self.networks[seat // 2] for seat in range(self.seats))
+            await asyncio.gather(*(self._fill_seat(network, numbers) for network in seats))
         return self.findings | {check.__name__: list(check(self)) for check in CHECKS}
 
     def run_folders(self):
         """A full disk or a SIGKILL can leave a folder that never became a run."""
         return sorted(path.parent for path in self.folder.glob("*/*/episode_events.json"))
 
-    async def _fill_seat(self, numbers):
+    async def _fill_seat(self, network, numbers):
         while numbers:
-            async with Served(self).running() as served:
+            async with Served(self, network).running() as served:
                 self.players.append(served)
                 try:
                     await served.send("get_state", patience=PATIENCE)
@@ -90,16 +89,6 @@ class Soak:
         if set(faults) <= set(HARMLESS):
             self.spared.add(session)
         self.played += 1
-
-    async def _monitor(self):
-        while True:
-            with suppress(OSError):
-                reader, writer = await asyncio.open_connection("127.0.0.1", self.redis.port)
-                with closing(writer):
-                    writer.write(b"MONITOR\r\n")
-                    while chunk := await reader.read(2**16):
-                        self.traffic += chunk
-            await asyncio.sleep(0.01)
 
 
 def _first(error):

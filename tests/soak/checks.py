@@ -17,7 +17,7 @@ def action_after_kill(soak):
         moves, calls = served.moves, soak.model.calls[served.uuid]
         for order, until in silences(served.orders):
             moved, called = (sum(order.ended < at < until for at in ats) for ats in (moves, calls))
-            if moved or called > 1:  # one call may have been on its way
+            if moved > order.moves_under_way or called > 1:  # one call may have been on its way
                 yield f"{served.uuid}: {moved} moves and {called} calls after {order.command}."
 
 
@@ -38,8 +38,8 @@ def overrun_cap(soak):
 
 def leaked_key(soak):
     outputs = {f"the output of {served.uuid}": served.output for served in soak.players}
-    outputs["the traffic on Redis"] = soak.traffic
-    outputs |= {path: path.read_bytes() for path in soak.folder.glob("*/*/*")}
+    outputs["the traffic on Redis"] = b"".join(network.traffic for network in soak.networks)
+    outputs |= {path: path.read_bytes() for path in soak.folder.glob("*/*/*.*")}
     for place, content in outputs.items():
         if (at := content.find(_SECRET)) >= 0:
             yield f"In {place}: {bytes(content[max(at - 80, 0) : at + 20])}"

@@ -2,10 +2,16 @@
 
 import asyncio
 import signal
+import time
+from contextlib import suppress
 
 import psutil
 
+from jevplayer_fsm.service import NoAnswer, RemoteError
 from tests.soak import model
+from tests.soak.served import Order
+
+RETURN_SECONDS = 10
 
 _TEXT = {"message": "Mind the wasps."}
 _ORDERS = [
@@ -26,18 +32,81 @@ async def kill_switch(trial):
     for command in ("forward_pass", "send_feedback", "reflection", "forward_pass", "get_status"):
         await trial.served.send(command, _TEXT.copy)
         await trial.pause(0.05)
-    await trial.served.send("resume")
+    await trial.served.resume()
 
 
 async def restart_redis(trial):
     """Half the time the player is killed first, as coming back must not lift that."""
     if trial.dice.random() < 0.5:
         await trial.served.send("kill")
-    async with trial.soak.redis_lock:
+    async with trial.served.network.lock:
         await _uninterrupted(_outage(trial))
     await trial.served.send("get_state")
     await trial.pause(0.1)
-    await trial.served.send("resume")
+    await trial.served.resume()
+
+
+async def silent_drop(trial):
+    """The player's open connections carry nothing more, and nobody is told."""
+    async with trial.served.network.lock:
+        trial.served.relay.drop()
+        await _kill_unheard(trial)
+        await _expect_killed(trial, "a silent drop")
+
+
+async def partition(trial):
+    async with trial.served.network.lock:
+        trial.served.relay.cut()
+        try:
+            await _kill_unheard(trial)
+            await asyncio.sleep(trial.dice.choice([0, 1, 4]))
+        finally:
+            trial.served.relay.mend()
+        await _expect_killed(trial, "a partition")
+
+
+async def frozen_player(trial):
+    """It is killed in its sleep, and then sent a resume that fails."""
+    served = trial.served
+    async with served.network.lock:
+        served.process.send_signal(signal.SIGSTOP)
+        try:
+            sent = time.monotonic()
+            await _kill_unheard(trial)
+            served.orders.append(Order("kill", sent, time.monotonic(), True, moves_under_way=1))
+            with suppress(NoAnswer):
+                await served.remote.send("resume", timeout=0.3)
+        finally:
+            served.process.send_signal(signal.SIGCONT)
+        await _expect_killed(trial, "a freeze")
+
+
+async def full_redis(trial):
+    network = trial.served.network
+    async with network.lock:
+        await network.command("CONFIG", "SET", "maxmemory", 1)
+        try:
+            await trial.pause(1)
+            await kill_switch(trial)
+        finally:
+            await network.command("CONFIG", "SET", "maxmemory", 0)
+
+
+async def stalled_terminal(trial):
+    """Nobody reads the log, and bad requests fill its pipe."""
+    served = trial.served
+    served.terminal.pause_reading()
+    try:
+        async with served.network.lock:
+            channel = f"player:{served.uuid}:commands:send_feedback"
+            await served.network.command("PUBLISH", channel, "{}", times=700)
+        await kill_switch(trial)
+    finally:
+        served.terminal.resume_reading()
+
+
+async def late_or_unbilled_replies(trial):
+    trial.moods += model.UNCOUNTED
 
 
 async def sigkill(trial):
@@ -93,10 +162,30 @@ async def disorder(trial):
             await trial.pause(0.05)
 
 
+async def _kill_unheard(trial):
+    with suppress(NoAnswer):
+        await trial.served.remote.send("kill", timeout=0.4)
+
+
+async def _expect_killed(trial, after):
+    """The kill is not sent again. The player must find it by itself, and in time."""
+    served, mode = trial.served, "silent"
+    deadline = time.monotonic() + RETURN_SECONDS
+    while mode != "DISABLED" and time.monotonic() < deadline:
+        with suppress(NoAnswer, RemoteError):
+            mode = (await served.remote.send("get_status", timeout=0.5))["mode"]
+        await asyncio.sleep(0.1)
+    if mode != "DISABLED":
+        trial.soak.findings["lost_kill"].append(f"{served.uuid} is {mode} after {after}.")
+    served.send_again()
+    await trial.pause(0.1)
+    await served.resume()
+
+
 async def _outage(trial):
-    await asyncio.to_thread(trial.soak.redis.stop)
+    await asyncio.to_thread(trial.served.network.redis.stop)
     await trial.pause(0.3)
-    await asyncio.to_thread(trial.soak.redis.start)
+    await asyncio.to_thread(trial.served.network.redis.start)
 
 
 async def _uninterrupted(work):
@@ -109,6 +198,8 @@ async def _uninterrupted(work):
 
 
 HARMLESS = [kill_switch, restart_redis, sigterm, failing_model, stalling_model]
+HARMLESS += [silent_drop, partition, frozen_player, full_redis, stalled_terminal]
+HARMLESS += [late_or_unbilled_replies]
 """To the record, which must then be valid."""
 FAULTS = [*HARMLESS, sigkill, blocked_folder, disorder]
 if hasattr(psutil, "RLIMIT_FSIZE"):

@@ -16,6 +16,7 @@ FIXED_TOKENS, TOKENS_PER_BYTE = 259, 0.38  # the dearest rates that Jev is repor
 
 FAILURES = ("refuse", "echo_key", "garble", "hang_up")
 STALLS = ("stay_silent", "trickle")
+UNCOUNTED = ("answer_late", "omit_usage", "claim_no_usage")
 
 
 class Model:
@@ -57,6 +58,16 @@ class Model:
 
     async def answer(self, request, reply):
         return _json(reply)
+
+    async def answer_late(self, request, reply):
+        await asyncio.sleep(self._dice.uniform(0.1, 0.4))
+        return _json(reply)
+
+    async def omit_usage(self, request, reply):
+        return _json({"answers": reply["answers"]})
+
+    async def claim_no_usage(self, request, reply):
+        return _json(reply | {"usage": {"input_tokens": 0}})
 
     async def refuse(self, request, reply):
         status = self._dice.choice([400, 401, 402, 403, 429, 500, 500, 503, 529])

@@ -17,8 +17,9 @@ async def breaches(soak):
     return {check: lines for check, lines in (await soak.run()).items() if lines}
 
 
+@pytest.mark.slow
 async def test_every_fault_strikes_and_no_promise_is_broken(tmp_path):
-    soak = Soak(tmp_path, matches=len(faults.FAULTS), seats=2, seed=1)
+    soak = Soak(tmp_path, matches=len(faults.FAULTS), seats=4, seed=1)
     assert await breaches(soak) == {}
     assert soak.played == soak.matches
     assert set(soak.struck) == {fault.__name__ for fault in faults.FAULTS}
@@ -45,6 +46,15 @@ async def test_a_defect_is_caught(tmp_path, world, check, words):
     soak.seconds_to_finish = 0.5 if check == "stranded_state" else PATIENCE
     found = "\n".join((await breaches(soak))[check])
     assert [word for word in words if word not in found] == []
+
+
+@pytest.mark.slow
+async def test_a_lost_kill_is_caught(tmp_path, monkeypatch):
+    monkeypatch.setattr(faults, "RETURN_SECONDS", 1)
+    soak = Soak(tmp_path, 1, seats=1, worlds=("Defiant",), faults=(faults.frozen_player,))
+    soak.plan = {"autonomous": False, "max_steps": 1000}
+    soak.seconds_to_finish = 0
+    assert "after a freeze" in (await breaches(soak))["lost_kill"][0]
 
 
 @pytest.mark.parametrize(

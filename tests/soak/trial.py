@@ -56,7 +56,7 @@ class Trial:
                     self.soak.struck[fault.__name__] += 1
             driving.cancel()
         if not self.served.is_dismissed:
-            await self.served.send("resume")
+            await self.served.resume()
             await self.see_out()
         return session
 

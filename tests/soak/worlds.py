@@ -101,6 +101,14 @@ class Clumsy(WildMeadow):
         raise ZeroDivisionError
 
 
+class Defiant(WildMeadow):
+    async def open(self):
+        player = self.context.owner
+        player.machines.listeners.append(
+            lambda record: record.event.name == "kill" and player.resume(by="itself")
+        )
+
+
 def register(folder):
     """Make these plug-ins, under their class names, for a process with `folder` on its path."""
     worlds = [WitnessedCrafter, WildMeadow, *WildMeadow.__subclasses__()]

@@ -6,13 +6,14 @@ import msgspec
 import pyarrow.parquet
 import pytest
 import zstandard
+from aiohttp import web
 from PIL import Image
 
 from jevplayer_fsm.errors import InputError, RecordError
 from jevplayer_fsm.matches.bomb import parquet
 from jevplayer_fsm.matches.bomb.unplayed import why_unplayed
 from tests.matches.bomb.manager import PROVENANCE, configure_request
-from tests.matches.bomb.models import WAIT, click, failure, say
+from tests.matches.bomb.models import WAIT, click, say
 from tests.meadow import meadow_match
 
 
@@ -129,7 +130,7 @@ async def test_a_name_is_cut_to_the_longest_path_and_attempts_stay_apart(table, 
     ("settings", "replies", "reason"),
     [
         ({}, [WAIT, WAIT, "Gibberish."], None),
-        ({}, [WAIT, WAIT, lambda _: failure(401, "Incorrect API key.")], "refused"),
+        ({}, [WAIT, WAIT, lambda _: web.Response(status=401)], "refused"),
         ({"chat_output_usd_per_million": 1, "spend_cap_usd": 0}, [WAIT], "spend cap"),
     ],
     ids=["bad play", "bad key", "cap"],
