@@ -13,6 +13,8 @@ Prospect: TypeAlias = Callable[[Bot], Sequence[Cells]]
 
 _OUTING_STEPS = 100
 _RETHINK = 8
+_NEW_GRASS_WEIGHT = 6
+"""Grass that the bot has never seen still has all its cows."""
 
 
 def _beyond(bot: Bot, known: Cells) -> Cells:
@@ -38,7 +40,8 @@ def pasture(bot: Bot) -> Sequence[Cells]:
     """Cows wander a little within a day, and take a few days to return where one was eaten."""
     grass = bot.cells["grass"] | _beyond(bot, bot.cells["grass"])
     stale = without(grass, bot.viewed[0] | bot.viewed[1])
-    return [stale, without(stale, grid.union(bot.viewed))]
+    untouched = [grass & bot.cells["unseen"]] * _NEW_GRASS_WEIGHT
+    return [stale, without(stale, grid.union(bot.viewed)), *untouched]
 
 
 def lookout(bot: Bot, prospect: Prospect) -> Goal | None:

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from jevplayer_fsm.worlds.crafter import grid
 from jevplayer_fsm.worlds.crafter.grid import DOWN, RIGHT, Cell, Cells, Direction, without
+from jevplayer_fsm.worlds.crafter.plots import Plot
 from jevplayer_fsm.worlds.crafter.rules import (
     ACHIEVEMENTS,
     ACTIVE_RANGE,
@@ -31,16 +32,16 @@ _SPELL_STEPS, _SPELLS = 75, 8
 
 
 class per_step(Generic[T]):
-    """A property that is worked out at most once a step."""
+    """A property that is worked out at most once a step, and is then a plain attribute."""
 
     def __init__(self, method: Callable[[Any], T]) -> None:
         self._method = method
 
     def __get__(self, memory: "Memory", _: object) -> T:
-        derived: dict[object, T] = memory.derived
-        if self not in derived:
-            derived[self] = self._method(memory)
-        return derived[self]
+        name = self._method.__name__
+        value = memory.__dict__[name] = self._method(memory)
+        memory.derived.append(name)
+        return value
 
 
 class Memory:
@@ -59,6 +60,9 @@ class Memory:
         """Where creatures were last seen. Zombies count only while they are in view."""
         self.plants: dict[Cell, int] = {}
         """For each of the bot's plants, the steps that it still has to grow."""
+        self.home: Plot | None = None
+        self.bad_plots: Cells = 0
+        """Where a home could not be finished."""
         self.viewed: deque[Cells] = deque([0] * _SPELLS, maxlen=_SPELLS)
         """What was in view in each of the last few spells of time, the present one first."""
         self.figures: dict[Cell, str] = {}
@@ -67,6 +71,8 @@ class Memory:
         self.goal = ACHIEVEMENTS[0]
         self.belongings: dict[str, int] = {}
         self.view: Cells = 0
+        self.derived: list[str] = []
+        """The `per_step` properties that have been worked out in this step."""
         self.sight = sight
         self._take_in(sight, moved=True)
 
@@ -78,7 +84,7 @@ class Memory:
             self.viewed.appendleft(0)
         # The game never says where the bot is. It moves first, so it can count its own steps.
         heading = _HEADINGS.get(key)
-        if heading and (not self.sight.asleep or self.deeds("wake_up") < _wakings(sight)):
+        if heading and (not self.sight.asleep or self.times_done("wake_up") < _wakings(sight)):
             target = self.cell + heading
             if self.is_free(target) or (self.material(target) == "lava" and self.is_empty(target)):
                 self.cell = target
@@ -89,7 +95,7 @@ class Memory:
 
     def _take_in(self, sight: Sight, *, moved: bool) -> None:
         earlier = self.sight
-        if sight.achievements != earlier.achievements:  # no item comes or goes without a deed
+        if sight.achievements != earlier.achievements:  # items change only with these
             self.achieved = frozenset(name for name, times in sight.achievements.items() if times)
             self.goal = next(
                 (name for name in ACHIEVEMENTS if name not in self.achieved), "survive"
@@ -109,7 +115,8 @@ class Memory:
             self._note_tiles(sight.tiles)
         if moved or sight.figures != earlier.figures:
             self._note_figures(sight)
-        self.derived: dict[object, Any] = {}
+        while self.derived:
+            del self.__dict__[self.derived.pop()]
         self.hour = max(self.steps - DAYBREAK, 0) % DAY_STEPS
         """Steps since this day began."""
         self.is_night = self.hour >= NIGHTFALL
@@ -166,13 +173,17 @@ class Memory:
     def material(self, cell: Cell) -> str:
         return MATERIALS[self._tiles[cell]]
 
+    @property
+    def is_at_home(self) -> bool:
+        return bool(self.home and grid.has(self.home.floor, self.cell))
+
     def is_empty(self, cell: Cell) -> bool:
         return cell not in self.figures
 
     def is_free(self, cell: Cell) -> bool:
         return cell not in self.figures and MATERIALS[self._tiles[cell]] in WALKABLE
 
-    def deeds(self, achievement: str) -> int:
+    def times_done(self, achievement: str) -> int:
         """How many times the bot has done this."""
         return self.sight.achievements[achievement]
 
@@ -185,8 +196,8 @@ class Memory:
 
     @per_step
     def room(self) -> Cells:
-        """The ground within two steps, which is all the floor of any shelter."""
-        return grid.within(1 << self.cell, 2, self.ground)
+        """The ground within three steps, which is all the floor of any shelter or home."""
+        return grid.within(1 << self.cell, 3, self.ground)
 
     @per_step
     def garden(self) -> Cells:

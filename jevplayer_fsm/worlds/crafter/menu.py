@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from jevplayer_fsm.protocols.world import Need, Option, Skill
-from jevplayer_fsm.worlds.crafter import progress, shelter, skills, upkeep
+from jevplayer_fsm.worlds.crafter import progress, settling, shelter, skills, upkeep
 from jevplayer_fsm.worlds.crafter.moves import Keys
 from jevplayer_fsm.worlds.crafter.offer import Offer
 from jevplayer_fsm.worlds.crafter.routes import Bot
@@ -41,9 +41,10 @@ def _offers(bot: Bot, running: str | None) -> list[Offer]:
     if bot.sight.asleep:
         keys = partial(shelter.sleep, bot)
         return [Offer(running or "sleep_on", Need.SHELTER, 0, 100, "fills energy", keys)]
-    keys = partial(skills.wait, _WAIT_STEPS)
+    keys = partial(skills.wait, bot, _WAIT_STEPS)
     wait = Offer("wait", Need.SPARE, _WAIT_STEPS - 5, _WAIT_STEPS, "nothing", keys)
-    return [*upkeep.offers(bot), *progress.offers(bot), wait]
+    onward = list(progress.offers(bot))
+    return [*upkeep.offers(bot), *onward, *settling.offers(bot, onward), wait]
 
 
 def _rating(bot: Bot, offer: Offer) -> float:
@@ -59,7 +60,7 @@ def _rating(bot: Bot, offer: Offer) -> float:
 def _cost(bot: Bot, offer: Offer) -> str:
     costs = [f"about {max(1, round(offer.steps / STEPS_PER_SECOND))} s", offer.risk]
     if bot.is_night and not bot.keeps_indoors and not bot.sight.asleep and offer.name != "shelter":
-        stays_inside = offer.name == "wait" and is_sheltered(bot)
+        stays_inside = offer.name in ("wait", "live_at_home") and is_sheltered(bot)
         if not stays_inside:
             costs.append(f"about {min(2 + offer.steps // 20 * 2, 8)} health to zombies at night")
     return "; ".join(filter(None, costs))

@@ -114,16 +114,16 @@ def _is_in_doubt(bot: Bot, cell: Cell) -> bool:
     return bool(bot.figures) and has(bot.risky, cell)
 
 
-def work(bot: Bot, things: Callable[[], Cells], deed: str) -> Keys:
-    """Go to the nearest of these things and work on it, until the deed is done once more."""
-    done = bot.deeds(deed)
-    while bot.deeds(deed) == done:
+def work(bot: Bot, things: Callable[[], Cells], task: str) -> Keys:
+    """Go to the nearest of these things and work on it, until the task is done once more."""
+    done = bot.times_done(task)
+    while bot.times_done(task) == done:
         if target := neighbour(bot, things()):
             yield use(bot, target)
             continue
         for key in travel(bot, lambda: beside(things())):
             yield key
-            if bot.deeds(deed) > done:  # it lay on the way
+            if bot.times_done(task) > done:  # it lay on the way
                 return
 
 
@@ -166,7 +166,7 @@ def place(bot: Bot, thing: str, spots: Cells = grid.MAP, stands: Cells = grid.MA
 
 def confirmed(bot: Bot, key: str) -> Keys:
     """Press a key that places or makes something, and see that it did."""
-    done = bot.deeds(key)
+    done = bot.times_done(key)
     yield key
-    if bot.deeds(key) == done:
+    if bot.times_done(key) == done:
         raise SkillFailed(f"{key} had no effect")

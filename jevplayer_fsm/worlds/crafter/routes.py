@@ -171,11 +171,12 @@ class Bot(Memory):
         cells = self.cells[material]
         if self.keeps_indoors:
             cells = without(cells, self.outdoors)
-        return without(cells, self.fences) if self.plants else cells
+        return without(cells, self.fences) if self.plants or self.home else cells
 
     @per_step
     def fences(self) -> Cells:
-        return beside(self.garden)
+        """What is neither dug nor bridged."""
+        return beside(self.garden) | (self.home.spring | self.home.dam if self.home else 0)
 
     @per_step
     def diggable(self) -> Cells:
@@ -201,6 +202,10 @@ class Bot(Memory):
     def exposed(self) -> Cells:
         """Cells that a skeleton in view can shoot at too short a range for dodging."""
         return self._lines_of_fire(self.in_view("skeleton"), _POINT_BLANK)
+
+    @property
+    def in_bowshot(self) -> Cells:
+        return self._lines_of_fire(self.in_view("skeleton"), _BOWSHOT)
 
     @per_step
     def loopholes(self) -> Cells:

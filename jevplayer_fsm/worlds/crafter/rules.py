@@ -19,10 +19,12 @@ VITALS = ("health", "food", "drink", "energy")
 STEPS_PER_POINT = {"food": 26, "drink": 21, "energy": 31}
 """How slowly each vital drains. At zero, health drains in its place."""
 SLEEP_STEPS_PER_POINT = 11
+STARVING_STEPS_PER_HEALTH = 16
+COW_FOOD, PLANT_FOOD = 6, 4
 
 DAY_STEPS = 300
 DAYBREAK = 10
-DUSK, NIGHTFALL, DAWN = 85, 150, 290
+DUSK, NIGHTFALL, DAWN = 85, 158, 290
 """Steps into the day. Zombies gather on grass from dusk, and thin out after dawn."""
 RIPENING_STEPS = 301
 ACTIVE_RANGE = 17

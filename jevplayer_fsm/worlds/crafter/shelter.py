@@ -3,7 +3,7 @@
 from itertools import islice
 
 from jevplayer_fsm.errors import SkillFailed
-from jevplayer_fsm.worlds.crafter import grid
+from jevplayer_fsm.worlds.crafter import grid, plots
 from jevplayer_fsm.worlds.crafter.grid import DIRECTIONS, Cells, before, beside, has
 from jevplayer_fsm.worlds.crafter.memory import MOVES
 from jevplayer_fsm.worlds.crafter.moves import Keys, go_to, neighbour, push, travel, use
@@ -14,6 +14,9 @@ from jevplayer_fsm.worlds.crafter.sites import Site, best_site, is_sheltered, op
 _SIEGE_ENDS = 40
 _CAMP_STEPS = 60
 _RETHINK = 6
+_STRONG = 6
+HALE = 7
+"""With more health than this, the bot can sit out a siege on an empty stomach."""
 
 
 def dig_in(bot: Bot) -> Keys:
@@ -30,24 +33,24 @@ def dig_in(bot: Bot) -> Keys:
 
 def _build_a_wall(bot: Bot, site: Site) -> Keys:
     while True:
-        key = _toward_a_gap(bot, site.floor, site.walls & openings(bot))
+        key = toward_a_gap(bot, site.floor, site.walls & openings(bot))
         yield key
         if key == "place_stone" or (site.floor | site.walls) & bot.occupied or is_sheltered(bot):
             return
 
 
-def _toward_a_gap(bot: Bot, floor: Cells, gaps: Cells) -> str:
+def toward_a_gap(bot: Bot, floor: Cells, gaps: Cells) -> str:
     if not bot.inventory["stone"]:
         return _cross(bot, floor, bot.cells["stone"])
     if has(gaps, bot.cell + bot.facing):
         return "place_stone"
-    if loophole := neighbour(bot, gaps & bot.loopholes):
+    if loophole := neighbour(bot, gaps & bot.cells["water"]):
         return MOVES[loophole - bot.cell]
     run_ups = {way: before(floor & before(gaps, way), way) for way in DIRECTIONS}
     for way, starts in run_ups.items():
         if has(starts, bot.cell):
             return push(bot, way)
-    return _cross(bot, floor, grid.union(run_ups.values()) | beside(gaps & bot.loopholes))
+    return _cross(bot, floor, grid.union(run_ups.values()) | beside(gaps & bot.cells["water"]))
 
 
 def _cross(bot: Bot, floor: Cells, goals: Cells) -> str:
@@ -75,8 +78,16 @@ def rest(bot: Bot) -> Keys:
         if bot.inventory["energy"] < FULL:
             yield from sleep(bot)
         else:
-            yield "noop"
+            yield _pass_time(bot)
     yield from _sip(bot)
+
+
+def _pass_time(bot: Bot) -> str:
+    """A floor of grass gives saplings."""
+    has_grass = has(bot.cells["grass"], bot.cell + bot.facing) and bot.is_empty(
+        bot.cell + bot.facing
+    )
+    return "do" if has_grass and bot.inventory["sapling"] < plots.BEDS else "noop"
 
 
 def camp(bot: Bot, area: Cells) -> Keys:
@@ -91,14 +102,21 @@ def camp(bot: Bot, area: Cells) -> Keys:
 
 def _sip(bot: Bot) -> Keys:
     """Drink from any water in the walls."""
-    while bot.inventory["drink"] < FULL and (bank := bot.room & beside(bot.cells["water"])):
-        spring = neighbour(bot, bot.cells["water"])
-        yield use(bot, spring) if spring else _cross(bot, bot.room, bank)
+    while bot.inventory["drink"] < FULL and _bank(bot):
+        if spring := neighbour(bot, bot.cells["water"]):
+            yield use(bot, spring)
+        else:
+            yield from travel(bot, lambda: _bank(bot))
+
+
+def _bank(bot: Bot) -> Cells:
+    return grid.without(bot.room, bot.garden) & beside(bot.cells["water"])
 
 
 def is_besieged(bot: Bot) -> bool:
     """Morning zombies vanish by themselves, and each one fought costs two health."""
-    return bool(bot.sightings["zombie"]) and not _SIEGE_ENDS <= bot.hour < DAWN
+    bearable = 1 if bot.inventory["health"] > _STRONG else 0
+    return bot.sightings["zombie"].bit_count() > bearable and not _SIEGE_ENDS <= bot.hour < DAWN
 
 
 def has_cause_to_stay(bot: Bot) -> bool:
@@ -106,4 +124,6 @@ def has_cause_to_stay(bot: Bot) -> bool:
     if bot.is_night or vitals["energy"] < FULL - 3:
         return True
     fed = min(vitals["food"], vitals["drink"])
-    return (fed > 2 and vitals["health"] < FULL - 3) or (fed > 0 and is_besieged(bot))
+    return (fed > 2 and vitals["health"] < FULL - 3) or (
+        (fed > 0 or vitals["health"] > HALE) and is_besieged(bot)
+    )

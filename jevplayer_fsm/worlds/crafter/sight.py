@@ -1,7 +1,7 @@
 """All that the bot is ever told about the game."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from msgspec import Struct
 
@@ -20,3 +20,15 @@ class Sight(Struct, frozen=True, kw_only=True):
     asleep: bool
     daylight: float
     achievements: Mapping[str, int]
+
+
+class Playable(Protocol):
+    """A game of Crafter, as the bot's world needs it."""
+
+    over: bool
+
+    def step(self, key: str) -> None: ...
+
+    def look(self) -> Sight: ...
+
+    def picture(self) -> bytes | None: ...

@@ -126,7 +126,7 @@ def cause_of_death(bot: Bot, earlier: Sight) -> str:
     if bot.material(bot.cell) == "lava":
         return "lava"
     near = {look for look, right, down in bot.sight.figures if abs(right) + abs(down) == 1}
-    felled = bot.deeds("defeat_zombie") > earlier.achievements["defeat_zombie"]
+    felled = bot.times_done("defeat_zombie") > earlier.achievements["defeat_zombie"]
     if "zombie" in near or felled:  # it strikes once more as it falls
         return "zombie"
     were_near = {look for look, right, down in earlier.figures if abs(right) + abs(down) <= 2}

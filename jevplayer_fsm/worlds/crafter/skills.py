@@ -73,8 +73,8 @@ def make(bot: Bot, tool: str, standing: tuple[str, ...], missing: tuple[str, ...
 
 
 def collect_sapling(bot: Bot) -> Keys:
-    before = bot.deeds("collect_sapling")
-    while bot.deeds("collect_sapling") == before:
+    before = bot.times_done("collect_sapling")
+    while bot.times_done("collect_sapling") == before:
         yield from line_up(bot, bot.cells["grass"])
         yield "do"
 
@@ -86,9 +86,14 @@ def beds(bot: Bot) -> Cells:
     return without(grass, around(around(cramped)))
 
 
+def lone_plants(bot: Bot) -> Cells:
+    """Those that are not in the bot's home."""
+    return without(bot.garden, bot.home.beds) if bot.home else bot.garden
+
+
 def gaps(bot: Bot) -> Cells:
     """Open ground beside a plant. Any creature that steps there destroys it."""
-    return bot.fences & bot.ground
+    return beside(lone_plants(bot)) & bot.ground
 
 
 def plant(bot: Bot) -> Keys:
@@ -106,10 +111,10 @@ def ripe_plants(bot: Bot) -> Cells:
 
 
 def eat_plant(bot: Bot) -> Keys:
-    """Open a ripe plant's wall, eat, and close the wall again."""
-    before = bot.deeds("eat_plant")
-    while bot.deeds("eat_plant") == before:
-        ripe = ripe_plants(bot)
+    """Open a lone ripe plant's wall, eat, and close the wall again."""
+    before = bot.times_done("eat_plant")
+    while bot.times_done("eat_plant") == before:
+        ripe = ripe_plants(bot) & lone_plants(bot)
         if target := neighbour(bot, ripe):
             yield use(bot, target)
         elif (wall := neighbour(bot, _gates(bot))) and bot.is_empty(wall):
@@ -122,7 +127,8 @@ def eat_plant(bot: Bot) -> Keys:
 
 
 def _gates(bot: Bot) -> Cells:
-    return beside(ripe_plants(bot)) & (bot.ground | bot.cells["stone"] | bot.cells["tree"])
+    ripe = ripe_plants(bot) & lone_plants(bot)
+    return beside(ripe) & (bot.ground | bot.cells["stone"] | bot.cells["tree"])
 
 
 def step_aside(bot: Bot) -> Keys:
@@ -130,6 +136,10 @@ def step_aside(bot: Bot) -> Keys:
     yield from travel(bot, lambda: far)
 
 
-def wait(steps: int) -> Keys:
-    for _ in range(steps):
+def wait(bot: Bot, steps: int) -> Keys:
+    """Stand still, but not in a line of fire."""
+    end = bot.steps + steps
+    while bot.steps < end:
+        if grid.has(bot.in_bowshot, bot.cell) and bot.nearest(without(grid.MAP, bot.in_bowshot)):
+            yield from travel(bot, lambda: without(grid.MAP, bot.in_bowshot))
         yield "noop"

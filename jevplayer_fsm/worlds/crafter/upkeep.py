@@ -27,7 +27,7 @@ _LONGEST_WAY_HOME = 20
 _IN_REACH_WORTH = 40
 _SEARCH_STEPS = 20
 """What the search for a cow should take, once it has reached new ground. Water takes longer."""
-_MARGIN_STEPS = 60
+_MARGIN_STEPS = 90
 _LAST_CALL = NIGHTFALL + 40
 _STARVING_STEPS_PER_HEALTH = 20
 
@@ -43,7 +43,8 @@ def _is_pressing(bot: Bot, vital: str, steps: int) -> bool:
     """Whether to fill a vital now, from a source so many steps away."""
     level = bot.inventory[vital]
     lasts = level * STEPS_PER_POINT[vital]
-    if level and shelter.is_besieged(bot) and is_sheltered(bot):
+    can_wait = level or bot.inventory["health"] > shelter.HALE
+    if can_wait and shelter.is_besieged(bot) and is_sheltered(bot):
         return False
     if bot.is_night:  # hunger costs less health than the zombies do, unless it would kill
         quick = steps <= _AT_HAND and not bot.sightings["zombie"]
@@ -57,7 +58,7 @@ def _is_pressing(bot: Bot, vital: str, steps: int) -> bool:
 
 
 def _refill(
-    bot: Bot, name: str, vital: str, steps: int, what: str, keys: Callable[[], Keys], deed: str = ""
+    bot: Bot, name: str, vital: str, steps: int, what: str, keys: Callable[[], Keys], task: str = ""
 ) -> Offer:
     level = bot.inventory[vital]
     state = feeling(bot, vital)
@@ -65,9 +66,9 @@ def _refill(
     need, worth = Need.SPARE, (FULL - level) ** 2 - 30
     if _is_pressing(bot, vital, steps):
         need, worth = Need.FOOD, (FULL - level) ** 2 + _IN_REACH_WORTH * (steps <= 2)
-    elif deed and deed not in bot.achieved:
-        need, worth = Need.MILESTONE, 100 if deed == "eat_plant" else 25
-    return Offer(name, need, worth, steps, gain + achievement(bot.achieved, deed), keys)
+    elif task and task not in bot.achieved:
+        need, worth = Need.MILESTONE, 100 if task == "eat_plant" else 25
+    return Offer(name, need, worth, steps, gain + achievement(bot.achieved, task), keys)
 
 
 def _water(bot: Bot) -> Iterator[Offer]:
@@ -83,7 +84,8 @@ def _water(bot: Bot) -> Iterator[Offer]:
 
 
 def _plants(bot: Bot) -> Iterator[Offer]:
-    if (steps := bot.steps_to(grid.beside(skills.ripe_plants(bot)))) is not None:
+    ripe = skills.ripe_plants(bot) & skills.lone_plants(bot)
+    if (steps := bot.steps_to(grid.beside(ripe))) is not None:
         meal = f"+{min(FULL - bot.inventory['food'], 4)} food"
         keys = partial(skills.eat_plant, bot)
         yield _refill(bot, "eat_plant", "food", steps + 6, meal, keys, "eat_plant")

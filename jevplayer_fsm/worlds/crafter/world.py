@@ -4,7 +4,6 @@ import asyncio
 import gc
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.protocols.world import (
@@ -25,9 +24,7 @@ from jevplayer_fsm.worlds.crafter.menu import menu
 from jevplayer_fsm.worlds.crafter.moves import Keys
 from jevplayer_fsm.worlds.crafter.routes import Bot
 from jevplayer_fsm.worlds.crafter.rules import ACHIEVEMENTS, STEPS_PER_SECOND
-
-if TYPE_CHECKING:
-    from jevplayer_fsm.worlds.crafter.game import Game
+from jevplayer_fsm.worlds.crafter.sight import Playable
 
 _TRAITS = Traits(
     ticks_per_second=STEPS_PER_SECOND,
@@ -39,7 +36,7 @@ _TRAITS = Traits(
 _REFLEX_SECONDS = 10
 
 
-def _generate(seed: int) -> "Game":
+def _generate(seed: int) -> Playable:
     # Crafter and numpy are slow to load and large, and an idle service needs neither.
     from jevplayer_fsm.worlds.crafter.game import Game
 
@@ -63,8 +60,11 @@ class CrafterWorld(World):
         return _TRAITS
 
     async def open(self) -> None:
-        self._game = await asyncio.to_thread(_generate, self._context.seed)
-        self._bot = Bot(self._game.look(), self._context.meter.search)
+        self.start(await asyncio.to_thread(_generate, self._context.seed))
+
+    def start(self, game: Playable) -> None:
+        self._game = game
+        self._bot = Bot(game.look(), self._context.meter.search)
         self._snapshot = self._take_snapshot("")
 
     def sense(self) -> Snapshot:
@@ -125,9 +125,10 @@ class CrafterWorld(World):
     def view(self) -> View:
         return looks.view(self._bot)
 
-    def picture(self) -> bytes:
+    def picture(self) -> bytes | None:
         return self._game.picture()
 
     def _perform(self, routine: Callable[[], Keys]) -> Skill:
         for self._key in routine():
-            yield WAITING if self._key == "noop" else None
+            # Life at home goes nowhere, and yet is no stall.
+            yield WAITING if self._key == "noop" or self._bot.is_at_home else None

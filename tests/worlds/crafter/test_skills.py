@@ -62,12 +62,12 @@ async def test_drinking_goes_on_until_the_bot_is_full():
 
 
 @pytest.mark.parametrize(
-    ("letter", "deed"), [("C", "eat_cow"), ("Z", "defeat_zombie"), ("S", "defeat_skeleton")]
+    ("letter", "task"), [("C", "eat_cow"), ("Z", "defeat_zombie"), ("S", "defeat_skeleton")]
 )
-async def test_a_creature_is_hunted_down(letter, deed):
+async def test_a_creature_is_hunted_down(letter, task):
     world = await arena(f":::::\n@::{letter}:\n:::::", fill="~", food=3, **MINER)
-    do(world, deed)
-    assert deed in world.sense().milestones
+    do(world, task)
+    assert task in world.sense().milestones
 
 
 async def test_a_plant_is_walled_in_ripens_and_is_eaten():
