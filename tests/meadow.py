@@ -170,7 +170,7 @@ def meadow_match(
     """`provider` is an instance or a class."""
     world = world or Meadow()
     provider = provider or HeuristicProvider
-    cast = Factories(
+    factories = Factories(
         world=lambda context: world,
         provider=provider if isinstance(provider, type) else lambda context: provider,
         standby=HeuristicProvider,
@@ -183,4 +183,4 @@ def meadow_match(
         autonomous=autonomous,
         role=role,
     )
-    return SurvivalMatch(player, assignment, Plan(**plan), cast)
+    return SurvivalMatch(player, assignment, Plan(**plan), factories)

@@ -22,6 +22,7 @@ from jevplayer_fsm.player.vocabulary import player_charts, shipped_charts
 from tests.charts.unnoticed import UNNOTICED
 
 BEHAVIOUR = [
+    "tests/player/test_passes.py",
     "tests/player/test_lines.py",
     "tests/player/test_lifecycle.py",
     "tests/matches/survival",
@@ -62,7 +63,14 @@ def noticed_by(mutant):
             player_charts(path)
         except ChartError:
             return "the check"
-        options = ["-xq", "--timeout=10", f"--charts={path}", "-k", "not play_with"]
+        options = [
+            "-xq",
+            "--timeout=4",
+            "--timeout-method=thread",
+            f"--charts={path}",
+            "-k",
+            "not play_with",
+        ]
         tests = subprocess.run(
             [sys.executable, "-m", "pytest", *options, *BEHAVIOUR], capture_output=True, text=True
         )

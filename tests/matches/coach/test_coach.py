@@ -12,7 +12,7 @@ from jevplayer_fsm.matches.coach import local
 from jevplayer_fsm.matches.coach import match as seated
 from jevplayer_fsm.matches.coach.coach import Coach
 from jevplayer_fsm.player import cooldown
-from jevplayer_fsm.player.match import StopRequest
+from jevplayer_fsm.player.match import Assignment, StopRequest
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.protocols.chat import Reply
 from jevplayer_fsm.records.reader import Run
@@ -167,6 +167,23 @@ async def test_a_seated_coach_drops_a_backlog_that_does_not_fit(model, stack, re
         await passes(expert, 1)
 
     assert [text_of(message) for message in model.messages[1:]] == ["Latest."]
+
+
+async def test_an_experts_pass_sends_its_advice_and_observes_nothing(model, folder, stack):
+    expert = Player(Settings(chat_base_url=model.url, chat_model="small"))
+    expert.bus = AsyncMock()
+    seat = Assignment(
+        session_id="test", world="meadow", provider="chat", folder=folder, role="expert"
+    )
+    match = build.coach_match(expert, seat)
+    match.observe = AsyncMock(side_effect=AssertionError("An expert has no body."))
+    stack.push_async_callback(end, expert)
+    await expert.complete("configure_for_experiment", match)
+    expert.advise("I am lost.")
+
+    assert await expert.complete("forward_pass") == "action_performed"
+
+    assert (expert.status().state, match.tally.steps) == ("waiting_for_turn", 1)
 
 
 async def test_a_coach_that_could_overrun_the_cap_is_not_called(coached, model):

@@ -54,13 +54,13 @@ class Bot:
             instance={},
             provenance={},
         )
-        cast = Factories(
+        factories = Factories(
             world=lambda context: MinecraftWorld(context, self._make_body(context.settings)),
             provider=lambda _: self._puppeteer,
             standby=HeuristicProvider,
         )
         # With `until` the match would end, and take the bot out of the server's sight.
-        self.match = SurvivalMatch(self.player, assignment, Plan(until=until), cast)
+        self.match = SurvivalMatch(self.player, assignment, Plan(until=until), factories)
         self.match.plan = Plan()
         await self.player.complete("configure_for_experiment", self.match)
 
