@@ -125,7 +125,7 @@ def speed() -> Iterator[Figure]:
             cpu.append(play(CrafterWorld, HeuristicProvider, Plan(seed=seed)))
 
     for clock, games in (("wall", wall), ("CPU", cpu)):
-        yield Figure(f"tick overhead, mean, {clock} clock", _mean(games, "tick_ms"), "ms", 0.1)
+        yield Figure(f"tick overhead, mean, {clock} clock", _mean(games, "tick_ms"), "ms", 0.2)
         worst = max(game["tick_ms"]["p999"] for game in games)
         yield Figure(f"tick overhead, p99.9 of the worst game, {clock} clock", worst, "ms", 2)
     yield Figure("route searches, mean a tick, CPU clock", _mean(cpu, "route_search_ms"), "ms")
@@ -160,8 +160,8 @@ def play(
 ) -> Mapping[str, Any]:
     async def run(folder: Path) -> Mapping[str, Any]:
         player = Player(Settings())
-        cast = {"world": world, "provider": provider}
-        with patch.object(build, "load_plugin", lambda kind, _: cast[kind]):
+        plugins = {"world": world, "provider": provider}
+        with patch.object(build, "load_plugin", lambda kind, _: plugins[kind]):
             match = build.survival_match(player, plan, world="crafter", folder=folder)
         return await player.play(match)
 

@@ -41,6 +41,8 @@ _OPENROUTER_ENDPOINT = "https://openrouter.ai/api/v1/systemone"
 _VIA_OPENROUTER = "viaOpenRouter"
 """Outlasts a later `--provider jev`, which must not send OpenRouter's key to TypeSafe."""
 _TYPESAFE_KEY_VARIABLES = ("TYPESAFE_AI_API_KEY", "TYPESAFE_API_KEY")
+_OF_AN_ENDPOINT = ("apiKey", "apiKeyEnvVar", "inputUsdPerMillion")
+_OF_A_CHAT_SERVER = ("chatApiKey", "chatInputUsdPerMillion", "chatOutputUsdPerMillion")
 _OWN_REQUEST_FIELDS = {"model", "messages", "stream", "n", "best_of"}
 _TOKEN_LIMIT_FIELDS = {"max_tokens", "max_completion_tokens", "n_predict"}
 
@@ -56,24 +58,27 @@ def load_settings(
     *,
     environ: Mapping[str, str] = os.environ,
     flags: Mapping[str, object] | None = None,
+    arm: Path | None = None,
 ) -> Settings:
     """Read the file (by default `jevplayer.json`, if there is one), the environment, then `flags`.
 
-    `flags` uses the file's keys, and its `None` values are ignored. Raises `InputError`.
+    `flags` uses the file's keys, and its `None` values are ignored. `arm` is a second file, which
+    overrides the first and the environment. Raises `InputError`.
     """
     from_file = _from_file(Path(path or DEFAULT_FILE)) if path or DEFAULT_FILE.exists() else {}
+    values = from_file | _from_environment(environ)
+    if file_key := from_file.get("apiKey"):
+        values["apiKey"] = file_key
+    if arm:
+        values = _overridden(values, _from_file(arm))
     given = {key: value for key, value in (flags or {}).items() if value is not None}
-    values = from_file | _from_environment(environ) | _checked(given, "options")
+    values |= _checked(given, "options")
 
-    endpoint = values.setdefault("endpoint", TYPESAFE_ENDPOINT)
-    if values.pop(_VIA_OPENROUTER, False) and endpoint == TYPESAFE_ENDPOINT:
-        values["endpoint"] = _OPENROUTER_ENDPOINT
+    values["endpoint"] = _endpoint(values)
+    values.pop(_VIA_OPENROUTER, None)
     named_variable = values.pop("apiKeyEnvVar", "")
-    values["apiKey"] = (
-        from_file.get("apiKey")
-        or values.get("apiKey")
-        or _key_for(values["endpoint"], named_variable, environ)
-    )
+    if not values.get("apiKey"):
+        values["apiKey"] = _key_for(values["endpoint"], named_variable, environ)
 
     settings = Settings(**{_FIELDS[key].name: value for key, value in values.items()})
     if settings.hotkey_kill_switch == settings.hotkey_toggle_hud:
@@ -88,6 +93,26 @@ def is_loopback(host: str | None) -> bool:
         return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
     except ValueError:
         return False
+
+
+def _endpoint(values: Mapping[str, Any]) -> str:
+    endpoint: str = values.get("endpoint", TYPESAFE_ENDPOINT)
+    is_rerouted = values.get(_VIA_OPENROUTER) and endpoint == TYPESAFE_ENDPOINT
+    return _OPENROUTER_ENDPOINT if is_rerouted else endpoint
+
+
+def _overridden(usual: dict[str, Any], arm: dict[str, Any]) -> dict[str, Any]:
+    """An arm that goes to another server takes along neither the usual one's key nor its prices."""
+    left_behind: list[str] = []
+    if _is_elsewhere(_endpoint(usual), _endpoint(usual | arm)):
+        left_behind += _OF_AN_ENDPOINT
+    if _is_elsewhere(usual.get("chatBaseUrl"), arm.get("chatBaseUrl")):
+        left_behind += _OF_A_CHAT_SERVER
+    return {key: value for key, value in usual.items() if key not in left_behind} | arm
+
+
+def _is_elsewhere(address: str | None, other: str | None) -> bool:
+    return bool(address and other and urlsplit(address)[:2] != urlsplit(other)[:2])
 
 
 def _from_file(path: Path) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from jevplayer_fsm.text import printable
 
 # Each module has `register(commands)`, and leaves slow imports until its command runs.
 _MODULES = sorted(
-    (module.name for module in pkgutil.iter_modules(__path__) if module.name != "common"),
+    (it.name for it in pkgutil.iter_modules(__path__) if it.name not in ("arms", "common")),
     key=lambda name: name != "play",
 )
 

@@ -78,9 +78,13 @@ def read_settings(options: argparse.Namespace, **flags: object) -> Settings:
     return settings
 
 
-def configure_log(settings: Settings) -> None:
+def configure_log(settings: Settings, *others: Settings) -> None:
+    """The keys of `others` are hidden too."""
+
     def write(message: str) -> None:
-        lines = settings.redact(message).splitlines()
+        for each in (settings, *others):
+            message = each.redact(message)
+        lines = message.splitlines()
         # sys.stderr is looked up each time, since the HUD redirects it while it is shown.
         sys.stderr.write("".join(f"{printable(line, 2000)}\n" for line in lines))
 

@@ -1,15 +1,13 @@
 """`jevplayer eval`: play a range of seeds with each provider, and compare them."""
 
 import argparse
-import asyncio
 import re
-import sys
-from contextlib import redirect_stdout
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, get_args
 
 from loguru import logger
 
+from jevplayer_fsm.cli.arms import add_arm_options, read_arms, run_until_signal, total_cap_usd
 from jevplayer_fsm.cli.common import (
     RUNS,
     Commands,
@@ -17,17 +15,18 @@ from jevplayer_fsm.cli.common import (
     add_config_option,
     add_ending_options,
     between,
-    on_signals,
     out_folder,
     print_json,
     read_settings,
 )
 from jevplayer_fsm.cli.remote import opt_in_to_redis
+from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.evaluation.arms import Arm, Gate, with_gate
+from jevplayer_fsm.evaluation.commands import command_line
 from jevplayer_fsm.matches import build
 from jevplayer_fsm.settings import Settings
 
 if TYPE_CHECKING:
-    from jevplayer_fsm.evaluation.report import Report
     from jevplayer_fsm.evaluation.study import Study
 
 MAX_SEEDS = 10_000
@@ -38,12 +37,12 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "eval", run, "compare providers over many seeds")
     add = parser.add_argument
     add("--seeds", type=_seeds, default=range(30), metavar="A-B", help="inclusive (default: 0-29)")
-    add("--provider", action="append", help="repeat it to compare (default: auto and heuristic)")
+    add_arm_options(parser)
+    add("--gate", choices=get_args(Gate), default="on", help="off measures the model alone")
     add("--world", default="crafter", help="default: crafter")
     where = parser.add_mutually_exclusive_group().add_argument
     where("--jobs", type=between(int, 1, MAX_JOBS), default=1, metavar="N", help="games at a time")
     opt_in_to_redis(where, "hand the episodes to the idle players there")
-    add("--spend-cap", type=between(float, 0), metavar="USD", help="in all (default: spendCapUsd)")
     add_ending_options(parser)
     add_config_option(parser)
     add("--out", type=out_folder, metavar="DIR", help="what it holds is not played again")
@@ -52,52 +51,59 @@ def register(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from jevplayer_fsm.evaluation.study import PAGE_FILE, usual_folder
+    from jevplayer_fsm.evaluation import tables
+    from jevplayer_fsm.evaluation.study import evaluate, usual_folder
     from jevplayer_fsm.evaluation.terminal import print_report
 
-    settings = read_settings(options, episodeMinutes=options.minutes)
-    study = _study(options, settings)
+    study = _study(options, read_settings(options, episodeMinutes=options.minutes))
     folder = options.out or usual_folder(RUNS, study)
-    with redirect_stdout(sys.stderr):  # what a world or a provider prints is no part of the result
-        report = asyncio.run(_evaluate(study, settings, folder))
+    report = run_until_signal(lambda stop: evaluate(study, folder, stop))
     if options.json:
+        for note in tables.notes(report):
+            logger.warning("{}", note)
         print_json(report)
     else:
-        print_report(report)
-        print(f"Report: {folder / PAGE_FILE}")
+        print_report(tables.notes(report), tables.for_terminal(report), tables.further(report))
     if not report.complete:
         logger.warning("The evaluation is not complete. The same command goes on with it.")
-    return 0 if report.complete else 1
+    return 0 if report.complete and all(result.episodes for result in report.results) else 1
 
 
 def _study(options: argparse.Namespace, settings: Settings) -> "Study":
     from jevplayer_fsm.evaluation.episode import Rules
-    from jevplayer_fsm.evaluation.study import Study, deciding_settings
+    from jevplayer_fsm.evaluation.study import Study, shared_settings
 
-    asked = options.provider or [settings.provider, "heuristic"]
+    if options.redis and options.arm:
+        raise InputError("Players on Redis use their own settings, so --arm needs --jobs.")
+    arms = read_arms(options, settings, [settings.provider, "heuristic"])
     return Study(
         rules=Rules(
             world=options.world,
             max_steps=options.max_steps,
             minutes=settings.episode_minutes,
             until=options.until,
-            settings={} if options.redis else deciding_settings(settings),
+            settings={} if options.redis else shared_settings(settings),
         ),
-        providers=list(dict.fromkeys(build.provider_name(settings, name) for name in asked)),
+        arms=with_gate(arms, options.gate),
         seeds=options.seeds,
-        cap_usd=settings.spend_cap_usd if options.spend_cap is None else options.spend_cap,
+        cap_usd=total_cap_usd(options, settings),
+        command=_command(options, arms),
         jobs=options.jobs,
         redis_url=options.redis,
         retry=options.retry,
     )
 
 
-async def _evaluate(study: "Study", settings: Settings, folder: Path) -> "Report":
-    from jevplayer_fsm.evaluation.study import evaluate
-
-    stop = asyncio.Event()
-    with on_signals(lambda _: stop.set()):
-        return await evaluate(study, settings, folder, stop)
+def _command(options: argparse.Namespace, arms: Sequence[Arm]) -> str:
+    """This study again. The address of Redis is left out, as it may hold a password."""
+    words = ["jevplayer", "eval", "--seeds", f"{options.seeds[0]}-{options.seeds[-1]}"]
+    for arm in arms:
+        words += ["--arm", f"{arm.name}={arm.file}"] if arm.file else ["--provider", arm.provider]
+    usual = {"world": "crafter", "jobs": 1}
+    for name in ("world", "max_steps", "minutes", "until", "config", "spend_cap", "jobs"):
+        if (value := getattr(options, name)) not in (None, usual.get(name)):
+            words += [f"--{name.replace('_', '-')}", value]
+    return command_line(*words, *(["--redis", "URL"] if options.redis else []))
 
 
 def _seeds(text: str) -> range:

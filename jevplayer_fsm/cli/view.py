@@ -1,4 +1,4 @@
-"""`jevplayer view`: a finished run in the browser."""
+"""`jevplayer view`: a finished run or a study in the browser."""
 
 import argparse
 import asyncio
@@ -18,16 +18,26 @@ from jevplayer_fsm.settings import Settings
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "view", run, "step through a run in the browser")
-    parser.add_argument("folder", type=Path, metavar="RUN", help="a run folder")
+    parser = add_command(
+        commands, "view", run, "step through a run, or open a study, in the browser"
+    )
+    parser.add_argument("folder", type=Path, metavar="RUN", help="a run's folder, or a study's")
     add_server_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    from jevplayer_fsm.hud.web.viewer import run_viewer
+    from jevplayer_fsm.evaluation import tables
+    from jevplayer_fsm.evaluation.analysis import whole_report
+    from jevplayer_fsm.evaluation.ledger import Ledger, is_study
+    from jevplayer_fsm.evaluation.page import render_page
+    from jevplayer_fsm.hud.web.viewer import run_viewer, study_viewer
 
     settings = server_settings(options)
-    return serve_until_stopped(run_viewer(Run(options.folder), settings))
+    if not is_study(options.folder):
+        return serve_until_stopped(run_viewer(Run(options.folder), settings))
+    ledger = Ledger(options.folder)
+    report = render_page(whole_report(ledger), "study.html", tables=tables, links=True)
+    return serve_until_stopped(study_viewer(report, ledger.run_folders(), settings))
 
 
 def add_server_options(parser: argparse.ArgumentParser) -> None:

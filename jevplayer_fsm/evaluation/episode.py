@@ -23,12 +23,25 @@ class Rules(Struct, frozen=True, kw_only=True):
     """Those that shape a decision. Empty if the players bring their own."""
 
 
+class Design(Struct, frozen=True, kw_only=True):
+    """Whom a study compares, and how it was last run."""
+
+    format_version: int = FORMAT_VERSION
+    arms: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """The description of each, by its label."""
+    seeds: tuple[int, int] | None = None
+    spend_cap_usd: float = 0.0
+    command: str = "jevplayer eval"
+    """Without `--gate` and `--out`."""
+
+
 class Episode(Struct, frozen=True, kw_only=True):
     """One attempt at one seed."""
 
     format_version: int = FORMAT_VERSION
     session_id: str
     provider: str
+    """The arm's label."""
     seed: int
     outcome: Literal["begun", "finished", "cut_short"] = "begun"
     player: str | None = None
@@ -48,6 +61,13 @@ class Episode(Struct, frozen=True, kw_only=True):
     calls: int = 0
     provider_faults: Mapping[str, int] = field(default_factory=dict)
     problem: str | None = None
+    milestone_steps: Mapping[str, int] | None = None
+    """When each was met. Version 0.1.0 stored neither this nor the rest."""
+    first_death_step: int | None = None
+    invalid_answers: int = 0
+    models: Mapping[str, int] = field(default_factory=dict)
+    retry_at: float | None = None
+    """When the wait that the model's server asked for ends, in seconds since the epoch."""
 
     @property
     def fell_back(self) -> bool:
@@ -58,6 +78,9 @@ class Episode(Struct, frozen=True, kw_only=True):
         """`summary` is what `play --json` prints."""
         finished = summary["valid"] and summary["ended_by"] in _NATURAL_ENDINGS
         interruption = None if finished else f"It was ended by {summary['ended_by']}."
+        rate = summary["steps"] / (summary.get("game_seconds") or 1)
+        met = summary.get("milestone_seconds", {})
+        deaths = [round(each["game_seconds"] * rate) for each in summary.get("deaths", ())]
         return replace(
             self,
             outcome="finished" if finished else "cut_short",
@@ -74,6 +97,11 @@ class Episode(Struct, frozen=True, kw_only=True):
             calls=summary["calls"],
             provider_faults=summary["provider_faults"],
             problem=summary["error"] or interruption or summary["provider_fault"],
+            milestone_steps={name: round(seconds * rate) for name, seconds in met.items()},
+            first_death_step=min(deaths, default=None),
+            invalid_answers=summary.get("invalid_answers", 0),
+            models=summary.get("models", {}),
+            retry_at=summary.get("provider_retry_at"),
         )
 
     def lost(self, problem: str, *, seen_usd: float = 0.0, unseen_usd: float) -> Self:

@@ -2,6 +2,7 @@
 
 import asyncio
 import multiprocessing
+import re
 import signal
 import sys
 import threading
@@ -16,14 +17,14 @@ from loguru import logger
 from msgspec.structs import replace
 
 from jevplayer_fsm.errors import InputError, JevPlayerError, RecordError
-from jevplayer_fsm.evaluation.crew import Crew, Seat
+from jevplayer_fsm.evaluation.arms import Arm
 from jevplayer_fsm.evaluation.episode import Episode, Rules
+from jevplayer_fsm.evaluation.workers import Pool, Worker
 from jevplayer_fsm.matches import build
 from jevplayer_fsm.matches.survival.match import SurvivalMatch
 from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.records.reader import Run
-from jevplayer_fsm.settings import Settings
 
 UNRECORDED_USD = 0.001
 """More than Jev can bill in the last second of a run, which a killed process may not have saved."""
@@ -32,39 +33,44 @@ EXIT_SECONDS = 10
 _STOP = "stop"
 
 
-class LocalCrew(Crew):
+class LocalPool(Pool):
     spare_shares = 0
 
-    def __init__(self, jobs: int, settings: Settings, rules: Rules, folder: Path) -> None:
-        self._seats = [_Worker(settings, rules, folder) for _ in range(jobs)]
+    def __init__(self, jobs: int, arms: Mapping[str, Arm], rules: Rules, folder: Path) -> None:
+        """`arms` are by label."""
+        self._workers = [_Process(arms, rules, folder) for _ in range(jobs)]
 
     @property
     def size(self) -> int:
-        return len(self._seats)
+        return len(self._workers)
 
-    async def free_seat(self) -> Seat:
-        free = [seat for seat in self._seats if seat.episode is None]
+    async def free_worker(self) -> Worker:
+        free = [worker for worker in self._workers if worker.episode is None]
         # The runner asks anew whenever an episode ends.
         return free[0] if free else await asyncio.Future()
 
     async def aclose(self) -> None:
-        await asyncio.gather(*(seat.close() for seat in self._seats))
+        await asyncio.gather(*(worker.close() for worker in self._workers))
 
 
 def local_match(
-    settings: Settings, rules: Rules, episode: Episode, folder: Path
+    arm: Arm, rules: Rules, episode: Episode, folder: Path
 ) -> tuple[Player, SurvivalMatch]:
     """Does no I/O. Raises `InputError` if no such episode can be played."""
-    cap_usd = min(settings.spend_cap_usd, episode.held_usd)
+    cap_usd = min(arm.settings.spend_cap_usd, episode.held_usd)
     plan = Plan(
-        seed=episode.seed, max_steps=rules.max_steps, minutes=rules.minutes, until=rules.until
+        seed=episode.seed,
+        max_steps=rules.max_steps,
+        minutes=rules.minutes,
+        until=rules.until,
+        gate=arm.gate,
     )
-    player = Player(replace(settings, spend_cap_usd=cap_usd))
+    player = Player(replace(arm.settings, spend_cap_usd=cap_usd))
     return player, build.survival_match(
         player,
         plan,
         world=rules.world,
-        provider=episode.provider,
+        provider=arm.provider,
         folder=folder / (episode.run_folder or ""),
         session_id=episode.session_id,
     )
@@ -79,16 +85,17 @@ def lost_here(episode: Episode, folder: Path) -> Episode:
     return episode.lost("Its process died.", seen_usd=seen_usd, unseen_usd=UNRECORDED_USD)
 
 
-class _Worker(Seat):
-    def __init__(self, settings: Settings, rules: Rules, folder: Path) -> None:
+class _Process(Worker):
+    def __init__(self, arms: Mapping[str, Arm], rules: Rules, folder: Path) -> None:
         self.episode: Episode | None = None
-        self._arguments = settings, rules, folder
+        self._arguments = arms, rules, folder
         self._folder = folder
         self._listener = ThreadPoolExecutor(1)
         self._process: multiprocessing.process.BaseProcess | None = None
 
     def assign(self, episode: Episode) -> Episode:
-        name = f"{episode.provider}-{episode.seed}-{episode.session_id[:8]}"
+        arm = "-".join(re.findall(r"[A-Za-z0-9_]+", episode.provider))[:30] or "arm"
+        name = f"{arm}-{episode.seed}-{episode.session_id[:8]}"
         self.episode = episode = replace(episode, run_folder=f"runs/{name}")
         if not (self._process and self._process.is_alive()):
             self._start()
@@ -129,15 +136,15 @@ class _Worker(Seat):
 # In the worker's process
 
 
-def _work(pipe: Connection, settings: Settings, rules: Rules, folder: Path) -> None:
+def _work(pipe: Connection, arms: Mapping[str, Arm], rules: Rules, folder: Path) -> None:
     for each in (signal.SIGINT, signal.SIGTERM):  # the runner says when to stop
         signal.signal(each, signal.SIG_IGN)
     sys.stdout = sys.stderr  # the runner's output is the report alone
     logger.remove()  # the summary carries what went wrong
-    asyncio.run(_serve(pipe, settings, rules, folder))
+    asyncio.run(_serve(pipe, arms, rules, folder))
 
 
-async def _serve(pipe: Connection, settings: Settings, rules: Rules, folder: Path) -> None:
+async def _serve(pipe: Connection, arms: Mapping[str, Arm], rules: Rules, folder: Path) -> None:
     orders: asyncio.Queue[Episode | str] = asyncio.Queue()
     loop = asyncio.get_running_loop()
 
@@ -153,7 +160,9 @@ async def _serve(pipe: Connection, settings: Settings, rules: Rules, folder: Pat
     while isinstance(episode := await orders.get(), Episode):
         reply: Mapping[str, Any] | JevPlayerError
         try:
-            reply = await _play(*local_match(settings, rules, episode, folder), orders)
+            reply = await _play(
+                *local_match(arms[episode.provider], rules, episode, folder), orders
+            )
         except InputError as error:
             reply = error
         with suppress(OSError):

@@ -10,8 +10,9 @@ from loguru import logger
 from msgspec.structs import replace
 
 from jevplayer_fsm.errors import InputError, MatchError
-from jevplayer_fsm.evaluation.crew import Crew, Seat, SeatTaken
+from jevplayer_fsm.evaluation.arms import UNGATED
 from jevplayer_fsm.evaluation.episode import Episode, Rules
+from jevplayer_fsm.evaluation.workers import Pool, Worker, WorkerTaken
 from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.service import Client, NoAnswer, RemoteError
 
@@ -50,7 +51,7 @@ class _Roster:
             logger.warning("Player {} cannot begin a game, and is passed over for others.", uuid)
 
 
-class RemoteCrew(Crew):
+class RemotePool(Pool):
     spare_shares = 1
     """A silent player may still be spending, so its share is lost. This one pays for the replay."""
 
@@ -66,22 +67,22 @@ class RemoteCrew(Crew):
     @classmethod
     async def reach(cls, url: str, rules: Rules) -> Self:
         """Raises if Redis is away. Later outages are waited out."""
-        crew = cls(url, rules)
+        pool = cls(url, rules)
         try:
-            await crew._client.players()
+            await pool._client.players()
         except NoAnswer:
-            await crew.aclose()
+            await pool.aclose()
             raise
-        return crew
+        return pool
 
-    async def free_seat(self) -> Seat:
+    async def free_worker(self) -> Worker:
         waited = 0.0
         while not (uuid := await self._find_idle()):
             if waited == 0 and not self._roster.busy:
                 logger.info("Waiting for an idle player on {}", self._client.address)
             waited += SEARCH_SECONDS
             await asyncio.sleep(SEARCH_SECONDS)
-        return _RemoteSeat(self._client, uuid, self._rules, self._roster)
+        return _RemoteWorker(self._client, uuid, self._rules, self._roster)
 
     async def aclose(self) -> None:
         await self._client.__aexit__()
@@ -107,7 +108,7 @@ class RemoteCrew(Crew):
         return None
 
 
-class _RemoteSeat(Seat):
+class _RemoteWorker(Worker):
     def __init__(self, client: Client, uuid: str, rules: Rules, roster: _Roster) -> None:
         self._client = client
         self._player = client.player(uuid)
@@ -139,7 +140,8 @@ class _RemoteSeat(Seat):
                 self._rules.world,
                 session_id=episode.session_id,
                 seed=episode.seed,
-                provider=episode.provider,
+                provider=episode.provider.removesuffix(UNGATED),
+                gate=not episode.provider.endswith(UNGATED),
                 autonomous=True,
                 speed=0,
                 max_steps=self._rules.max_steps,
@@ -194,5 +196,5 @@ class _RemoteSeat(Seat):
         if refusal.status_code == 400:
             raise InputError(problem)
         if status.state != "idle":
-            raise SeatTaken(problem)
+            raise WorkerTaken(problem)
         return episode.lost(problem, unseen_usd=0)

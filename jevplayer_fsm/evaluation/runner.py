@@ -1,39 +1,41 @@
 """Hands out episodes until each seed has been played once, within one cap for them all."""
 
 import asyncio
+import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 from uuid import uuid4
 
 from loguru import logger
 
-from jevplayer_fsm.evaluation.crew import Crew, Seat, SeatTaken
+from jevplayer_fsm.evaluation.arms import UNGATED
 from jevplayer_fsm.evaluation.episode import Episode
 from jevplayer_fsm.evaluation.ledger import Ledger
+from jevplayer_fsm.evaluation.workers import Pool, Worker, WorkerTaken
 
 ATTEMPTS = 3
-FREE_PROVIDERS = ("heuristic", "random")
-"""These are given no money, so they keep none from the others."""
 
 
 class Runner:
     def __init__(
         self,
         ledger: Ledger,
-        crew: Crew,
+        pool: Pool,
         wanted: Iterable[tuple[str, int]],
         *,
+        free: Collection[str],
         cap_usd: float,
         on_finished: Callable[[Episode], None],
     ) -> None:
-        """`wanted` holds pairs of provider and seed."""
+        """`wanted` holds pairs of label and seed. `free` arms keep no money from the others."""
         self._ledger = ledger
-        self._crew = crew
+        self._pool = pool
         self._waiting = deque(wanted)
+        self._free = free
         self._cap_usd = cap_usd
         self._on_finished = on_finished
-        self._playing: dict[asyncio.Task[Episode], tuple[Seat, Episode]] = {}
+        self._playing: dict[asyncio.Task[Episode], tuple[Worker, Episode]] = {}
         self._failures: Counter[tuple[str, int]] = Counter()
         self._problems_told: set[str | None] = {None}
 
@@ -43,15 +45,15 @@ class Runner:
             while self._waiting or self._playing:
                 await self._next()
         finally:
-            for seat, _ in self._playing.values():
-                seat.interrupt()
+            for worker, _ in self._playing.values():
+                worker.interrupt()
             for outcome in await asyncio.gather(*self._playing, return_exceptions=True):
                 if isinstance(outcome, Episode):
                     self._ledger.write(outcome)
 
     async def _next(self) -> None:
-        """Wait until an episode ends or a seat is free."""
-        hiring = [asyncio.create_task(self._crew.free_seat())] if self._waiting else []
+        """Wait until an episode ends or a worker is free."""
+        hiring = [asyncio.create_task(self._hire())] if self._waiting else []
         awaited: list[asyncio.Task[Any]] = [*hiring, *self._playing]
         try:
             done, _ = await asyncio.wait(awaited, return_when=asyncio.FIRST_COMPLETED)
@@ -60,21 +62,35 @@ class Runner:
                 task.cancel()
         for game in [game for game in self._playing if game.done()]:
             self._settle(game)
-        if self._waiting and done.intersection(hiring):
+        if self._waiting and done.intersection(hiring) and not self._rest_seconds():
             self._begin(hiring[0].result())
 
-    def _begin(self, seat: Seat) -> None:
+    async def _hire(self) -> Worker:
+        if seconds := self._rest_seconds():
+            logger.info(
+                "{}: its server asked for a wait of {:.0f} s.", self._waiting[0][0], seconds
+            )
+            await asyncio.sleep(seconds)
+        return await self._pool.free_worker()
+
+    def _rest_seconds(self) -> float:
+        """What is left of a Retry-After that an earlier episode of the next arm was given."""
+        name = self._waiting[0][0].removesuffix(UNGATED)
+        earlier = (it for it in self._ledger.attempts if it.provider in (name, name + UNGATED))
+        return max(max((it.retry_at or 0 for it in earlier), default=0) - time.time(), 0)
+
+    def _begin(self, worker: Worker) -> None:
         provider, seed = self._waiting.popleft()
-        allowance = 0.0 if provider in FREE_PROVIDERS else self._allowance_usd()
+        allowance = 0.0 if provider in self._free else self._allowance_usd()
         episode = Episode(session_id=str(uuid4()), provider=provider, seed=seed, held_usd=allowance)
-        episode = seat.assign(episode)
+        episode = worker.assign(episode)
         self._ledger.write(episode)
-        self._playing[asyncio.create_task(seat.play(episode))] = seat, episode
+        self._playing[asyncio.create_task(worker.play(episode))] = worker, episode
 
     def _allowance_usd(self) -> float:
         paying = sum(episode.held_usd > 0 for _, episode in self._playing.values())
-        to_come = sum(provider not in FREE_PROVIDERS for provider, _ in self._waiting)
-        shares = max(min(self._crew.size - paying, 1 + to_come), 1) + self._crew.spare_shares
+        to_come = sum(provider not in self._free for provider, _ in self._waiting)
+        shares = max(min(self._pool.size - paying, 1 + to_come), 1) + self._pool.spare_shares
         return max(self._cap_usd - self._ledger.committed_usd, 0.0) / shares
 
     def _settle(self, game: asyncio.Task[Episode]) -> None:
@@ -82,7 +98,7 @@ class Runner:
         pair = begun.provider, begun.seed
         if error := game.exception():  # it never began
             self._ledger.write(begun.lost(str(error), unseen_usd=0))
-            if not isinstance(error, SeatTaken):
+            if not isinstance(error, WorkerTaken):
                 raise error
             self._waiting.appendleft(pair)
             return

@@ -1,22 +1,21 @@
-"""The progress bar, and the report as a terminal shows it."""
+"""The progress bar, and a report as a terminal shows it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from loguru import logger
-from rich import box, progress
+from rich import box, progress, table
 from rich.console import Console
-from rich.table import Table
 
-from jevplayer_fsm.evaluation import tables
-from jevplayer_fsm.evaluation.episode import Episode
-from jevplayer_fsm.evaluation.report import Report
+from jevplayer_fsm.evaluation.cells import Table
 from jevplayer_fsm.text import printable
+
+_LONGEST_TEXT = 4096
 
 
 @contextmanager
-def progress_bar(done: int, total: int) -> Iterator[Callable[[Episode], None]]:
-    """Gives the function to call for each finished episode. With no terminal, it logs a line."""
+def progress_bar(done: int, total: int, log_every: int = 1) -> Iterator[Callable[[str], None]]:
+    """Gives the function to call with news of each finished part. With no terminal, it logs."""
     console = Console(stderr=True)
     bar = progress.Progress(
         progress.BarColumn(),
@@ -32,28 +31,38 @@ def progress_bar(done: int, total: int) -> Iterator[Callable[[Episode], None]]:
     )
     task = bar.add_task("", total=total, completed=done)
 
-    def count(episode: Episode) -> None:
-        met = f"{len(episode.milestones)} of {len(episode.all_milestones)}"
-        news = f"{episode.provider}, seed {episode.seed}: {met}"
+    def advance(news: str) -> None:
         bar.update(task, advance=1, description=news)
-        if bar.disable:
+        if bar.disable and bar.tasks[0].completed % log_every == 0:
             logger.info("{:.0f}/{} {}", bar.tasks[0].completed, total, news)
 
     with bar:
-        yield count
+        yield advance
 
 
-def print_report(report: Report) -> None:
+def print_report(notes: Iterable[str], tables: Iterable[Table], ending: Iterable[str]) -> None:
+    """The notes stand at the top, and again at the bottom of a screen that they would leave."""
     console = Console(markup=False, emoji=False, highlight=False)
-    for build in (tables.success_rates, tables.deaths, tables.overview, tables.differences):
-        heading, rows = build(report)
-        table = Table(*heading, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for column in table.columns[1:]:
-            column.justify = "right"
-        for row in rows:
-            table.add_row(*map(printable, row))
-        if rows:
-            console.print(table)
+    notes = list(notes)
+
+    def say(lines: Iterable[str]) -> None:
+        for line in lines:  # unbroken, so that a command can be copied
+            console.print(printable(line, _LONGEST_TEXT), soft_wrap=True)
+
+    say([*notes, ""] if notes else [])
+    for each in tables:
+        if each.rows:
+            console.print(_drawn(each))
             console.print()
-    for caveat in tables.caveats(report):
-        console.print(printable(caveat))
+    say([*notes, *ending] if console.is_terminal else ending)
+
+
+def _drawn(cells: Table) -> table.Table:
+    heading = map(printable, cells.heading)
+    drawn = table.Table(*heading, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, column in enumerate(drawn.columns):
+        column.justify = "right" if index and not cells.is_text else "left"
+        column.overflow = "fold"
+    for row in cells.rows:
+        drawn.add_row(*(printable(cell, _LONGEST_TEXT) for cell in row))
+    return drawn

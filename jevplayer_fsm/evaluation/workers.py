@@ -5,11 +5,11 @@ from typing import Protocol
 from jevplayer_fsm.evaluation.episode import Episode
 
 
-class SeatTaken(Exception):
+class WorkerTaken(Exception):
     """Somebody else gave the player a match first. Nothing was played."""
 
 
-class Seat(Protocol):
+class Worker(Protocol):
     def assign(self, episode: Episode) -> Episode:
         """Add where it is to be played."""
 
@@ -20,14 +20,14 @@ class Seat(Protocol):
         """Make `play` return soon."""
 
 
-class Crew(Protocol):
+class Pool(Protocol):
     spare_shares: int
-    """Each seat gets a share of the money that is left, and this many more are kept back."""
+    """Each worker gets a share of the money that is left, and this many more are kept back."""
 
     @property
     def size(self) -> int: ...
 
-    async def free_seat(self) -> Seat:
+    async def free_worker(self) -> Worker:
         """Wait for one. It is taken from the call of `assign` until `play` returns."""
 
     async def aclose(self) -> None: ...

@@ -46,6 +46,7 @@ class _Survival(Struct):
     minutes: _Amount | None = None
     until: _Name | None = None
     realtime: bool = False
+    gate: bool = True
     speed: Annotated[float, Meta(ge=0, le=1e6)] | None = None
     spend_cap_usd: _Amount | None = None
 
@@ -82,6 +83,7 @@ def match_for(player: Player, body: dict[str, Any], *, runs: Path, usual_speed: 
         minutes=player.settings.episode_minutes if asked.minutes is None else asked.minutes,
         until=asked.until,
         realtime=asked.realtime,
+        gate=asked.gate,
         speed=usual_speed if asked.speed is None else asked.speed,
     )
     match = build.survival_match(

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import threading
+import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -21,12 +22,15 @@ class Jev(BaseHTTPRequestHandler):
         number = len(server.requests)
         if number > server.stall_after:
             server.released.wait()
+        server.keys.add(self.headers.get("Authorization"))
+        server.times.append(time.monotonic())
         names = request["questions"]["action"]["criteria"]
         answers = {"action": {"probabilities": dict.fromkeys(names, 1 / len(names))}}
         with suppress(OSError):
             self.send_response(server.status(number))
+            self.send_header("Retry-After", server.retry_after)
             self.end_headers()
-            reply = {"answers": answers, "usage": {"input_tokens": 1000}}
+            reply = {"answers": answers, "model": "jev-1", "usage": {"input_tokens": 1000}}
             self.wfile.write(json.dumps(reply).encode())
 
     def log_message(self, *_):
@@ -39,6 +43,7 @@ def jev(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Jev) as server:
         server.requests, server.status = [], lambda number: 200
         server.stall_after, server.released = float("inf"), threading.Event()
+        server.keys, server.times, server.retry_after = set(), [], "0"
         server.billed_usd = lambda: len(server.requests) * USD_PER_CALL
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("JEVPLAYER_ENDPOINT", f"http://127.0.0.1:{server.server_port}/")

@@ -5,11 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from jevplayer_fsm.evaluation import statistics
+from benchmarks.verdicts import false_winners
+from jevplayer_fsm.evaluation import statistics, tables
+from jevplayer_fsm.evaluation.analysis import build_report, whole_report
 from jevplayer_fsm.evaluation.episode import Episode, Rules
-from jevplayer_fsm.evaluation.ledger import open_ledger
+from jevplayer_fsm.evaluation.ledger import Ledger, open_ledger
 from jevplayer_fsm.evaluation.page import render_page
-from jevplayer_fsm.evaluation.report import build_report
 from jevplayer_fsm.evaluation.terminal import print_report
 
 
@@ -23,6 +24,10 @@ def episode(provider, seed, met, **facts):
         all_milestones=tuple("abc"),
         **facts,
     )
+
+
+def page_of(report):
+    return render_page(report, "study.html", tables=tables, links=False)
 
 
 @pytest.fixture
@@ -46,8 +51,8 @@ def test_the_score_is_the_geometric_mean_of_the_rates_offset_by_one(report_of):
 def test_the_interval_of_a_proportion_is_the_textbook_one():
     met = (np.arange(400) < 200).reshape(-1, 1)
     margin = 1.96 * 100 * math.sqrt(0.25 / 400)
-    assert statistics.score_interval(met) == pytest.approx((50 - margin, 50 + margin), abs=0.5)
-    assert statistics.score_interval(met[:1]) is None
+    assert statistics.interval(met) == pytest.approx((50 - margin, 50 + margin), abs=0.5)
+    assert statistics.interval(met[:1]) is None
 
 
 def test_pairing_finds_a_small_lead_that_the_separate_intervals_hide(report_of):
@@ -74,7 +79,7 @@ def test_an_episode_that_fell_back_adds_its_spend_and_nothing_else(report_of):
     assert (jev.episodes, jev.success_rates["c"], jev.deaths_by_cause) == (1, 0, {})
     assert (jev.spend_usd, jev.fell_back.score) == (0.75, 100)
     assert (lead.episodes, lead.score, lead.better) == (1, 0, None)
-    assert "counted apart" in render_page(report)
+    assert "counted apart" in page_of(report)
 
 
 def test_a_seed_that_was_played_twice_counts_once(report_of):
@@ -84,9 +89,9 @@ def test_a_seed_that_was_played_twice_counts_once(report_of):
 
 def test_a_cause_of_death_stays_text(report_of, capsys):
     report = report_of(episode("jev", 0, "a", deaths_by_cause={"<script>[red]\x1b[2J": 1}))
-    print_report(report)
+    print_report([], tables.for_terminal(report), [])
     assert "<script>[red] [2J" in capsys.readouterr().out
-    assert "<script>" not in render_page(report)
+    assert "<script>" not in page_of(report)
 
 
 def test_an_evaluation_in_the_first_format_still_opens(tmp_path):
@@ -94,3 +99,48 @@ def test_an_evaluation_in_the_first_format_still_opens(tmp_path):
     with open_ledger(folder, Rules(world="orchard", minutes=60)) as ledger:
         [result] = build_report(ledger, ["dutiful"], range(2), 1.0).results
     assert (result.episodes, result.success_rates["basket"]) == (2, 50)
+    assert (result.pace, result.score_by_step) == (None, ())
+    assert "dutiful" in page_of(whole_report(Ledger(folder)))
+
+
+@pytest.mark.parametrize(("gated", "better"), [(20, "jev"), (21, None)])
+def test_more_than_a_fifth_by_the_script_gives_no_verdict(report_of, gated, better):
+    decisions = {"model": 100 - gated, "gate": gated - 5, "fallback": 5, "only_option": 500}
+    report = report_of(
+        *(episode("jev", seed, "abc", decisions=decisions) for seed in range(8)),
+        *(episode("random", seed, "a") for seed in range(8)),
+    )
+    assert report.differences[0].better == better
+    assert ("No verdict on jev" in page_of(report)) == (better is None)
+    assert ("--gate off" in (report.ungated_command or "")) == (better is None)
+
+
+@pytest.mark.parametrize(("seeds", "better"), [(2, None), (5, None), (6, "jev")])
+def test_a_clean_sweep_needs_six_seeds(report_of, seeds, better):
+    report = report_of(
+        *(episode("jev", seed, "abc") for seed in range(seeds)),
+        *(episode("random", seed, "") for seed in range(seeds)),
+    )
+    [difference] = report.differences
+    assert (difference.better, difference.p_value) == (better, 2 / 2**seeds)
+    assert (difference.score_interval[0] > 0) == bool(better)
+
+
+@pytest.mark.parametrize(("seeds", "arms"), [(2, 2), (4, 2), (8, 2), (10, 4)])
+def test_equals_get_a_winner_in_at_most_a_twentieth_of_studies(seeds, arms):
+    assert false_winners(seeds, arms, studies=1000) <= 0.05
+
+
+def test_pace_and_survival_tell_apart_two_with_the_same_score(report_of):
+    quick = {"steps": 30, "milestone_steps": dict.fromkeys("abc", 15)}
+    slow = {"steps": 25, "milestone_steps": dict.fromkeys("abc", 21), "first_death_step": 25}
+    report = report_of(
+        episode("quick", 0, "abc", **quick),
+        episode("slow", 0, "abc", deaths_by_cause={"lava": 1}, **slow),
+    )
+    first, second = report.results
+    assert first.score_by_step == [(10, 0), (15, 100), (20, 100), (30, 100)]
+    assert second.alive_by_step == [(10, 100), (15, 100), (20, 100), (30, 0)]
+    [gap] = report.differences
+    assert (gap.score, gap.pace, gap.survival) == (0, 50, 100)
+    assert [each.cause_of_death for each in report.episodes] == [None, "lava"]

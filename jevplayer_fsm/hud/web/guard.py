@@ -39,7 +39,8 @@ def same_site_only(own_name: str) -> Middleware:
 
 
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
 
 
 def _is_our_host(host: str, own_name: str) -> bool:

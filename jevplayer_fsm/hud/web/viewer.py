@@ -1,8 +1,10 @@
-"""The dashboard over a finished run, with a timeline."""
+"""The dashboard over a finished run, with a timeline, alone or as an episode of a study."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
+from functools import lru_cache
+from pathlib import Path
 
 import msgspec
 from aiohttp import web
@@ -13,13 +15,55 @@ from jevplayer_fsm.hud.web.server import new_app, page, serving
 from jevplayer_fsm.records.reader import Run, read_picture
 from jevplayer_fsm.settings import Settings
 
+_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+_STORIES_KEPT = 4
+
 
 @asynccontextmanager
 async def run_viewer(run: Run, settings: Settings) -> AsyncIterator[str]:
     """Serve the run, and yield the page's address."""
     story = Story(run)
+    app = new_app(settings)
+    _add_viewer(app, "/", lambda _: (run, story))
+    async with serving(app, settings) as address:
+        yield address
 
-    async def outline(_: web.Request) -> web.Response:
+
+@asynccontextmanager
+async def study_viewer(
+    report: str, folders: Mapping[str, Path], settings: Settings
+) -> AsyncIterator[str]:
+    """Serve a study's report, which links to the run in each of these folders by its key."""
+
+    @lru_cache(_STORIES_KEPT)
+    def opened(key: str) -> tuple[Run, Story]:
+        if key not in folders:
+            raise web.HTTPNotFound(text="The study has no such episode.")
+        run = Run(folders[key])
+        return run, Story(run)
+
+    async def front(_: web.Request) -> web.Response:
+        headers = {"Content-Security-Policy": _REPORT_POLICY}
+        return web.Response(text=report, content_type="text/html", headers=headers)
+
+    app = new_app(settings)
+    app.router.add_get("/", front)
+    _add_viewer(app, "/episodes/{key}/", lambda request: opened(request.match_info["key"]))
+    async with serving(app, settings) as address:
+        yield address
+
+
+def _add_viewer(
+    app: web.Application, place: str, find: Callable[[web.Request], tuple[Run, Story]]
+) -> None:
+    dashboard = page("dashboard", script="viewer")
+
+    async def front(request: web.Request) -> web.StreamResponse:
+        find(request)  # a run that cannot be read gives its reason, and not an empty page
+        return await dashboard(request)
+
+    async def outline(request: web.Request) -> web.Response:
+        _, story = find(request)
         footer = story.footer
         return _json(
             charts=drawings(story.charts),
@@ -29,6 +73,7 @@ async def run_viewer(run: Run, settings: Settings) -> AsyncIterator[str]:
         )
 
     async def moment(request: web.Request) -> web.Response:
+        run, story = find(request)
         index = int(request.match_info["index"])
         if index >= len(story.moments):
             raise web.HTTPNotFound(text="The run has no such moment.")
@@ -36,12 +81,9 @@ async def run_viewer(run: Run, settings: Settings) -> AsyncIterator[str]:
         picture = await asyncio.to_thread(read_picture, run.folder, found.picture)
         return _json(status=found.status, seen_at=found.seen_at, picture=picture)
 
-    app = new_app(settings)
-    app.router.add_get("/", page("dashboard", script="viewer"))
-    app.router.add_get("/outline", outline)
-    app.router.add_get("/moments/{index:[0-9]{1,9}}", moment)
-    async with serving(app, settings) as address:
-        yield address
+    app.router.add_get(place, front)
+    app.router.add_get(place + "outline", outline)
+    app.router.add_get(place + "moments/{index:[0-9]{1,9}}", moment)
 
 
 def _json(**fields: object) -> web.Response:

@@ -37,7 +37,7 @@ _Details = TypeVar("_Details", MatchSetup, StepDetails)
 
 
 def diagnose() -> Sequence[str]:
-    if find_spec("pyarrow") and find_spec("zstandard"):
+    if find_spec("zstandard"):
         return []
     return ["GPTNT's Parquet file needs an extra: pip install 'jevplayer-fsm[gptnt]'."]
 

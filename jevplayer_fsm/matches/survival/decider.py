@@ -25,13 +25,16 @@ class Decision(NamedTuple):
 
 class Decider:
     def __init__(
-        self, match: Match, provider: Provider, standby: Provider, selector: Selector
+        self, match: Match, provider: Provider, standby: Provider, selector: Selector, *, gate: bool
     ) -> None:
+        """With no `gate`, every answer counts as confident."""
         self._match = match
         self._player = match.player
         self._provider = provider
         self._standby = standby
         self._selector = selector
+        self._threshold = match.settings.confidence_threshold if gate else 0.0
+        self._thresholds = match.settings.confidence_thresholds if gate else {}
 
     async def decide(
         self, question: Question, menu_now: Callable[[], Sequence[Option]]
@@ -76,9 +79,8 @@ class Decider:
             self._player.end_if_late()
 
     def _follow_mode(self, step: Step, menu: Sequence[Option]) -> Decision:
-        settings, pick = self._match.settings, step.model_pick or ""
-        threshold = settings.confidence_thresholds.get(pick, settings.confidence_threshold)
-        is_confident = (step.confidence or 0) >= threshold
+        pick = step.model_pick or ""
+        is_confident = (step.confidence or 0) >= self._thresholds.get(pick, self._threshold)
         if not is_confident:
             self._give_verdict(
                 "low_confidence", self._selector(menu, step.probabilities).name, step

@@ -61,7 +61,7 @@ class SurvivalMatch(Match):
         )
         context = ProviderContext(settings=self.settings, seed=plan.seed, spend=self.spend)
         self._providers = factories.provider(context), factories.standby(context)
-        self._decider = Decider(self, *self._providers, factories.selector)
+        self._decider = Decider(self, *self._providers, factories.selector, gate=plan.gate)
         self._advice = Advice(self.clock)
         self._unrecorded_mail: list[str] = []
         self._shuffler = random.Random(f"menu {plan.seed}")

@@ -23,6 +23,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     """A turn-based game runs on while the provider thinks."""
     speed: float = 0
     """A turn-based game's pace, as a multiple of game time. 0 is as fast as possible."""
+    gate: bool = True
+    """Without it, the provider's pick is played however unsure it is."""
 
 
 class Factories(Struct, frozen=True, kw_only=True):
