@@ -27,7 +27,7 @@ class Unsteady(Provider):
 async def play_roughly(folder, name, world, *, seed, steps, autonomous=True, settings=None):
     """An even seed plays to the step limit. An odd one is stopped halfway."""
     player, dice = Player(settings or Settings()), random.Random(seed)
-    cast = Factories(world=world, provider=Unsteady, standby=HeuristicProvider)
+    factories = Factories(world=world, provider=Unsteady, standby=HeuristicProvider)
     assignment = Assignment(
         session_id="rough",
         world=name,
@@ -36,7 +36,7 @@ async def play_roughly(folder, name, world, *, seed, steps, autonomous=True, set
         autonomous=autonomous,
         instance={"seed": seed, "max_steps": steps, "autonomous": autonomous},
     )
-    match = SurvivalMatch(player, assignment, Plan(seed=seed, max_steps=steps), cast)
+    match = SurvivalMatch(player, assignment, Plan(seed=seed, max_steps=steps), factories)
     await player.complete("configure_for_experiment", match)
     while player.current and match.ticks < (steps / 2 if seed % 2 else steps):
         for _ in range(dice.randrange(1, 15)):

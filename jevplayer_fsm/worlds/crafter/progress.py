@@ -155,7 +155,7 @@ def _garden(bot: Bot) -> Iterator[Offer]:
     elif "eat_plant" not in bot.achieved and not walled and stone > 4:
         need, worth = Need.MILESTONE, _SOW
     if _needs_ore(bot):
-        worth -= 25
+        worth -= 10
     if not bot.inventory["sapling"]:
         useful = need is Need.MILESTONE or worth > 0
         if useful and (steps := bot.steps_to(bot.cells["grass"])) is not None:

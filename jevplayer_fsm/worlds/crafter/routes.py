@@ -19,6 +19,7 @@ from jevplayer_fsm.worlds.crafter.sight import Sight
 
 # What it costs to enter a cell, in steps. A stone laid on water can be mined, which leaves a path.
 _WALK, _DIG, _BRIDGE, _RISK = 1, 3, 5, 8
+_RISK_PER_WOUND = 3
 _ANY_DISTANCE = 1000
 _ZOMBIE_REACH = 5
 _POINT_BLANK, _BOWSHOT = 3, 5
@@ -139,7 +140,8 @@ class Bot(Memory):
             (_DIG, without(dig, exposed) | walk & exposed),
             (_BRIDGE, bridge | dig & exposed),
         ]
-        return [(cost, without(cells, risky)) for cost, cells in safe] + [(_RISK, risky)]
+        risk = _RISK + _RISK_PER_WOUND * (FULL - self.inventory["health"])
+        return [(cost, without(cells, risky)) for cost, cells in safe] + [(risk, risky)]
 
     @per_step
     def outdoors(self) -> Cells:
@@ -194,9 +196,9 @@ class Bot(Memory):
 
     @per_step
     def risky(self) -> Cells:
-        """Cells that a zombie can soon strike."""
-        zombies = self.sightings["zombie"]
-        return zombies and beside(within(zombies, 1, self.ground))
+        """Cells that a zombie can soon strike. A wounded bot gives it more room."""
+        zombies, steps = self.sightings["zombie"], 1 if self.inventory["health"] >= _FIT else 2
+        return zombies and beside(within(zombies, steps, self.ground))
 
     @property
     def exposed(self) -> Cells:

@@ -140,7 +140,7 @@ def _rest(bot: Bot) -> Iterator[Offer]:
 def _need_of_shelter(bot: Bot, steps: int) -> Need:
     """With a shelter that is so many steps from being closed."""
     vitals = bot.inventory
-    can_heal = min(vitals["food"], vitals["drink"]) > 3
+    can_heal = min(vitals["food"], vitals["drink"]) > 1
     if not vitals["energy"] or (vitals["health"] <= LOW["health"] and can_heal):
         return Need.HEALTH
     if bot.is_night:

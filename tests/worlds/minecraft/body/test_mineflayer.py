@@ -37,7 +37,7 @@ async def test_a_server_elsewhere_is_refused_without_connecting(server, start):
 
 async def test_a_player_sent_elsewhere_is_warned_and_stays_disabled(tmp_path, log, start):
     player = Player(Settings(server="192.0.2.7:25565"))
-    cast = Factories(world=MinecraftWorld, provider=HeuristicProvider, standby=HeuristicProvider)
+    factories = Factories(world=MinecraftWorld, provider=HeuristicProvider, standby=HeuristicProvider)
     assignment = Assignment(
         session_id="elsewhere",
         world="minecraft",
@@ -47,7 +47,7 @@ async def test_a_player_sent_elsewhere_is_warned_and_stays_disabled(tmp_path, lo
         instance={},
         provenance={},
     )
-    summary = await play_match(SurvivalMatch(player, assignment, Plan(), cast))
+    summary = await play_match(SurvivalMatch(player, assignment, Plan(), factories))
     assert (summary["ended_by"], player.machines.mode) == ("forbidden", "DISABLED")
     assert any("allowMultiplayer" in line for line in log)
     start.assert_not_called()
