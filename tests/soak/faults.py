@@ -10,6 +10,7 @@ import psutil
 from jevplayer_fsm.service import NoAnswer, RemoteError
 from tests.soak import model
 from tests.soak.served import Order
+from tests.support import eventually
 
 RETURN_SECONDS = 10
 
@@ -71,6 +72,8 @@ async def frozen_player(trial):
     async with served.network.lock:
         served.process.send_signal(signal.SIGSTOP)
         try:
+            # On a busy machine it runs on for a moment, in which it could take a resume in time.
+            await eventually(lambda: psutil.Process(served.process.pid).status() == "stopped")
             sent = time.monotonic()
             await _kill_unheard(trial)
             served.orders.append(Order("kill", sent, time.monotonic(), True, moves_under_way=1))
