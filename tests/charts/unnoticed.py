@@ -1,1 +1,29 @@
+"""The mutants that neither the check nor a test notices, each with the reason."""
+
 UNNOTICED = {}
+
+
+def _excuse(reason, *mutants):
+    UNNOTICED.update(dict.fromkeys(mutants, reason))
+
+
+_excuse(
+    "The heuristic answers in the same turn, and its fallback_chose leads to fallback anyway.",
+    *(
+        f"{line} to {dest}"
+        for line in (
+            "modes[7] provider_failed",
+            "modes[8] provider_refused",
+            "modes[9] spend_cap_reached",
+        )
+        for dest in (None, "goal")
+    ),
+)
+_excuse(
+    "The game is over, so nobody chooses again, and match_ended then leads to goal.",
+    "modes[21] game_over to fallback",
+)
+_excuse(
+    "It enters the state that it is in, whose entry action it may as well repeat.",
+    "modes[24] match_ended to DISABLED",
+)

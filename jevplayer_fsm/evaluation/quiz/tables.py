@@ -50,13 +50,11 @@ def by_kind(report: marking.Report) -> Table:
             interval(part.regret_interval, ".2f"),
             number(part.best_share, ".0%"),
             str(part.invalid_answers),
-            _ms(part.latency_ms.get("p50")),
-            f"${part.spend_usd:.4f}",
         ]
         for result in report.results
         for kind, part in result.by_kind.items()
     ]
-    heading = ["By kind", "Asked", "Regret", "95% interval", "Best", "Invalid", "Latency", "Spend"]
+    heading = ["By kind", "Asked", "Regret", "95% interval", "Best", "Invalid"]
     return Table(heading, rows)
 
 

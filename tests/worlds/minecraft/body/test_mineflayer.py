@@ -37,7 +37,9 @@ async def test_a_server_elsewhere_is_refused_without_connecting(server, start):
 
 async def test_a_player_sent_elsewhere_is_warned_and_stays_disabled(tmp_path, log, start):
     player = Player(Settings(server="192.0.2.7:25565"))
-    factories = Factories(world=MinecraftWorld, provider=HeuristicProvider, standby=HeuristicProvider)
+    factories = Factories(
+        world=MinecraftWorld, provider=HeuristicProvider, standby=HeuristicProvider
+    )
     assignment = Assignment(
         session_id="elsewhere",
         world="minecraft",
