@@ -34,6 +34,7 @@ _TYPES: dict[str, Any] = {
     "apiKeyEnvVar": str,
 }
 _ADDRESSES = ("endpoint", "baseUrl", "chatBaseUrl")
+_LISTS = ("owners", "bannedActions", "bannedBlocks")
 _VARIABLES = {f"JEVPLAYER_{field.name.upper()}": key for key, field in _FIELDS.items()}
 
 _PROVIDER_SYNONYMS = {"mock": "heuristic", "typesafe": "jev", "openrouter": "jev"}
@@ -133,7 +134,7 @@ def _from_environment(environ: Mapping[str, str]) -> dict[str, Any]:
         values["model"] = model
     for variable, key in _VARIABLES.items():
         if text := environ.get(variable, "").strip():
-            value = [name.strip() for name in text.split(",")] if key == "owners" else text
+            value = [name.strip() for name in text.split(",")] if key in _LISTS else text
             values |= _checked({key: value}, variable, strict=False)
     return values
 
@@ -166,8 +167,12 @@ def _checked(given: Mapping[str, object], source: str, *, strict: bool = True) -
 def _convert(key: str, raw: object, *, strict: bool) -> Any:
     if key == "logLevel" and isinstance(raw, str):
         raw = {"WARN": "WARNING"}.get(raw.upper(), raw.upper())  # as the Java original spells it
-    if key in ("chatExtraBody", "confidenceThresholds") and isinstance(raw, str) and not strict:
-        raw = msgspec.json.decode(raw)  # a variable holds an object as JSON
+    if (
+        key in ("chatExtraBody", "confidenceThresholds", "protectedBoxes")
+        and isinstance(raw, str)
+        and not strict
+    ):
+        raw = msgspec.json.decode(raw)  # a variable holds these as JSON
     value = msgspec.convert(raw, _TYPES[key], strict=strict, dec_hook=_from_text)
     if key == "chatExtraBody":
         return _extra_fields(value)

@@ -12,6 +12,7 @@ _Share = Annotated[float, Meta(ge=0, le=1)]
 _Amount = Annotated[float, Meta(ge=0, le=1e9)]
 _Count = Annotated[int, Meta(ge=0, le=10**9)]
 _Positive = Annotated[int, Meta(gt=0, le=10**9)]
+_Box = tuple[int, int, int, int, int, int]
 _FunctionKey = Literal["F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12"]
 
 
@@ -77,6 +78,9 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
     fair_mode: bool = True
     smooth_look: bool = True
     allow_sprint: bool = True
+    protected_boxes: Annotated[tuple[_Box, ...], Meta(max_length=1000)] = ()
+    banned_actions: tuple[str, ...] = ()
+    banned_blocks: tuple[str, ...] = ()
 
     # The chat model, for the chat provider, bomb matches and the coach
     chat_base_url: str | None = None

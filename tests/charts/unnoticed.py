@@ -27,3 +27,15 @@ _excuse(
     "It enters the state that it is in, whose entry action it may as well repeat.",
     "modes[24] match_ended to DISABLED",
 )
+_excuse(
+    "Nothing has begun that must halt, and uploading halts play as well.",
+    "lifecycle[2] configuration_failed to uploading",
+)
+_excuse(
+    "While the reflex lasts no model is called, and answer_dropped leads to the same place.",
+    *(
+        f"{line} to {dest}"
+        for line in ("lifecycle[16] danger", "lifecycle[17] stuck")
+        for dest in ("pulling_messages", "preparing_agent_input", "waiting_for_action")
+    ),
+)

@@ -14,8 +14,8 @@ const ordersFor = serv => ({
   tree: ({ world, at, species, height }) =>
     plantTree((x, y, z, name) => world.set(new Vec3(x, y, z), name), at.x, at.y, at.z, species, height),
   portal: ({ world, at }) => serv.buildPortal(world, at),
-  mob: ({ world, player, at, kind, still, health }) => {
-    serv.addMob(kind, world, at, { still, health })
+  mob: ({ world, player, at, kind, still, health, marks = [] }) => {
+    serv.keep(serv.addMob(kind, world, at, { still, health }), marks)
     player?.updateAndSpawn()
   },
   enrage: () => serv.monsters().forEach(mob => { mob.angry = true }),
@@ -40,6 +40,8 @@ const ordersFor = serv => ({
   blocks: ({ world, at, to = at }) => box(at, to).map(cell => world.nameAt(cell)),
   entities: () => [...serv.entitiesOf('mob'), ...serv.entitiesOf('object')].map(({ id, name, position, health, stack }) =>
     ({ id, name, position: position.toArray(), health, stack })),
+  begin_audit: () => serv.beginAudit(),
+  audit: () => serv.audit(),
   clock: () => ({ tick: serv.tickCount, ms: Date.now(), time: serv.time }),
   journal: ({ since = 0 }) => serv.journal.slice(since)
 })

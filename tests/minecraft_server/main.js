@@ -13,7 +13,7 @@ const STOCK = [
 ]
 const RULES = [
   'game', 'session', 'movement', 'entities', 'drops', 'windows', 'furnaces', 'digging', 'placing',
-  'flow', 'vitals', 'hunger', 'mobs', 'days', 'portals', 'chat', 'newer'
+  'flow', 'vitals', 'hunger', 'mobs', 'days', 'portals', 'chat', 'homes', 'livestock', 'audit', 'newer'
 ]
 
 const args = readOptions()

@@ -47,12 +47,15 @@ const ARMOUR_POINTS = { leather: [1, 3, 2, 1], iron: [2, 6, 5, 2], diamond: [3, 
 const armourPiece = (name = '') => ARMOUR_PIECES.indexOf(name.split('_')[1])
 const armourPoints = (name = '') => ARMOUR_POINTS[name.split('_')[0]]?.[armourPiece(name)] ?? 0
 
-// Speed is in blocks a tick. Loot is the least and the most of each item.
+// Speed is in blocks a tick. Loot is the least and the most of each item. Only a scene adds what is `kept`.
 const MOBS = {
   cow: { health: 10, speed: 0.1, loot: { beef: [1, 3], leather: [0, 2] } },
   pig: { health: 10, speed: 0.1, loot: { porkchop: [1, 3] } },
   sheep: { health: 8, speed: 0.1, loot: { mutton: [1, 2], white_wool: [1, 1] } },
   chicken: { health: 4, speed: 0.1, loot: { chicken: [1, 1], feather: [0, 2] } },
+  horse: { health: 22, speed: 0.15, kept: true, loot: { leather: [0, 2] } },
+  cat: { health: 10, speed: 0.12, kept: true, loot: { string: [0, 2] } },
+  villager: { health: 20, speed: 0.1, kept: true, loot: {} },
   zombie: { health: 20, speed: 0.115, damage: 3, reach: 1.45, rest: 20, loot: { rotten_flesh: [0, 2] } },
   // Its arrows are not modelled: whoever it sees within reach is hit. It backs away as it shoots.
   skeleton: { health: 20, speed: 0.12, damage: 3, reach: 15, rest: 60, spacing: 7, loot: { bone: [0, 2] } },

@@ -8,7 +8,7 @@ const DOWN = new Vec3(0, -1, 0)
 const SIDES = [new Vec3(0, 0, -1), new Vec3(0, 0, 1), new Vec3(-1, 0, 0), new Vec3(1, 0, 0)]
 const FACES = [DOWN, UP, ...SIDES] // In the protocol's order.
 
-/** Emits `changed` (position, stateId) for each block set, and `generated` (x, z) for each column. */
+/** Emits `changed` (position, stateId, the stateId before) for each block set, and `generated` (x, z) for each column. */
 class World extends EventEmitter {
   /** `terrain` paints columns; see terrain.js. */
   constructor (registry, name, terrain) {
@@ -80,7 +80,8 @@ class World extends EventEmitter {
   }
 
   isSolid (position) {
-    return this.kindAt(position).boundingBox === 'block'
+    const { name, boundingBox } = this.kindAt(position)
+    return boundingBox === 'block' && !(/_(door|gate)$/.test(name) && this.propertiesAt(position).open)
   }
 
   /** The first free cell above the highest solid block. */
@@ -94,12 +95,14 @@ class World extends EventEmitter {
     const kind = this.registry.blocksByName[name]
     if (!kind) throw new Error(`No block is called ${name}`)
     const { x, y, z } = position.floored()
-    const state = properties ? this.Block.fromProperties(name, properties, 0).stateId : kind.defaultState
-    if (y > SKY || state === this.stateAt(position)) return
+    const usual = () => this.Block.fromStateId(kind.defaultState, 0).getProperties()
+    const state = properties ? this.Block.fromProperties(name, { ...usual(), ...properties }, 0).stateId : kind.defaultState
+    const before = this.stateAt(position)
+    if (y > SKY || state === before) return
     const column = this.#column(x >> 4, z >> 4, { toChange: true })
     column.setBlockStateId(new Vec3(x & 15, y, z & 15), state)
     this.lit.delete(column)
-    this.emit('changed', new Vec3(x, y, z), state)
+    this.emit('changed', new Vec3(x, y, z), state, before)
   }
 
   /** The names of the blocks that a body touches. */

@@ -20,6 +20,7 @@ from jevplayer_fsm.worlds.minecraft.body.messages import (
     Senses,
 )
 from jevplayer_fsm.worlds.minecraft.body.requests import (
+    Air,
     Away,
     Cancel,
     Destination,
@@ -42,6 +43,7 @@ Attempt: TypeAlias = Generator[Waiting | None, None, Failure | None]
 
 _WORN_OUT_USES = 12
 _HURT_TICKS = 80
+_SHUT_IN_TICKS = 200  # then it tries the door again
 _GRACE_TICKS = 40  # past its deadline, for the body's answer to arrive
 
 
@@ -64,6 +66,7 @@ class Bot:
         self._watched: Names = frozenset()
         self._may_sprint = sprint
         self._hurt_until = 0
+        self._shut_in_until = 0
         self._request = 0
         self._result: Result | None = Result(0)
 
@@ -77,6 +80,8 @@ class Bot:
         self.threats = [*filter(_is_threat, senses.monsters)] if senses.monsters else ()
         if senses.seen or senses.gone:
             self.memory.note(senses.seen, senses.gone)
+        if senses.placed:
+            self.memory.note_placed(senses.placed)
         if senses.animals and self.tick % 10 == 0:
             self.memory.note_animals(senses.animals, self.tick)
         if senses.terrain:
@@ -114,6 +119,11 @@ class Bot:
         return self.tick < self._hurt_until and bool(self.threats)
 
     @property
+    def is_shut_in(self) -> bool:
+        """Whether it lately found no way out but through what is protected."""
+        return self.tick < self._shut_in_until
+
+    @property
     def is_busy(self) -> bool:
         """Whether a primitive is running."""
         return self._result is None
@@ -127,8 +137,8 @@ class Bot:
         return creatures.cost_of_fight(foe, self.weapon(), len(self.carried.worn))
 
     def is_outclassed_by(self, monster: Entity) -> bool:
-        """Whether it would win even against the bot at full health."""
-        return self.cost_of_beating(monster) >= game.FULL_HEALTH
+        """Whether it would win even against the bot at full health, or may not be struck."""
+        return monster.spared or self.cost_of_beating(monster) >= game.FULL_HEALTH
 
     def nearest(self, blocks: Iterable[str], within: float) -> tuple[str, Cell] | None:
         """The remembered block that is the least effort to get at."""
@@ -208,6 +218,8 @@ class Bot:
                 failure = None
                 break
         self.release()
+        if failure and failure.reason == "shut_in":
+            self._shut_in_until = self.tick + _SHUT_IN_TICKS
         ticks = self.tick - started
         logger.trace("{}: {} after {} ticks, at {}", primitive, failure or "done", ticks, self.feet)
         return failure
@@ -222,7 +234,13 @@ class Bot:
         target = to.cell if isinstance(to, Near) else None
         avoid = tuple(at for threat in self.threats if (at := cell_of(threat.position)) != target)
         sprint = self.sprints(urgent=isinstance(to, Away))
-        walk = Walk(to, scaffold=tuple(self.building_blocks()), avoid=avoid, sprint=sprint)
+        walk = Walk(
+            to,
+            scaffold=game.BUILDING_BLOCKS,
+            avoid=avoid,
+            sprint=sprint,
+            life_at_stake=isinstance(to, Air),
+        )
         return self.attempt(walk, seconds, until=until)
 
     def answered(self, result: Result) -> None:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 
+from loguru import logger
+
 from jevplayer_fsm.protocols.world import Owner
 
 # Matched from the first character: a line of public chat starts with its speaker's name in
@@ -20,6 +22,11 @@ class Whispers:
         self._owner = owner
         self._tell = tell
         self._quiet_until = 0
+
+    def announce(self, text: str) -> None:
+        logger.warning("{}", text)
+        for name in self._names.values():
+            self._tell(name, text)
 
     def hear(self, line: str, tick: int) -> None:
         if not (match := _WHISPER.fullmatch(line)):

@@ -37,6 +37,7 @@ from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
+from jevplayer_fsm.worlds.minecraft.manners import Manners
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
 from jevplayer_fsm.worlds.minecraft.offers.survival import is_near, with_peril
@@ -55,6 +56,7 @@ class MinecraftWorld(World):
     # These need the version's data, and so exist from the first `Joined` on.
     _bot: Bot
     _agenda: Agenda
+    _manners: Manners
     _menu: Menu
     _reflexes: Reflexes
 
@@ -104,6 +106,7 @@ class MinecraftWorld(World):
             case Senses():
                 with self._context.meter.overhead:
                     self._bot.perceive(message)
+                    self._manners.update()
                 self._load = message.load or self._load
                 self._ticked.set()
             case Result():
@@ -123,11 +126,13 @@ class MinecraftWorld(World):
             agenda = Agenda(bot, self._context.until)
             self._bot, self._agenda, self._reflexes = bot, agenda, Reflexes(bot)
             self._menu = Menu(agenda.offers)
+            self._manners = Manners(bot, self._context.settings, self._whispers.announce)
             self._version = knowledge.version
             ores = {block for block in knowledge.blocks if block.endswith("_ore")}
             bot.watch(game.STONE.union(ores, knowledge.logs, travel.PORTAL_BLOCK, game.STATIONS))
         else:
             self._bot.watch()
+            self._manners.rebrief()
         self._bot.capabilities = self._link.capabilities
 
     def _die(self) -> None:
@@ -176,7 +181,7 @@ class MinecraftWorld(World):
         return self._reflexes.due()
 
     def menu(self, running: str | None) -> Sequence[Option]:
-        return with_peril(self._bot, self._menu.options(running))
+        return with_peril(self._bot, self._manners.allowed(self._menu.options(running)))
 
     def describe(self) -> Mapping[str, object]:
         return view.describe(self._bot, self._agenda)

@@ -4,6 +4,7 @@ const { box } = require('../world')
 
 const SIGHT = 48
 const GRAVITY = 0.08
+const TALL = /_(fence|fence_gate|wall)$/ // A block and a half, so that nothing jumps over.
 const OLD_METADATA_TYPES = { byte: 0, int: 1, item_stack: 6 }
 
 exports.server = serv => {
@@ -69,7 +70,8 @@ function inSight (player, entity) {
 
 function collides ({ world, width, height }, position) {
   const half = width / 2 - 0.001
-  return box(position.offset(-half, 0, -half), position.offset(half, height - 0.001, half)).some(cell => world.isSolid(cell))
+  const cells = box(position.offset(-half, -0.5, -half), position.offset(half, height - 0.001, half))
+  return cells.some(cell => world.isSolid(cell) && (cell.y + 1 > position.y || TALL.test(world.nameAt(cell))))
 }
 
 /** One tick of falling, floating and sliding. Every solid block counts as a full cube. */

@@ -3,7 +3,7 @@ const { Vec3 } = require('vec3')
 const { stackOf } = require('../stacks')
 const { MOBS, weapon } = require('../tables')
 
-const ANIMALS = Object.keys(MOBS).filter(name => !MOBS[name].damage)
+const ANIMALS = Object.keys(MOBS).filter(name => !MOBS[name].damage && !MOBS[name].kept)
 const MONSTERS = Object.keys(MOBS).filter(name => MOBS[name].damage && !MOBS[name].neutral)
 const FOLLOW_RANGE = 24
 const MOST_MONSTERS = 4
@@ -123,6 +123,7 @@ exports.player = (player, serv) => {
     if (!mob.still) mob.velocity = mob.position.minus(player.position).normalize().scaled(0.4).offset(0, 0.36, 0)
     player.wear(player.hand(), held?.endsWith('_sword') ? 1 : 2)
     player.exhaust(0.1)
+    if (held?.endsWith('_sword') && charge > 0.9) serv.sweep(player, mob)
     serv.hurtMob(mob, damage * (0.2 + 0.8 * charge ** 2))
   })
 }

@@ -23,7 +23,9 @@ Reason: TypeAlias = Literal[
     "no_route",
     "not_carried",
     "out_of_reach",
+    "protected",
     "refused",
+    "shut_in",
     "timeout",
     "unsafe",
 ]
@@ -81,6 +83,8 @@ class Entity(Struct, frozen=True, gc=False):
     in_water: bool = False
     angry: bool = False
     """It shows that it is attacking, or it has hurt the bot lately."""
+    spared: bool = False
+    """It is someone's, and is not struck even if it attacks."""
 
 
 class Cube(Struct, frozen=True):
@@ -129,6 +133,12 @@ class Senses(Tagged, frozen=True, gc=False):
     cover: int = 0
     """How deep under the ground the bot is; 0 on the surface."""
     light: int = 0
+    is_guarded: bool = False
+    """The bot stands in or by a place where it may neither dig nor build."""
+    placed: tuple[Sighting, ...] = ()
+    """The bot's own blocks that have appeared since the last tick."""
+    harmed: tuple[Sighting, ...] = ()
+    """The protected blocks that it has broken since then, to save its life."""
     monsters: tuple[Entity, ...] = ()
     animals: tuple[Entity, ...] = ()
     drops: tuple[Entity, ...] = ()

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Tagged
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Sighting, Tagged
 
 Grid: TypeAlias = tuple[tuple[str | None, ...], ...]
 
@@ -55,7 +55,11 @@ class Land(Tagged, frozen=True):
     """With the feet out of water."""
 
 
-Destination: TypeAlias = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land
+class Wild(Tagged, frozen=True):
+    """On dry land, where it may dig and build all round."""
+
+
+Destination: TypeAlias = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land | Wild
 
 # Primitives
 
@@ -65,9 +69,11 @@ class Walk(Tagged, frozen=True):
 
     to: Destination
     scaffold: tuple[str, ...]
-    """What it may build with, the first choice first."""
+    """What it may build with, the first choice first. It may come by some on the way."""
     avoid: tuple[Cell, ...]
     sprint: bool
+    life_at_stake: bool = False
+    """It may break what is protected, if nothing else will do."""
 
 
 class Centre(Tagged, frozen=True):
@@ -97,7 +103,7 @@ class Dig(Tagged, frozen=True):
     name: str | None = None
     """If given, no other block is dug."""
     reckless: bool = False
-    """Dig even if that lets in a liquid, drops the bot or buries it."""
+    """Dig even if that lets in a liquid, drops the bot or buries it, or the block is protected."""
 
 
 class Place(Tagged, frozen=True):
@@ -174,6 +180,17 @@ class Watch(Tagged, frozen=True):
     blocks: tuple[str, ...]
 
 
+class Protect(Tagged, frozen=True):
+    """What to leave alone in this dimension, beside all that someone has made."""
+
+    dimension: str
+    boxes: tuple[tuple[Cell, Cell], ...]
+    """The lowest and the highest corner of each."""
+    banned: tuple[str, ...]
+    own: tuple[Sighting, ...]
+    """What the bot placed earlier, and may break if it is still there."""
+
+
 class Tell(Tagged, frozen=True):
     player: str
     text: str
@@ -183,4 +200,4 @@ class Ping(Tagged, frozen=True):
     """A body that hears nothing for three seconds lets go of the controls."""
 
 
-Request: TypeAlias = Join | Run | Cancel | Watch | Tell | Ping
+Request: TypeAlias = Join | Run | Cancel | Watch | Protect | Tell | Ping

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity, Point, Sighting
 
 _MOST_PER_BLOCK = 160
+_MOST_OWN = 2000
 _CLIMB_WEIGHT = 3  # a block up or down takes about as long as three along
 _REST_TICKS = 3600
 _ANIMAL_TICKS = 1800
@@ -38,6 +39,10 @@ class Memory:
         """Stretches of rock that a tunnel has been through."""
         self.stations: dict[Cell, str] = {}
         """Tables and furnaces that the bot put down and has not picked up."""
+        self.own: dict[Cell, str] = {}
+        """The blocks that it has placed, the latest last. Some may be gone."""
+        self.protected: list[tuple[Cell, Cell]] = []
+        """The boxes that owners have asked it to leave alone."""
         self.shelter: Cell | None = None
         """The last one that the bot built."""
         self.grave: Grave | None = None
@@ -56,6 +61,13 @@ class Memory:
             cells[x, y, z] = None
             if len(cells) > _MOST_PER_BLOCK:
                 del cells[next(iter(cells))]
+
+    def note_placed(self, blocks: Iterable[Sighting]) -> None:
+        for name, x, y, z in blocks:
+            self.own.pop((x, y, z), None)
+            self.own[x, y, z] = name
+            if len(self.own) > _MOST_OWN:
+                del self.own[next(iter(self.own))]
 
     def forget(self, name: str, cell: Cell) -> None:
         self._blocks[name].pop(cell, None)

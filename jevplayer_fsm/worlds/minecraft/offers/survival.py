@@ -151,7 +151,7 @@ def _upkeep(bot: Bot) -> Offers:
 
     if "torch" in bot.inventory and senses.light <= 7 and (bot.is_underground or bot.is_night):
         is_lit = any(math.dist(bot.feet, torch) < _TORCH_SPACING for torch in bot.memory.torches)
-        is_due = senses.cover > 4 and not is_lit and not bot.threats
+        is_due = senses.cover > 4 and not (is_lit or bot.threats or senses.is_guarded)
         gain = "more light, no progress" if is_lit else "light, so no monster spawns here"
         purpose = spare(ratings.LIGHT_THE_WAY if is_due else ratings.NEEDLESS_TORCH, gain)
         yield purpose.option("place_torch", 1, partial(survival.place_torch, bot))

@@ -11,7 +11,7 @@ from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature as facts_of
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Names
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
-from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land
+from jevplayer_fsm.worlds.minecraft.skills.travel import reach_free_ground
 from jevplayer_fsm.worlds.minecraft.terrain import cell_of
 
 SEARCH_RANGE = 90
@@ -85,7 +85,7 @@ def dig_out(bot: Bot, name: str, cell: Cell) -> Attempt:
             bot.memory.rest_around(cell, _SAME_VEIN, bot.tick, [name])
         return failure
     failure = yield from bot.attempt(Dig(cell, name), 20)
-    if failure and failure.reason != "gone":
+    if failure and failure.reason not in ("gone", "protected"):
         bot.memory.rest(cell, bot.tick)
     else:
         bot.memory.forget(name, cell)
@@ -95,7 +95,7 @@ def dig_out(bot: Bot, name: str, cell: Cell) -> Attempt:
 def quarry(bot: Bot, blocks: Names, items: Names, amount: int) -> Skill:
     """Mine stone, digging down to it where none shows close by."""
     goal = bot.count(items) + amount
-    yield from reach_land(bot)
+    yield from reach_free_ground(bot)
     if not bot.nearest(blocks, 10):
         below = Below(bot.feet[1] - 24)
         yield from must(bot.walk(below, seconds=40, until=lambda: bot.nearest(blocks, 3)))
@@ -156,6 +156,7 @@ def prey(bot: Bot, creatures: Names) -> Entity | None:
             for each in known.values()
             if each.name in creatures
             and not bot.memory.is_resting(each.id, bot.tick)
+            and not each.spared
             and not (each in bot.senses.monsters and bot.is_outclassed_by(each))
             and not (each.in_water and each.name in game.FARM_ANIMALS)  # its drops would be lost
         ),

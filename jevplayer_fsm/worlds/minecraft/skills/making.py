@@ -22,7 +22,7 @@ from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Names
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.planner import PlanStep
 from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, dig_out
-from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land, step_aside
+from jevplayer_fsm.worlds.minecraft.skills.travel import reach_free_ground, step_aside
 from jevplayer_fsm.worlds.minecraft.terrain import OPEN, PLANT, beside, shift
 
 SMELT_BATCH = 8
@@ -125,7 +125,7 @@ def _set_up(bot: Bot, station: str) -> Generator[Waiting | None, None, Cell]:
 
 def clear_spot(bot: Bot) -> Generator[Waiting | None, None, Cell]:
     """An empty cell with a floor, next to the bot. In a shaft it is dug out of the wall."""
-    yield from reach_land(bot)
+    yield from reach_free_ground(bot)
     for _ in range(2):
         yield from bot.attempt(Centre(), 2)
         terrain = bot.terrain

@@ -12,7 +12,7 @@ from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, in_view, kill
 from jevplayer_fsm.worlds.minecraft.skills.making import clear_spot
-from jevplayer_fsm.worlds.minecraft.skills.travel import reach_land, step_aside
+from jevplayer_fsm.worlds.minecraft.skills.travel import reach_free_ground, step_aside
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, OPEN, SIDES, beside, cell_of, shift
 
 FULL = 20
@@ -92,7 +92,7 @@ def can_shelter(bot: Bot) -> bool:
 
 def build_shelter(bot: Bot) -> Skill:
     """Wall the bot in. In the open it digs a pit, which needs only a lid."""
-    yield from reach_land(bot)
+    yield from reach_free_ground(bot)
     yield from bot.do(Centre(), 3)
     gaps, blocks = len(bot.terrain.gaps(bot.feet)), bot.count(game.BUILDING_BLOCKS)
     if gaps >= blocks and can_dig_in(bot):
@@ -168,6 +168,7 @@ def bed_site(bot: Bot) -> Cell | None:
 
 
 def sleep(bot: Bot, bed: str) -> Skill:
+    yield from reach_free_ground(bot)
     yield from bot.do(Centre(), 2)
     if (foot := bed_site(bot)) is None:
         raise SkillFailed("no room for the bed")

@@ -15,6 +15,7 @@ from jevplayer_fsm.worlds.minecraft.body.requests import (
     Near,
     Surface,
     Tunnel,
+    Wild,
 )
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts.game import Seam
@@ -76,6 +77,8 @@ def climb_out(bot: Bot) -> Skill:
 
 def branch_mine(bot: Bot, seam: Seam, found: Callable[[], object]) -> Skill:
     """Dig down to the seam, then straight along it, until the walls show something."""
+    if bot.senses.is_guarded and not bot.is_underground:
+        yield from reach_free_ground(bot)
     memory, start = bot.memory, bot.feet
     until = _sampled(bot, found)
     for _ in range(4):
@@ -131,8 +134,11 @@ def move_on(bot: Bot) -> Skill:
         yield from step_aside(bot)
 
 
-def reach_land(bot: Bot) -> Skill:
-    if WATER in bot.senses.touching:
+def reach_free_ground(bot: Bot) -> Skill:
+    """Get to dry land on which it may dig and build."""
+    if bot.senses.is_guarded:
+        yield from must(bot.walk(Wild(), seconds=30))
+    elif WATER in bot.senses.touching:
         yield from must(bot.walk(Land(), seconds=20))
 
 

@@ -72,6 +72,17 @@ class Server:
     def tree(self, at, species="oak", height=4):
         self.order("tree", at=at, species=species, height=height)
 
+    def trunk(self, log, at, to=None):
+        """The least that counts as a tree. Its few leaves are on top, and on the far sides."""
+        self.fill(log, at, to)
+        x, y, z = to or at
+        for leaves in (
+            (x, y + 1, z),
+            (x + (-1 if x < 0 else 1), y, z),
+            (x, y, z + (-1 if z < 0 else 1)),
+        ):
+            self.fill("oak_leaves", leaves)
+
     def mob(self, kind, at, **arguments):
         self.order("mob", kind=kind, at=at, **arguments)
 

@@ -67,7 +67,7 @@ def test_the_bot_lets_go_while_python_is_silent_and_leaves_when_it_dies(server, 
 
 
 async def test_the_player_rejoins_with_its_record_and_spend(server, bot, folder):
-    server.fill("oak_log", (3, 64, 0))
+    server.trunk("oak_log", (3, 64, 0))
     server.carry(diamond_axe=1, oak_log=4)
     await bot.join()
     bot.match.spend.usd = 0.25

@@ -7,7 +7,7 @@ BURIED_ORE = (4, 59, 0)
 
 async def test_gather_wood_fells_any_species_by_hand_and_picks_it_up(server, bot):
     server.fill("spruce_log", (5, 64, 0))
-    server.fill("acacia_log", (5, 65, 0))
+    server.trunk("acacia_log", (5, 65, 0))
     await bot.join()
     await bot.perform("gather_wood")
     assert server.inventory() == {"spruce_log": 1, "acacia_log": 1}
@@ -85,7 +85,7 @@ async def test_explore_goes_on_until_a_tree_comes_into_sight(server, bot):
     server.fill("air", (-2, 64, -2), (2, 65, 2))
     server.fill("air", (3, 64, 0), (3, 65, 1))
     for x, z in ((12, 9), (12, -9), (-12, 9), (-12, -9)):
-        server.fill("birch_log", (x, 64, z))
+        server.trunk("birch_log", (x, 64, z))
     await bot.join()
     assert "gather_wood" not in bot.menu()
     await bot.perform("explore")

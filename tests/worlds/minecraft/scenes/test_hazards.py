@@ -78,7 +78,7 @@ async def test_a_bot_on_a_bare_island_swims_for_wood_and_climbs_the_bank(server,
     server.fill("water", (-7, 58, -7), (7, 62, 7))
     server.fill("air", (-7, 63, -7), (7, 63, 7))
     server.fill("sand", (0, 58, 0), (0, 63, 0))
-    server.fill("oak_log", (12, 64, 0))
+    server.trunk("oak_log", (12, 64, 0))
     server.carry(diamond_axe=1)
     await bot.join()
     await bot.perform("gather_wood")

@@ -26,7 +26,7 @@ def said(server):
 
 
 async def test_kill_stops_a_walk_and_a_dig_within_two_ticks_and_no_reflex_undoes_it(server, bot):
-    server.fill("oak_log", (16, 64, 0), (16, 65, 0))
+    server.trunk("oak_log", (16, 64, 0), (16, 65, 0))
     server.carry(bread=1)
     await bot.join()
     await bot.begin("gather_wood")
@@ -88,7 +88,7 @@ async def test_nobody_else_is_obeyed_and_no_ones_text_becomes_a_command(server, 
 
 @pytest.mark.parametrize("is_on", [True, False])
 async def test_sprinting_and_smooth_turning_follow_the_settings(server, bot, is_on):
-    server.fill("oak_log", (-5, 64, -14))
+    server.trunk("oak_log", (-5, 64, -14))
     await bot.join(allow_sprint=is_on, smooth_look=is_on)
     await bot.begin("gather_wood")
     await bot.until(lambda: server.body().digging)

@@ -1,7 +1,7 @@
 async def test_the_bot_crosses_a_portal_and_returns_with_a_memory_for_each_side(server, bot):
     server.order("portal", at=(0, 64, 6))
     server.fill("lava", (-3, 63, 2), (4, 63, 3))
-    server.fill("oak_log", (-4, 64, -2))
+    server.trunk("oak_log", (-4, 64, -2))
     await bot.join(until="nether_return")
     assert "gather_wood" in bot.menu()
 

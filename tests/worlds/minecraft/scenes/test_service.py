@@ -11,7 +11,7 @@ from tests.worlds.minecraft.scenes.server import START
 
 
 async def test_a_caller_drives_a_pass_and_kills_the_bot_over_redis(server, redis_url, tmp_path):
-    server.fill("oak_log", (3, 64, 0))
+    server.trunk("oak_log", (3, 64, 0))
     server.carry(diamond_axe=1)
     config, runs = tmp_path / "jevplayer.json", tmp_path / "runs"
     config.write_text(json.dumps({"server": server.address}))

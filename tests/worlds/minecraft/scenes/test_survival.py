@@ -106,7 +106,7 @@ async def test_a_sheltered_bot_with_no_tools_waits_for_the_morning(server, bot):
     server.nightfall()
     server.fill("glass", (-1, 64, -1), (1, 66, 1))
     server.fill("air", (0, 64, 0), (0, 65, 0))
-    server.fill("oak_log", (4, 64, 0), (4, 65, 0))
+    server.trunk("oak_log", (4, 64, 0), (4, 65, 0))
     await bot.join(autonomous=True)
     await bot.idle(40)
     assert "gather_wood" in bot.menu()

@@ -21,7 +21,7 @@ def running_server(node, request):
 @pytest.mark.slow
 async def test_the_bot_joins_gathers_crafts_smelts_eats_fights_and_respawns(server, bot):
     server.rules(cookTicks=20)
-    server.fill("birch_log", (3, 64, 0), (3, 65, 0))
+    server.trunk("birch_log", (3, 64, 0), (3, 65, 0))
     server.fill("iron_ore", (-3, 64, 0), (-3, 64, 2))
     server.fill("coal_ore", (0, 64, 3))
     server.carry(iron_sword=1, diamond_axe=1, furnace=1, bread=1)

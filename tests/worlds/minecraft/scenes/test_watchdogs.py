@@ -37,7 +37,7 @@ async def test_an_action_that_the_server_refuses_three_times_is_rested(server, b
 @pytest.mark.slow
 async def test_a_block_that_the_server_puts_back_does_not_count_as_dug(server, bot):
     server.rules(protected=True)
-    server.fill("oak_log", (2, 64, 0))
+    server.trunk("oak_log", (2, 64, 0))
     server.carry(diamond_axe=1)
     await bot.join()
     assert await bot.attempt("gather_wood")
@@ -56,7 +56,7 @@ async def test_after_death_the_plan_starts_from_wood_and_skips_what_is_carried(s
     assert (server.body().health, server.inventory()) == (20, {})
     await bot.until(lambda: bot.player.status().milestone == "wood")
 
-    server.fill("oak_log", (2, 64, 0))
+    server.trunk("oak_log", (2, 64, 0))
     server.carry(oak_log=3, crafting_table=1, diamond_axe=1)
     await bot.perform("gather_wood")
     await bot.until(lambda: bot.player.status().milestone == "wooden_tools")
@@ -77,7 +77,7 @@ async def test_a_bot_goes_back_for_what_it_dropped_in_dying(server, bot):
 async def test_effort_that_leads_nowhere_new_makes_the_bot_move_on(server, bot, monkeypatch):
     monkeypatch.setattr(watchdogs, "PACING_SECONDS", 2)
     server.rules(protected=True)
-    server.fill("oak_log", (2, 64, 0), (2, 66, 0))
+    server.trunk("oak_log", (2, 64, 0), (2, 66, 0))
     await bot.join(autonomous=True)
     await bot.until(lambda: bot.events("stuck", reason="it was going in circles"))
     monkeypatch.undo()

@@ -1,5 +1,9 @@
 // The bot and what all primitives share. It runs one primitive at a time: a new one ends the last.
 
+const { Doors } = require('./doors')
+const { Grounds } = require('./grounds')
+const { Litter } = require('./litter')
+const { Livestock } = require('./livestock')
 const { Names } = require('./names')
 const { Failure, Task } = require('./task')
 const { Kind, Terrain } = require('./terrain')
@@ -16,6 +20,14 @@ class Body {
     this.options = options
     this.names = new Names(bot.registry)
     this.terrain = new Terrain(bot, this.names)
+    this.grounds = new Grounds(this)
+    this.livestock = new Livestock(this)
+    this.doors = new Doors(this)
+    this.litter = new Litter(this)
+    /** @type {import('./protocol').Sighting[]} */
+    this.placed = []
+    /** @type {import('./protocol').Sighting[]} protected blocks, broken to save the bot's life */
+    this.harmed = []
     /** @type {Task | null} */
     this.task = null
     /** @type {WeakSet<Entity>} */

@@ -16,7 +16,7 @@ class Creatures {
   }
 
   take () {
-    const { bot, options, names, terrain } = this.body
+    const { bot, options, names, terrain, grounds, livestock } = this.body
     /** @type {Record<'monsters' | 'animals' | 'drops', import('./protocol').Entity[]>} */
     const lists = { monsters: [], animals: [], drops: [] }
     const near = Object.values(bot.entities)
@@ -27,6 +27,8 @@ class Creatures {
       const angry = isCreature(bot, entity) && this.grudges.isAngry(entity)
       const list = angry ? 'monsters' : listFor(entity, bot.registry)
       if (!list || lists[list].length === LISTED || (list !== 'animals' && distance > 24)) continue
+      // Those that are spared are left out, or a full pen would hide the wild ones.
+      if (list === 'animals' && (!grounds.isKnown(entity.position.floored().toArray()) || livestock.isSpared(entity))) continue
       const visible = this.body.sees(entity)
       if (options.fair && !visible && distance > (list === 'drops' ? 2 * EARSHOT : EARSHOT)) continue
       const stack = list === 'drops' ? droppedStack(entity) : null
@@ -37,6 +39,7 @@ class Creatures {
         distance,
         visible,
         angry,
+        spared: list !== 'drops' && livestock.isSpared(entity),
         in_water: terrain.kind(...entity.position.floored().toArray()) === Kind.WATER
       })
     }

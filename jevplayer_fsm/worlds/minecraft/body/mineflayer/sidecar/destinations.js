@@ -12,8 +12,8 @@ const CLIMB = 8
 /** @typedef {{x: number, y: number, z: number}} Node */
 /** @typedef {{heuristic: (node: Node) => number, isEnd: (node: Node) => boolean}} Goal */
 
-/** @param {import('./terrain').Terrain} terrain @param {import('./protocol').Destination} to @returns {Goal} */
-function makeGoal (terrain, to) {
+/** @param {import('./body').Body} body @param {import('./protocol').Destination} to @returns {Goal} */
+function makeGoal ({ terrain, grounds }, to) {
   const [x, y, z] = 'cell' in to ? to.cell : terrain.feet()
   const across = (/** @type {Node} */ node) => Math.hypot(node.x - x, node.z - z)
   const isDry = (/** @type {Node} */ node) => terrain.kind(node.x, node.y, node.z) !== Kind.WATER
@@ -28,6 +28,7 @@ function makeGoal (terrain, to) {
     case 'surface': return { heuristic: (node) => cover(node) * CLIMB, isEnd: (node) => cover(node) === 0 && node.y >= y }
     case 'air': return { heuristic: (node) => (y - node.y) * WALK, isEnd: (node) => terrain.kind(node.x, node.y + 1, node.z) !== Kind.WATER }
     case 'land': return { heuristic: () => 0, isEnd: isDry }
+    case 'wild': return { heuristic: () => 0, isEnd: (node) => isDry(node) && grounds.hasRoom([node.x, node.y, node.z]) }
     case 'away': {
       const gap = (/** @type {Node} */ node) => Math.min(...to.cells.map((at) => Math.hypot(node.x - at[0], node.y - at[1], node.z - at[2])))
       return { heuristic: (node) => Math.max(0, to.distance - gap(node)) * 2 * WALK, isEnd: (node) => gap(node) >= to.distance }

@@ -5,6 +5,7 @@ const { Failure } = require('./task')
 const { Kind, centreOf, isFloor } = require('./terrain')
 
 const REACH = 4.5
+const CLAIM_MS = 2000
 const FACES = [[0, 1, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [0, -1, 0]]
 const OPENS_WHEN_CLICKED = /crafting_table|furnace|chest|barrel|door|gate|anvil|hopper|dispenser|dropper/
 const PRECIOUS_TOOL = /^(iron|diamond|netherite)_/
@@ -38,16 +39,23 @@ function blockAt (body, cell) {
   return block
 }
 
-/** @param {Body} body @param {Task} task @param {Cell} cell */
-async function breakBlock (body, task, cell) {
+/** Every dig goes through here. @param {Body} body @param {Task} task @param {Cell} cell */
+async function breakBlock (body, task, cell, isLifeAtStake = false) {
   const { bot, terrain } = body
+  const { name, kind } = terrain.at(...cell)
+  if (kind === Kind.AIR) return
+  const isHarm = !body.grounds.mayBreak(cell)
+  if (isHarm && !isLifeAtStake) throw new Failure('protected', `the ${name} is protected`)
   const { tool } = toolFor(body, blockAt(body, cell))
   if (tool) await body.hold(task, tool)
   else if (bot.heldItem && body.usesLeft(bot.heldItem)) spareHeldTool(body)
   bot.setControlState('jump', terrain.kind(...body.eye().floored().toArray()) === Kind.WATER || (body.isSwimming() && !bot.entity.onGround))
   await body.face(task, terrain.handle(body.eye(), cell, REACH) ?? centreOf(cell))
   await task.until(() => bot.entity.onGround || body.isSwimming(), 12) // digging in mid-air is five times slower
-  if (terrain.kind(...cell) !== Kind.AIR) await task.wait(bot.dig(blockAt(body, cell), 'ignore'))
+  if (terrain.kind(...cell) === Kind.AIR) return
+  body.litter.noteDig(cell)
+  await task.wait(bot.dig(blockAt(body, cell), 'ignore'))
+  if (isHarm) body.harmed.push([name, ...cell])
 }
 
 /** @param {Body} body */
@@ -69,17 +77,30 @@ async function dig (body, task, { cell, name, reckless }) {
     if (x === atX && z === atZ && y < atY && terrain.landing(x, y - 1, z, 1) === null) throw new Failure('unsafe', 'a drop lies under it')
     if (x === atX && z === atZ && y > atY && terrain.kind(x, y + 1, z) === Kind.LOOSE) throw new Failure('unsafe', 'loose blocks lie on it')
   }
-  await breakBlock(body, task, cell)
+  await breakBlock(body, task, cell, reckless)
 }
 
 /** Puts what is in the hand into a cell, against any solid neighbour. @param {Body} body @param {Task} task @param {Cell} cell */
 async function placeHeld (body, task, cell) {
   const { bot, terrain } = body
+  if (body.grounds.isGuarded(cell)) throw new Failure('protected', 'that place is protected')
   const supports = FACES.map(([dx, dy, dz]) => ({ face: new Vec3(dx, dy, dz), at: /** @type {Cell} */ ([cell[0] - dx, cell[1] - dy, cell[2] - dz]) }))
   const support = supports.find(({ at }) => isFloor(terrain.kind(...at)) && !OPENS_WHEN_CLICKED.test(terrain.at(...at).name))
   if (!support) throw new Failure('no_room', 'nothing to place it against')
   const before = terrain.state(...cell)
   await body.face(task, centreOf(support.at).plus(support.face.scaled(0.5)))
+  // Claimed as it appears, so that it never counts as someone's build. A bed takes a second cell.
+  const item = bot.heldItem ? body.names.stack(bot.heldItem) : ''
+  /** @type {import('mineflayer').BotEvents['blockUpdate']} */
+  const claim = (_, { position, stateId }) => {
+    const { name, kind } = terrain.type(stateId)
+    const isBed = item.endsWith('_bed') && name.endsWith('_bed')
+    if (kind === Kind.AIR || position.manhattanDistanceTo(new Vec3(...cell)) > Number(isBed)) return
+    body.grounds.claim(position.toArray())
+    body.placed.push([name, ...position.toArray()])
+  }
+  bot.prependListener('blockUpdate', claim)
+  setTimeout(() => bot.off('blockUpdate', claim), CLAIM_MS)
   // placeBlock gives up at the first update of the cell, which on some servers is a stale one.
   await task.wait(/** @type {any} */ (bot)._genericPlace(blockAt(body, support.at), support.face, { forceLook: 'ignore', swingArm: 'right' }))
   await task.expect(() => terrain.state(...cell) !== before, 20, 'the server refused the block')
@@ -118,4 +139,4 @@ async function sleep (body, task, { cell }) {
   await task.until(() => !bot.isSleeping, Infinity)
 }
 
-module.exports = { REACH, blockAt, breakBlock, placeHeld, toolFor, primitives: { dig, place, eat, wear, sleep } }
+module.exports = { REACH, blockAt, breakBlock, placeHeld, spareHeldTool, toolFor, primitives: { dig, place, eat, wear, sleep } }

@@ -3,10 +3,10 @@
 const { setImmediate: breathe } = require('node:timers/promises')
 const { Vec3 } = require('vec3')
 const { makeGoal } = require('./destinations')
-const { breakBlock, placeHeld } = require('./hands')
+const { breakBlock, placeHeld, spareHeldTool } = require('./hands')
 const { Moves } = require('./moves')
 const { Failure } = require('./task')
-const { Kind, isFloor, isOpen } = require('./terrain')
+const { Kind, isFloor, isOpen, isPassable } = require('./terrain')
 
 const SEARCH_SLICE_MS = 6
 const SEARCH_NODES = [1500, 12000] // first a quick search; a long one only when that leads nowhere
@@ -24,6 +24,8 @@ const MELEE_REACH = 3
 async function search (body, task, moves, goal, nodes) {
   const options = { startMove: moves.start(body.terrain.feet()), optimizePath: false, tickTimeout: SEARCH_SLICE_MS, timeout: 4000 }
   for (const { result } of /** @type {any} */ (body.bot.pathfinder).getPathFromTo(moves, null, goal, options)) {
+    const isShutIn = result.status === 'noPath' && body.grounds.isGuarded(body.terrain.feet())
+    if (isShutIn && !moves.failed.size) throw new Failure('shut_in', 'shut in, with no way out but to break something')
     if (result.status !== 'partial' || result.visitedNodes > nodes) return result.path
     body.bot.setControlState('jump', body.isSwimming())
     await task.wait(breathe())
@@ -34,7 +36,9 @@ async function search (body, task, moves, goal, nodes) {
 /** @param {Body} body @param {Task} task @param {Walk} request */
 async function walk (body, task, request) {
   const { bot, terrain } = body
-  const goal = makeGoal(terrain, request.to)
+  const wanted = makeGoal(body, request.to)
+  /** @type {typeof wanted} A door that the bot stands in cannot be shut. */
+  const goal = { ...wanted, isEnd: (node) => wanted.isEnd(node) && terrain.kind(node.x, node.y, node.z) !== Kind.DOOR }
   /** @type {Set<string>} */
   const failed = new Set()
   let best = Infinity
@@ -46,9 +50,14 @@ async function walk (body, task, request) {
     const route = await search(body, task, new Moves(body, request, failed), goal, SEARCH_NODES[Math.min(fruitless, 1)])
     if (!route.length && fruitless > 0) break
     for (const [index, move] of route.entries()) {
-      if (await follow(body, task, move, bend(route[index - 1] ?? { x, y, z }, move, route[index + 1]), request)) continue
-      failed.add(move.hash)
-      break
+      if (!await follow(body, task, move, bend(route[index - 1] ?? { x, y, z }, move, route[index + 1]), request)) {
+        failed.add(move.hash)
+        break
+      }
+      if (request.life_at_stake) continue
+      await body.doors.shutBehind(task)
+      if (request.avoid.length) continue // with monsters about, there is no time to tidy up
+      while (await body.litter.mend(task, request.scaffold, route.slice(index)));
     }
     bot.clearControlStates()
   }
@@ -74,7 +83,8 @@ async function follow (body, task, move, turn, request) {
   try {
     if (move.toBreak.length || move.toPlace.length) bot.clearControlStates()
     if (isVertical && !await approach(body, task, x, z, 0.18)) return false
-    for (const cell of move.toBreak) await clear(body, task, cell)
+    await body.doors.pass(task, [move.x, move.y, move.z], move.x === x ? 2 : 0)
+    for (const cell of move.toBreak) await clear(body, task, cell, request.life_at_stake)
     for (const cell of move.toPlace) await build(body, task, cell, request.scaffold, cell[1] === y)
   } catch (error) {
     if (task.ended) throw error
@@ -102,18 +112,18 @@ async function follow (body, task, move, turn, request) {
 function isSafe ({ terrain }, { x, y, z }) {
   const kinds = [terrain.kind(x, y, z), terrain.kind(x, y + 1, z)]
   const isHeld = kinds[0] === Kind.WATER || isFloor(terrain.kind(x, y - 1, z))
-  return isHeld && kinds.every((kind) => isOpen(kind) || kind === Kind.WATER || kind === Kind.PORTAL)
+  return isHeld && kinds.every(isPassable)
 }
 
-/** Digs until the cell stays empty, as sand and gravel keep falling into it. @param {Body} body @param {Task} task @param {Cell} cell */
-async function clear (body, task, [x, y, z]) {
+/** Digs until the cell stays empty, as sand and gravel keep falling into it. @param {Body} body @param {Task} task @param {Cell} cell @param {boolean} isLifeAtStake */
+async function clear (body, task, [x, y, z], isLifeAtStake) {
   const { terrain } = body
   for (let dug = 0; dug < 12; dug++) {
     const kind = terrain.kind(x, y, z)
     if (isOpen(kind) || kind === Kind.WATER) return
     if (kind === Kind.LAVA || terrain.holdsBack(x, y, z, Kind.LAVA)) break
     const willRefill = terrain.kind(x, y + 1, z) === Kind.LOOSE
-    await breakBlock(body, task, [x, y, z])
+    await breakBlock(body, task, [x, y, z], isLifeAtStake)
     if (willRefill) await task.until(() => !isOpen(terrain.kind(x, y, z)), 20)
   }
   throw new Failure('unsafe', 'the way cannot be cleared')
@@ -126,6 +136,7 @@ async function build (body, task, cell, scaffold, isUnderfoot) {
   if (terrain.kind(...cell) === Kind.PLANT) await breakBlock(body, task, cell)
   await body.hold(task, body.find(scaffold.find((name) => body.count(name)) ?? 'building block'))
   if (isUnderfoot) {
+    body.litter.noteRise(cell)
     await body.face(task, new Vec3(cell[0] + 0.5, cell[1], cell[2] + 0.5))
     bot.setControlState('jump', true)
     await task.expect(() => bot.entity.position.y > cell[1] + 1.05, 15, 'no room to jump')
@@ -194,10 +205,14 @@ async function strike (body, task, { entity: id, weapon, swing_ticks: swingTicks
   const { bot } = body
   const target = bot.entities[id]
   if (!target) throw new Failure('gone', 'it is gone')
-  if (weapon) await body.hold(task, body.find(weapon))
+  const draw = () => weapon && body.count(weapon) ? body.hold(task, body.find(weapon)) : null
+  await draw()
   for (let idle = 0; !body.dead.has(target); idle++) {
     if (!target.isValid) throw new Failure('gone', 'it is gone')
     if (idle > 80) throw new Failure('out_of_reach', 'it stays out of reach')
+    if (body.livestock.isSpared(target)) throw new Failure('protected', `the ${target.name} is spared`)
+    if (weapon?.endsWith('_sword') && body.livestock.standsBy(target)) spareHeldTool(body)
+    else await draw()
     const { position } = bot.entity
     const chest = target.position.offset(0, Math.min(Math.max(body.eye().y - target.position.y, 0), target.height * 0.9), 0)
     const gap = body.eye().distanceTo(chest) - target.width / 2

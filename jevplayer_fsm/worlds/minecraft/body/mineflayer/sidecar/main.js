@@ -8,6 +8,7 @@ const mineflayer = require('mineflayer')
 const { pathfinder } = require('mineflayer-pathfinder')
 const { Body } = require('./body')
 const { catalogue } = require('./catalogue')
+const { watchLeads } = require('./livestock')
 const { repair } = require('./repairs')
 const { Senses } = require('./senses')
 
@@ -67,6 +68,7 @@ function join (options) {
     onMsaCode: (code) => send({ type: 'notice', text: `To log in, open ${code.verification_uri} and enter the code ${code.user_code}.` })
   })
   bot.loadPlugin(pathfinder)
+  watchLeads(bot)
   bot.on('error', fail)
   bot.on('end', (reason) => leave('lost', reason))
   bot.on('kicked', (reason) => leave('kicked', chatText(bot, reason)))
@@ -121,6 +123,7 @@ async function obey (request) {
     }
     case 'cancel': return body.cancel('cancelled')
     case 'watch': senses.sight.watched = new Set(request.blocks); return
+    case 'protect': return body.grounds.protect(request)
     case 'tell': return body.bot.whisper(request.player, request.text)
     case 'ping': return
     default: /** @satisfies {never} */ (request)

@@ -3,13 +3,14 @@
 // water, and cost too much time per node to search underground.
 
 const { toolFor } = require('./hands')
-const { Kind, isFloor, isOpen } = require('./terrain')
+const { Kind, isFloor, isOpen, isPassable } = require('./terrain')
 
 const SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1]]
 const CORNERS = [[1, 1], [1, -1], [-1, 1], [-1, -1]]
 const BLOCKS_PER_SECOND = 4
 const SAFE_DROP = 3
-const COST = { jump: 1, place: 5, swim: 2, dive: 15, flood: 80, looseRoof: 20, besideDanger: 25, portal: 40, hazard: 30, failedBefore: 40, threat: 4 }
+const COST = { jump: 1, place: 5, swim: 2, dive: 15, flood: 80, looseRoof: 20, besideDanger: 25, portal: 40, hazard: 30, failedBefore: 40, threat: 4, door: 3, gate: 20, fragile: 25, harm: 60 }
+const FRAGILE = /^(farmland|turtle_egg|tripwire)$|_pressure_plate$/
 
 /** @typedef {import('./terrain').Cell} Cell */
 /** @typedef {{x: number, y: number, z: number, hash: string, cost: number, remainingBlocks: number, toBreak: Cell[], toPlace: Cell[]}} Move */
@@ -46,11 +47,14 @@ class Moves {
       for (const cell of through) {
         const kind = terrain.kind(...cell)
         if (kind === Kind.PORTAL) cost += COST.portal
-        if (isOpen(kind) || kind === Kind.WATER || kind === Kind.PORTAL) continue
+        if (kind === Kind.DOOR) cost += terrain.at(...cell).name.endsWith('_gate') ? COST.gate : COST.door
+        if (isPassable(kind)) continue
         cost += this.digCost(cell, from, through) * (isUnder ? 25 : isWet ? 5 : 1) // five times slower under water, and five times again afloat
         toBreak.push(cell)
       }
-      if (cost === Infinity) return
+      // A field is trampled by a jump or a fall, and not by a step.
+      if ([0, 1].some((down) => FRAGILE.test(terrain.at(to[0], to[1] - down, to[2]).name))) cost += to[1] === y ? COST.fragile : Infinity
+      if (cost === Infinity || toPlace.some((cell) => this.body.grounds.isGuarded(cell))) return
       const hash = `${to[0]},${to[1]},${to[2]}`
       cost += this.riskAt(to) + toPlace.length * COST.place + (this.failed.has(hash) ? COST.failedBefore : 0)
       moves.push({ x: to[0], y: to[1], z: to[2], hash, cost, remainingBlocks: from.remainingBlocks - toPlace.length, toBreak, toPlace })
@@ -102,9 +106,11 @@ class Moves {
     const { kind } = type
     if (kind === Kind.FIXED || kind === Kind.LAVA || kind === Kind.UNLOADED) return Infinity
     if (terrain.holdsBack(x, y, z, Kind.LAVA)) return Infinity
+    const isHarm = !this.body.grounds.mayBreak([x, y, z])
+    if (isHarm && !this.rules.life_at_stake) return Infinity
     let seconds = this.digSeconds.get(type)
     if (seconds === undefined) this.digSeconds.set(type, seconds = toolFor(this.body, type.block).seconds)
-    let cost = 1 + seconds * BLOCKS_PER_SECOND + (kind === Kind.HAZARD ? COST.hazard : 0)
+    let cost = 1 + seconds * BLOCKS_PER_SECOND + (kind === Kind.HAZARD ? COST.hazard : 0) + (isHarm ? COST.harm : 0)
     if (terrain.holdsBack(x, y, z, Kind.WATER)) cost += COST.flood
     if (y >= from.y && terrain.kind(x, y + 1, z) === Kind.LOOSE && !alsoDug.some((other) => other[0] === x && other[1] === y + 1 && other[2] === z)) {
       cost += x === from.x && z === from.z ? Infinity : COST.looseRoof

@@ -4,12 +4,12 @@ export type Version = 1
 export type Cell = [number, number, number]
 export type Point = [number, number, number]
 export type Sighting = [string, number, number, number]
-export type Reason = "cancelled" | "error" | "gone" | "no_room" | "no_route" | "not_carried" | "out_of_reach" | "refused" | "timeout" | "unsafe"
+export type Reason = "cancelled" | "error" | "gone" | "no_room" | "no_route" | "not_carried" | "out_of_reach" | "protected" | "refused" | "shut_in" | "timeout" | "unsafe"
 export type Capability = "sleep" | "tell" | "toss" | "wear" | "xray"
 export type Message = Hello | Senses | Joined | Result | Chat | Notice | Died | Left
-export type Destination = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land
+export type Destination = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land | Wild
 export type Primitive = Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Smelt | Toss
-export type Request = Join | Run | Cancel | Watch | Tell | Ping
+export type Request = Join | Run | Cancel | Watch | Protect | Tell | Ping
 
 export interface Hello {
   type: "hello"
@@ -36,6 +36,9 @@ export interface Senses {
   dimension?: string
   cover?: number
   light?: number
+  is_guarded?: boolean
+  placed?: Array<Sighting>
+  harmed?: Array<Sighting>
   monsters?: Array<Entity>
   animals?: Array<Entity>
   drops?: Array<Entity>
@@ -55,6 +58,7 @@ export interface Entity {
   visible: boolean
   in_water?: boolean
   angry?: boolean
+  spared?: boolean
 }
 
 export interface Carried {
@@ -163,6 +167,7 @@ export interface Walk {
   scaffold: Array<string>
   avoid: Array<Cell>
   sprint: boolean
+  life_at_stake: boolean
 }
 
 export interface Near {
@@ -209,6 +214,10 @@ export interface Air {
 
 export interface Land {
   type: "land"
+}
+
+export interface Wild {
+  type: "wild"
 }
 
 export interface Centre {
@@ -287,6 +296,14 @@ export interface Cancel {
 export interface Watch {
   type: "watch"
   blocks: Array<string>
+}
+
+export interface Protect {
+  type: "protect"
+  dimension: string
+  boxes: Array<[Cell, Cell]>
+  banned: Array<string>
+  own: Array<Sighting>
 }
 
 export interface Tell {

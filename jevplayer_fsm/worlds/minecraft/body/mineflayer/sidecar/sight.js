@@ -93,6 +93,8 @@ class Sight {
     if (this.reported.has(key)) return
     // Digging it would let the water in, so it is no target.
     if (name !== 'nether_portal' && this.body.terrain.holdsBack(x, y, z, Kind.WATER)) return
+    const { grounds } = this.body
+    if (name !== 'nether_portal' && !(grounds.isKnown([x, y, z]) && grounds.mayBreak([x, y, z]))) return
     this.reported.add(key)
     // What is close matters now; the rest can queue.
     if (distance <= CLOSE) this.seen.unshift([name, x, y, z])

@@ -2,6 +2,7 @@
 // for rays and route searches, so this reads state ids and classifies each id once.
 
 const { Vec3 } = require('vec3')
+const { originOf } = require('./nature')
 
 /** @typedef {import('./protocol').Cell} Cell */
 
@@ -13,6 +14,7 @@ const Kind = Object.freeze({
   LOOSE: 's', // falls when its support goes
   FIXED: 'b', // cannot or should not be dug
   ODD: 'p', // fences, panes: in the way, and no good to stand on
+  DOOR: 'd', // or a gate, that a hand can open
   WATER: 'w',
   LAVA: 'l',
   HAZARD: 'x',
@@ -29,6 +31,7 @@ const KIND_BY_NAME = [
   [/^(nether_)?portal$/, Kind.PORTAL],
   [/^((red_|suspicious_)?(sand|gravel)|.*concrete_powder)$/, Kind.LOOSE],
   [/chest$|shulker_box$|^(barrel|spawner|tnt)$|^infested_/, Kind.FIXED],
+  [/^(?!iron_).*_(door|fence_gate)$/, Kind.DOOR],
   [/^lily_pad$|_bed$/, Kind.ODD]
 ]
 const SEE_THROUGH = /glass|^ice$/
@@ -43,6 +46,8 @@ const columnKey = (x, z) => (x & 0x7fff) << 15 | (z & 0x7fff)
 const isFloor = (kind) => kind === Kind.SOLID || kind === Kind.LOOSE || kind === Kind.FIXED
 /** @param {string} kind */
 const isOpen = (kind) => kind === Kind.AIR || kind === Kind.PLANT
+/** @param {string} kind */
+const isPassable = (kind) => isOpen(kind) || kind === Kind.WATER || kind === Kind.PORTAL || kind === Kind.DOOR
 
 class Terrain {
   /** @param {import('mineflayer').Bot} bot @param {import('./names').Names} names */
@@ -50,8 +55,8 @@ class Terrain {
     this.bot = bot
     this.names = names
     this.Block = /** @type {any} */ (require('prismarine-block'))(bot.registry)
-    /** @type {Map<number, {name: string, kind: string, opacity: number, block: any}>} */
-    this.types = new Map([[UNLOADED, { name: 'unloaded', kind: Kind.UNLOADED, opacity: 1, block: null }]])
+    /** @type {Map<number, {name: string, kind: string, opacity: number, origin: string, block: any}>} */
+    this.types = new Map([[UNLOADED, { name: 'unloaded', kind: Kind.UNLOADED, opacity: 1, origin: 'natural', block: null }]])
     /** @type {Map<number, any>} */
     this.columns = new Map()
     /** @type {Map<number, number>} */
@@ -79,7 +84,7 @@ class Terrain {
       const name = this.names.block(state)
       const block = this.Block.fromStateId(state, 0)
       const kind = KIND_BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? kindByShape(block)
-      this.types.set(state, type = { name, kind, opacity: opacity(name, kind), block })
+      this.types.set(state, type = { name, kind, opacity: opacity(name, kind), origin: originOf(name, block, this.names.isLegacy), block })
     }
     return type
   }
@@ -224,4 +229,4 @@ const boundary = (offset, slope) => slope === 0 ? Infinity : (slope > 0 ? 1 - of
 /** @param {Cell} cell */
 const centreOf = ([x, y, z]) => new Vec3(x + 0.5, y + 0.5, z + 0.5)
 
-module.exports = { Kind, Terrain, centreOf, columnKey, isFloor, isOpen }
+module.exports = { Kind, Terrain, centreOf, columnKey, isFloor, isOpen, isPassable }

@@ -1,0 +1,68 @@
+"""Tells the body what the owner wants left alone, and the owner when the bot is in a fix."""
+
+from collections.abc import Callable, Iterable
+
+from jevplayer_fsm.protocols.world import Need, Option
+from jevplayer_fsm.settings import Settings
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell
+from jevplayer_fsm.worlds.minecraft.body.requests import Protect
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
+from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
+from jevplayer_fsm.worlds.minecraft.offers.menu import words
+
+_REMINDER_TICKS = 300 * TICKS_PER_SECOND
+_WAITING = "hold"
+
+
+class Manners:
+    def __init__(self, bot: Bot, settings: Settings, announce: Callable[[str], None]) -> None:
+        self._bot = bot
+        self._settings = settings
+        self._announce = announce
+        self._briefed_for: str | None = None
+        self._remind_at = 0
+
+    def rebrief(self) -> None:
+        """For a new body, or after a change of what is protected."""
+        self._briefed_for = None
+
+    def update(self) -> None:
+        """After each snapshot."""
+        bot, senses = self._bot, self._bot.senses
+        if senses.dimension != self._briefed_for:
+            self._brief()
+        for name, *cell in senses.harmed:
+            self._announce(f"To stay alive I broke the {words(name)} at {place(cell)}. Sorry.")
+        if bot.is_shut_in and bot.tick >= self._remind_at:
+            self._remind_at = bot.tick + _REMINDER_TICKS
+            self._announce(f"I am shut in at {place(bot.feet)}, and will wait. Please let me out.")
+
+    def _brief(self) -> None:
+        bot, settings = self._bot, self._settings
+        self._briefed_for = dimension = bot.senses.dimension
+        given = settings.protected_boxes if dimension == OVERWORLD else ()
+        boxes = [between(box[:3], box[3:]) for box in given] + bot.memory.protected
+        own = tuple((name, *cell) for cell, name in bot.memory.own.items())
+        bot.send(Protect(dimension, tuple(boxes), settings.banned_blocks, own))
+
+    def allowed(self, options: Iterable[Option]) -> list[Option]:
+        """Waiting is always allowed, so that the menu is never empty."""
+        least = Need.HEALTH if self._bot.is_shut_in else Need.SPARE
+        return [
+            each
+            for each in options
+            if each.name == _WAITING
+            or (
+                each.name not in self._settings.banned_actions
+                and (each.need <= least or each.name == "eat")
+            )
+        ]
+
+
+def between(one: Cell, other: Cell) -> tuple[Cell, Cell]:
+    (x1, x2), (y1, y2), (z1, z2) = map(sorted, zip(one, other, strict=True))
+    return (x1, y1, z1), (x2, y2, z2)
+
+
+def place(cell: Iterable[object]) -> str:
+    return " ".join(map(str, cell))
