@@ -5,15 +5,18 @@ if `chart check` finds a broken promise, or if a test of the real player's behav
 Scenarios are left out: they repeat the charts, so they would notice everything and prove nothing.
 """
 
-import subprocess
+import multiprocessing
+import os
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import msgspec
+import pytest
 from msgspec.structs import replace
 
 from jevplayer_fsm.charts.schema import Chart
@@ -21,6 +24,13 @@ from jevplayer_fsm.errors import ChartError
 from jevplayer_fsm.player.vocabulary import player_charts, shipped_charts
 from tests.charts.unnoticed import UNNOTICED
 
+HANG_SECONDS = 90
+PRELOADED = (
+    "aiohttp.web",
+    "hatchling.builders.wheel",
+    "hypothesis",
+    "jevplayer_fsm.service.server",
+)
 BEHAVIOUR = [
     "tests/player/test_passes.py",
     "tests/player/test_lines.py",
@@ -63,23 +73,29 @@ def noticed_by(mutant):
             player_charts(path)
         except ChartError:
             return "the check"
-        options = [
-            "-xq",
-            "--timeout=4",
-            "--timeout-method=thread",
-            f"--charts={path}",
-            "-k",
-            "not play_with",
-        ]
-        tests = subprocess.run(
-            [sys.executable, "-m", "pytest", *options, *BEHAVIOUR], capture_output=True, text=True
-        )
-    assert tests.returncode in (0, 1), tests.stdout + tests.stderr
-    return "a test" if tests.returncode else "nothing"
+        # Forked, since importing the product anew would take longer than most mutants last.
+        tests = multiprocessing.get_context("fork").Process(target=_run_tests, args=[path])
+        tests.start()
+        tests.join(HANG_SECONDS)
+        status = tests.exitcode
+        tests.kill()
+    assert status in (0, 1, None), f"pytest exited with {status}"
+    return "nothing" if status == 0 else "a test"
+
+
+def _run_tests(charts):
+    quiet = os.open(os.devnull, os.O_WRONLY)
+    for stream in (sys.stdout, sys.stderr):
+        os.dup2(quiet, stream.fileno())
+    timeouts = ["--timeout=4", "--timeout-method=thread"]
+    options = ["-xq", "--tb=no", *timeouts, f"--charts={charts}", "-k", "not play_with"]
+    os._exit(pytest.main([*options, *BEHAVIOUR]))
 
 
 def main(wanted):
     """`wanted` holds beginnings of lines' names, such as `modes` or `lifecycle[3]`."""
+    for module in PRELOADED:
+        import_module(module)
     assert noticed_by(Mutant("", "", shipped_charts().modes)) == "nothing", "A test fails as it is."
     chosen = [
         mutant

@@ -28,8 +28,9 @@ _excuse(
     "modes[24] match_ended to DISABLED",
 )
 _excuse(
-    "Nothing has begun that must halt, and uploading halts play as well.",
+    "It skips stopping, but uploading also halts play and waits for that.",
     "lifecycle[2] configuration_failed to uploading",
+    "lifecycle[22] pass_failed to uploading",
 )
 _excuse(
     "While the reflex lasts no model is called, and answer_dropped leads to the same place.",
@@ -38,4 +39,8 @@ _excuse(
         for line in ("lifecycle[16] danger", "lifecycle[17] stuck")
         for dest in ("pulling_messages", "preparing_agent_input", "waiting_for_action")
     ),
+)
+_excuse(
+    "It skips only the wait for a body that can act, which a live one does not need.",
+    "lifecycle[19] answer_dropped to pulling_messages",
 )

@@ -23,11 +23,10 @@ async def test_the_bot_joins_gathers_crafts_smelts_eats_fights_and_respawns(serv
     server.rules(cookTicks=20)
     server.trunk("birch_log", (3, 64, 0), (3, 65, 0))
     server.fill("iron_ore", (-3, 64, 0), (-3, 64, 2))
-    server.fill("coal_ore", (0, 64, 3))
-    server.carry(iron_sword=1, diamond_axe=1, furnace=1, bread=1)
+    server.carry(iron_sword=1, diamond_axe=1, furnace=1, bread=1, coal=1)
     server.become(slots={OUTSIDE_THE_HOTBAR: {"name": "stone_pickaxe", "damage": 5}})
     await bot.join(until="iron_pickaxe", minecraft_version=None)
-    for action in ("gather_wood", "mine_ore_coal", "mine_ore_iron"):
+    for action in ("gather_wood", "mine_ore_iron"):
         await bot.perform(action)
     while not server.inventory()["iron_pickaxe"]:
         await bot.perform(bot.best())

@@ -31,7 +31,8 @@ class Survey {
       const [was, is] = [before, after].map(({ stateId }) => terrain.type(stateId).origin)
       const cell = /** @type {Cell} */ (after.position.toArray())
       const isExpected = isOwn(cell) || (was === 'log' && this.treeLogs.delete(`${cell}`))
-      if (was !== is && !isExpected && [was, is].some(isSuspect)) this.forget(cell[0], cell[2], 0)
+      const matters = [was, is].some(isSuspect) || is === 'leaves' // a new tree's crown may come after its trunk
+      if (was !== is && matters && !isExpected) this.forget(cell[0], cell[2], 0)
     })
   }
 
