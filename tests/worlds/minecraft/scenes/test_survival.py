@@ -104,7 +104,7 @@ async def test_a_shelter_is_sealed_though_the_bot_is_knocked_aside_while_buildin
 @pytest.mark.slow
 async def test_a_sheltered_bot_with_no_tools_waits_for_the_morning(server, bot):
     server.nightfall()
-    server.fill("glass", (-1, 64, -1), (1, 66, 1))
+    server.fill("ice", (-1, 64, -1), (1, 66, 1))
     server.fill("air", (0, 64, 0), (0, 65, 0))
     server.trunk("oak_log", (4, 64, 0), (4, 65, 0))
     await bot.join(autonomous=True)
