@@ -60,8 +60,8 @@ exports.player = (player, serv, settings) => {
 
   /** Moves the player. The client starts afresh if the world is another, or after a death. */
   player.travel = (world, position, { reborn = false } = {}) => {
-    if (world !== player.world) sent.clear()
     if (world !== player.world || reborn) {
+      sent.clear()
       player.closeWindow()
       player.world = world
       player.send('respawn', respawnPacket(serv.registry, world))
