@@ -61,7 +61,7 @@ async def _play(scratch: Path) -> list[Figure]:
 
     tick = timings.summary()
     return [
-        Figure("Tick overhead, mean", tick["mean"], "ms", at_most=0.3),
+        Figure("Tick overhead, mean", tick["mean"], "ms", at_most=0.2),
         Figure("Tick overhead, p99.9", tick["p999"], "ms", at_most=2),
         Figure("Calls", calls),
         Figure("Ticks with a call in flight", min(100 * ticks_in_flight / TICKS, 100), "%"),

@@ -44,7 +44,7 @@ def measure() -> Iterator[Figure]:
             yield Figure(f"{item.replace('_', ' ')}, seed {seed}", seconds, "s", at_most=most)
     yield Figure("deaths", max(len(each["deaths"]) for each in summaries))
     overhead = max(each["tick_ms"]["mean"] for each in summaries)
-    yield Figure("Python tick overhead, mean", overhead, "ms", at_most=0.3)
+    yield Figure("Python tick overhead, mean", overhead, "ms", at_most=0.2)
     stall = max(each["measurements"]["sidecar_stall_p99_ms"] for each in summaries)
     yield Figure("sidecar event-loop stalls, p99", stall, "ms", at_most=50)
     hourly = max(

@@ -30,7 +30,7 @@ from jevplayer_fsm.player.player import Player
 TICKS = 3000
 SPEED = 30
 """150 ticks a second, so that p99.9 rests on enough of them."""
-MEAN_MS, P999_MS = 0.3, 2.0
+MEAN_MS, P999_MS = 0.2, 2.0
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
 _FLAGS = (

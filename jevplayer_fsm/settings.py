@@ -26,7 +26,7 @@ class Secret:
     def __init__(self, value: str = "") -> None:
         self._value = value
         # A placeholder such as "x" or "none" is no secret, and would match ordinary words.
-        parts = dict.fromkeys([value.strip('"'), *re.findall(r"[\w-]+", value)])
+        parts = dict.fromkeys([value.strip('"\\'), *re.findall(r"[\w-]+", value)])
         self.telling_parts = [part for part in parts if len(part) >= 8]
         """The key, and its stretches that no escaping would change."""
 
@@ -40,7 +40,8 @@ class Secret:
         # Of a short key, the 11 characters that are shown would be too large a part.
         if len(self._value) < 20:
             return "***" if self._value else ""
-        return f"{self._value[:7]}***{self._value[-4:]}"
+        # It takes the key's place inside JSON too, where a quote or a backslash would do harm.
+        return re.sub(r"[^\w-]", "*", f"{self._value[:7]}***{self._value[-4:]}")
 
 
 class Settings(Struct, frozen=True, kw_only=True, rename="camel"):

@@ -65,7 +65,7 @@ class RedisBus:
 
     async def _explained(self, loss: NoAnswer) -> NoAnswer:
         """Redis hangs up on a listener whose message is too large, and gives no reason."""
-        if "closed by server" in str(loss):
+        if any(words in str(loss) for words in ("closed by server", "reset by peer")):
             with suppress(NoAnswer):
                 await self._link.attempt(["PING"])
                 return NoAnswer(f"{loss} {_PERHAPS_TOO_LARGE}")

@@ -36,7 +36,7 @@ every_chart = pytest.mark.parametrize(
 )
 
 
-@pytest.mark.parametrize("chart", shipped_charts(), ids=lambda chart: chart.name)
+@pytest.mark.parametrize("chart", list(shipped_charts()), ids=lambda chart: chart.name)
 def test_the_diagrams_in_the_docs_are_current(chart):
     assert (DOCS / f"{chart.name}.svg").read_text("utf-8") == to_svg(chart), "Run scripts/diagrams."
 

@@ -44,3 +44,8 @@ _excuse(
     "It skips only the wait for a body that can act, which a live one does not need.",
     "lifecycle[19] answer_dropped to pulling_messages",
 )
+_excuse(
+    "It passes through stopping, which has nothing left to halt, on the way to the same end.",
+    "lifecycle[33] reflection_failed to stopping",
+    "lifecycle[35] kill to stopping",
+)

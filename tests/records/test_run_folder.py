@@ -126,7 +126,7 @@ async def test_a_key_that_strays_into_a_line_is_masked(folder):
     assert next(Run(folder).steps()).state == {"sign": "my key is sk-live***ghij"}
 
 
-@pytest.mark.parametrize("form", ['"{}"', "'{}'", '{0}"{0}', "{0}\\{0}", "{0}/+{0}="])
+@pytest.mark.parametrize("form", ['"{}"', "'{}'", '{0}"{0}', "{0}\\{0}", "{}\\", "{0}/+{0}="])
 async def test_a_key_that_json_would_escape_is_masked_too(folder, form):
     key, world = form.format("sk-0123456789abcdefghij"), Meadow()
     echoes = [key, json.dumps(key), repr(key), quote(key, safe=""), key.strip("\"'")]
