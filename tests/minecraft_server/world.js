@@ -101,10 +101,11 @@ class World extends EventEmitter {
     if (y > SKY || state === before) return
     const column = this.#column(x >> 4, z >> 4, { toChange: true })
     column.setBlockStateId(new Vec3(x & 15, y, z & 15), state)
-    // Before 1.17, prismarine-chunk leaves an emptied section out of the data but not out of the mask.
-    if (typeof column.sectionMask === 'number' && column.sections[y >> 4]?.isEmpty()) {
+    // Before 1.18, prismarine-chunk leaves an emptied section out of the data but not out of the mask.
+    if (column.sectionMask && column.sections[y >> 4]?.isEmpty()) {
       column.sections[y >> 4] = null
-      column.sectionMask &= ~(1 << (y >> 4))
+      if (typeof column.sectionMask === 'number') column.sectionMask &= ~(1 << (y >> 4))
+      else column.sectionMask.set(y >> 4, 0)
     }
     this.lit.delete(column)
     this.emit('changed', new Vec3(x, y, z), state, before)

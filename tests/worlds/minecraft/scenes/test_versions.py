@@ -29,7 +29,7 @@ async def test_the_bot_joins_gathers_crafts_smelts_eats_fights_and_respawns(serv
     for action in ("gather_wood", "mine_ore_iron"):
         await bot.perform(action)
     while not server.inventory()["iron_pickaxe"]:
-        await bot.perform(bot.best())
+        await bot.attempt(bot.best())  # a late pick-up can outdate the step that was on the menu
     assert not server.journal("crafted", item="stone_pickaxe"), "it took its pickaxe for worn out"
 
     server.nightfall()
