@@ -31,6 +31,8 @@ _excuse(
     "It skips stopping, but uploading also halts play and waits for that.",
     "lifecycle[2] configuration_failed to uploading",
     "lifecycle[22] pass_failed to uploading",
+    "lifecycle[39] crashed to uploading",
+    "lifecycle[40] crashed to uploading",
 )
 _excuse(
     "While the reflex lasts no model is called, and answer_dropped leads to the same place.",
@@ -48,4 +50,9 @@ _excuse(
     "It passes through stopping, which has nothing left to halt, on the way to the same end.",
     "lifecycle[33] reflection_failed to stopping",
     "lifecycle[35] kill to stopping",
+)
+_excuse(
+    "It enters the state that it is in, which has no entry action.",
+    "model[0] call_wanted to ready",
+    "model[1] answer_invalid to ready",
 )

@@ -53,13 +53,15 @@ def jev():
 def coached(model, jev, folder, stack):
     """Begins a coached match whose passes the test drives. Two bring the first milestone."""
 
-    async def begin(**settings):
+    async def begin(killed_first=False, **settings):
         player = Player(Settings(chat_base_url=model.url, chat_model="large", **settings))
+        if killed_first:
+            player.kill(by="test")
         match = meadow_match(player, folder, provider=jev, autonomous=False)
         await stack.enter_async_context(build.coaching(player, match))
         stack.push_async_callback(end, player)
         await player.complete("configure_for_experiment", match)
-        await passes(player, 2)
+        await passes(player, 0 if killed_first else 2)
         return player
 
     return begin
@@ -132,6 +134,48 @@ async def test_a_failing_coach_leaves_the_bots_model_in_charge_and_is_asked_agai
 
     await eventually(lambda: noted(player, "coach_answered"))
     assert player.status().decisions["model"] == 7
+
+
+async def test_the_coach_of_a_match_that_begins_killed_waits_for_resume(coached, model):
+    player = await coached(killed_first=True)
+    player.match.note("milestone_reached", {"milestone": "berry"})
+    assert player.state_of("coach") == "silenced"
+
+    player.resume(by="test")
+
+    await eventually(lambda: noted(player, "coach_answered"))
+
+
+@pytest.mark.parametrize("killed_first", [False, True])
+async def test_a_match_with_no_coach_shows_none(player, folder, stack, killed_first):
+    if killed_first:
+        player.kill(by="test")
+    stack.push_async_callback(end, player)
+
+    await player.complete(
+        "configure_for_experiment", meadow_match(player, folder, autonomous=False)
+    )
+
+    assert player.status().states["coach"] == "absent"
+
+
+@pytest.mark.parametrize("outcome", ["coach_answered", "coach_failed"])
+async def test_the_first_report_is_answered_at_once_and_a_pause_follows(
+    coached, model, monkeypatch, outcome
+):
+    monkeypatch.setattr(local, "PAUSE_SECONDS", 3600)
+    model.replies = [ADVICE if outcome == "coach_answered" else web.Response(status=500)]
+    player = await coached()
+    await eventually(lambda: noted(player, outcome))
+
+    player.match.note("milestone_reached", {"milestone": "basket"})
+    await passes(player, 3)
+
+    assert (player.state_of("coach"), len(model.requests)) == ("resting", 1)
+    assert text_of(model.messages[-1]).startswith("Milestone: I reached berry.")
+    player.kill(by="test")
+    player.resume(by="test")
+    assert player.state_of("coach") == "resting", "a kill must not cut the pause short"
 
 
 def too_long():
