@@ -96,6 +96,13 @@ async def test_advice_answers_a_report_enters_the_next_decision_and_is_paid_for(
     assert player.match.spend.usd == pytest.approx(0.001)
 
 
+async def test_with_nothing_to_report_the_coach_is_not_asked_again(coached, model):
+    player = await coached()
+    await eventually(lambda: noted(player, "coach_rested"))
+
+    assert (player.state_of("coach"), len(model.requests)) == ("listening", 1)
+
+
 async def test_a_silent_coach_holds_up_neither_the_game_nor_its_end(coached, model, folder):
     model.stall()
     player = await coached()
