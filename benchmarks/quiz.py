@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import numpy as np
+from loguru import logger
 
 from benchmarks import Figure
 from benchmarks.crafter import Scored, play
@@ -60,6 +61,7 @@ class Habitual(Provider):
 
 
 def measure() -> Iterator[Figure]:
+    logger.disable("jevplayer_fsm")
     regrets, scores = quiz_regrets(), []
     for name, regret in zip(HABITS, regrets, strict=True):
         provider = partial(Habitual, HABITS[name])

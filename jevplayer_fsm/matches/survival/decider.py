@@ -63,7 +63,7 @@ class Decider:
             decided_by="model",
             model_pick=pick,
             probabilities=probabilities,
-            confidence=confidence(probabilities),
+            confidence=confidence(probabilities, pick),
             latency_ms=round((perf_counter() - asked) * 1000, 2),
             input_tokens=answer.input_tokens,
             output_tokens=answer.output_tokens,

@@ -26,13 +26,14 @@ def read_answer(answer: Answer, names: Sequence[str]) -> tuple[str, dict[str, fl
     return answer.choice or max(names, key=probabilities.__getitem__), probabilities
 
 
-def confidence(probabilities: Mapping[str, float]) -> float:
+def confidence(probabilities: Mapping[str, float], pick: str) -> float:
     """TypeSafe's formula: 0 for an even spread, 1 for certainty.
 
-    Compatible servers fill their own field in other ways, so it is always worked out here.
+    Compatible servers fill their own field in other ways, so it is always worked out here. It is
+    the pick's, since a chat model that samples may write another option than its likeliest.
     """
     count = len(probabilities)
-    return round(max((count * max(probabilities.values()) - 1) / (count - 1), 0.0), 4)
+    return round(max((count * probabilities[pick] - 1) / (count - 1), 0.0), 4)
 
 
 def select_by_need(menu: Sequence[Option], probabilities: Mapping[str, float]) -> Option:

@@ -3,7 +3,7 @@ from contextlib import suppress
 
 import pytest
 
-from jevplayer_fsm import Need, ProviderRefused, ProviderUnavailable, Settings
+from jevplayer_fsm import Answer, Need, ProviderRefused, ProviderUnavailable, Settings
 from jevplayer_fsm.errors import SpendCapReached
 from jevplayer_fsm.matches.survival.gate import confidence, select_by_need
 from jevplayer_fsm.player.cooldown import Cooldown
@@ -20,7 +20,7 @@ UNSURE = {"walk": 0.8, "pick": 0.2}
     [([0.825, 0.175], 0.65), ([0.48, 0.48, 0.02, 0.02], 0.3067), ([0.25] * 4, 0), ([1, 0], 1)],
 )
 def test_confidence_follows_typesafes_formula(probabilities, expected):
-    assert confidence(dict(enumerate(probabilities))) == expected
+    assert confidence(dict(enumerate(probabilities)), 0) == expected
 
 
 def test_the_selector_takes_the_most_pressing_need_and_then_the_most_probable():
@@ -46,6 +46,16 @@ async def test_an_unsure_answer_is_gated_for_one_decision(play):
     assert played.events("low_confidence")[0].details["dest"] == "fallback"
     assert played.events("model_chose")[0].details["dest"] == "goal"
     assert played.summary["gated_share"] == 0.5
+
+
+async def test_an_unlikely_pick_does_not_borrow_the_confidence_of_another_option(play):
+    class Sampling(Scripted):
+        async def choose(self, question):
+            return Answer(probabilities=SURE, choice="pick")
+
+    played = await play(Sampling(), max_steps=3)
+
+    assert (played.steps[0].confidence, played.steps[0].gated) == (0, True)
 
 
 @pytest.mark.parametrize(
