@@ -94,7 +94,7 @@ class DryRun:
 
     def pass_time(self, until_seconds: float) -> None:
         self._seconds = until_seconds
-        if self._fills_in and not self._cooldown.seconds_left:
+        if self._fills_in and self._rests and not self._cooldown.seconds_left:
             self._sequels += map(Event, self._rests.values())
             self._rests.clear()
             self._fire_sequels()
@@ -124,8 +124,9 @@ class DryRun:
 
     def _fire_sequels(self) -> None:
         for _ in range(MAX_SEQUELS):
-            if self._sequels:
-                self._fire(self._sequels.popleft())
+            if not self._sequels:
+                return
+            self._fire(self._sequels.popleft())
         self._sequels.clear()
 
     def _new_cooldown(self) -> Cooldown:
@@ -150,9 +151,8 @@ class DryRun:
     def _act(self, name: str, event: Event) -> None:
         self.actions.append(name)
         action = DESCRIPTIONS.actions.get(name, Description())
-        effect = (
-            action.effect(self._facts.union(MATCH)) or Effect()
-        )  # a scenario may skip its start
+        # A scenario may skip the start of its match.
+        effect = action.effect(self._facts.union(MATCH)) or Effect()
         uncounted = [fact for fact in effect.counts if fact not in self._facts]
         self._facts = changed(frozenset() if effect.resets else self._facts, effect)
         self._facts = self._facts.union(uncounted[:1])
