@@ -6,7 +6,6 @@ Every game goes through the player, its charts and its records.
 
 import asyncio
 import multiprocessing
-import resource
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -18,6 +17,7 @@ from typing import Any
 from unittest.mock import patch
 
 import msgspec
+import psutil
 from loguru import logger
 
 from benchmarks import Figure
@@ -38,7 +38,6 @@ from jevplayer_fsm.worlds.crafter.rules import ACHIEVEMENTS
 SEEDS = 30
 TIMED_SEEDS = 3
 SHORT, LONG = 1000, 10_000
-_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # in the unit of ru_maxrss
 
 
 class Scored(CrafterWorld):
@@ -64,9 +63,12 @@ class Taped(CrafterWorld):
 
 
 class Immortal(CrafterWorld):
-    """Lasts as long as it is told to, for timing alone."""
+    """Lasts as long as it is told to, and notes the memory of the process at each step."""
+
+    peak_bytes = 0  # not ru_maxrss, which starts at the peak of the parent process
 
     def advance(self) -> None:
+        Immortal.peak_bytes = max(Immortal.peak_bytes, psutil.Process().memory_info().rss)
         self._game.env._player.health = 9
         super().advance()
 
@@ -146,8 +148,7 @@ def _cost_of(steps: int) -> tuple[float, float]:
     with patch.object(meter, "perf_counter", time.thread_time):
         game = play(Immortal, HeuristicProvider, Plan(max_steps=steps))
     assert game["steps"] == steps
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _MEGABYTE
-    return game["tick_ms"]["mean"] + game["route_search_ms"]["mean"], peak
+    return game["tick_ms"]["mean"] + game["route_search_ms"]["mean"], Immortal.peak_bytes / 2**20
 
 
 def _mean(games: list[Mapping[str, Any]], account: str) -> float:
