@@ -49,14 +49,14 @@ def interval(rows: Rows, figure: Figure = score_of_shares) -> Interval | None:
     """The 95% percentile bootstrap. One game says nothing about the spread."""
     if len(rows) < 2:
         return None
-    return _middle([figure(weights @ rows) for weights in _resamples(len(rows))])
+    return _bootstrap(len(rows), lambda weights: figure(weights @ rows))
 
 
 def difference_interval(first: Rows, second: Rows, figure: Figure) -> Interval | None:
     """The rows are the same games, and are drawn together."""
     if len(first) < 2:
         return None
-    low, high = _middle([figure(w @ first) - figure(w @ second) for w in _resamples(len(first))])
+    low, high = _bootstrap(len(first), lambda w: figure(w @ first) - figure(w @ second))
     # With few games the bootstrap is too narrow, and would claim what the exact test does not.
     if p_value(first, second, figure) > FALSE_WINNERS:
         return min(low, 0.0), max(high, 0.0)
@@ -105,6 +105,9 @@ def _resamples(count: int) -> Iterator[Rows]:
         yield generator.multinomial(count, np.full(count, 1 / count), size=_BATCH) / count
 
 
-def _middle(batches: list[Any]) -> Interval:
-    low, high = np.percentile(np.concatenate(batches), [2.5, 97.5])
-    return round(float(low), 4), round(float(high), 4)
+def _bootstrap(count: int, weighted: Callable[[Rows], Any]) -> Interval:
+    resampled = np.concatenate([weighted(weights) for weights in _resamples(count)])
+    low, high = np.percentile(resampled, [2.5, 97.5])
+    # A resample can lose a rare achievement but never gain one, so nearly all may score lower.
+    seen = weighted(np.full(count, 1 / count))
+    return round(float(min(low, seen)), 4), round(float(max(high, seen)), 4)

@@ -55,6 +55,15 @@ def test_the_interval_of_a_proportion_is_the_textbook_one():
     assert statistics.interval(met[:1]) is None
 
 
+def test_an_interval_holds_its_own_figure_when_every_achievement_is_rare():
+    met = np.eye(10, dtype=bool)
+    assert statistics.score(met) == pytest.approx(10)
+    assert statistics.interval(met)[1] == 10
+    never = np.zeros_like(met)
+    assert statistics.difference_interval(met, never, statistics.score_of_shares)[1] == 10
+    assert statistics.difference_interval(never, met, statistics.score_of_shares)[0] == -10
+
+
 def test_pairing_finds_a_small_lead_that_the_separate_intervals_hide(report_of):
     report = report_of(
         *(episode("jev", seed, "abc" if seed < 36 else "") for seed in range(60)),
