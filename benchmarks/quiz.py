@@ -38,7 +38,11 @@ def worst_or_chance(share: float, options: Sequence[Option], dice: Random) -> Op
     return min(options, key=lambda it: it.rating) if is_contrary else dice.choice(options)
 
 
-HABITS: dict[str, Habit] = {
+def fixed_taste(number: int, options: Sequence[Option], _: Random) -> Option:
+    return min(options, key=lambda it: Random(f"taste {number} {it.name}").random())
+
+
+GRADED: dict[str, Habit] = {
     "the script": partial(script_or_chance, 1),
     "the script 75% of the time": partial(script_or_chance, 0.75),
     "the script 50% of the time": partial(script_or_chance, 0.5),
@@ -46,9 +50,12 @@ HABITS: dict[str, Habit] = {
     "at random": partial(script_or_chance, 0),
     "the worst 50% of the time": partial(worst_or_chance, 0.5),
     "the worst": partial(worst_or_chance, 1),
-    # These two do not read the script's ratings.
+}
+# The others do not read the script's ratings, and err in the same way each time.
+HABITS: dict[str, Habit] = GRADED | {
     "any of the most pressing need": lambda options, _: min(options, key=lambda it: it.need),
     "the first by name": lambda options, _: min(options, key=lambda it: it.name),
+    **{f"fixed taste {number}": partial(fixed_taste, number) for number in range(5)},
 }
 
 
@@ -69,8 +76,9 @@ def measure() -> Iterator[Figure]:
         scores.append(score(outcomes([game["milestones"] for game in games], ACHIEVEMENTS)))
         yield Figure(f"{name}: regret", regret)
         yield Figure(f"{name}: score", scores[-1])
-    ranks = np.argsort(np.argsort([np.negative(regrets), scores]))
-    yield Figure("Spearman, quiz to games", float(np.corrcoef(ranks)[0, 1]), at_least=0.9)
+    for who, count in (("graded players", len(GRADED)), ("all players", len(HABITS))):
+        ranks = np.argsort(np.argsort([np.negative(regrets[:count]), scores[:count]]))
+        yield Figure(f"Spearman, {who}", float(np.corrcoef(ranks)[0, 1]), at_least=0.9)
 
 
 def quiz_regrets() -> list[float]:

@@ -129,7 +129,8 @@ def notes(report: marking.Report | second_opinion.Report) -> Iterator[str]:
 def scale(report: marking.Report) -> str:
     return (
         f"Regret is 0 for always the best option, {report.chance_regret:.2f} for picking at "
-        f"random, and {report.worst_regret:.2f} for always the worst."
+        f"random, and {report.worst_regret:.2f} for always the worst. Confirm a low regret with "
+        "`jevplayer eval`: one blind spot can ruin every game and cost only a few questions."
     )
 
 
