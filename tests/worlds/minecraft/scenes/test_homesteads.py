@@ -5,6 +5,9 @@ import os
 
 import pytest
 
+from jevplayer_fsm.worlds.minecraft.body.requests import Near
+from jevplayer_fsm.worlds.minecraft.bot import must
+from jevplayer_fsm.worlds.minecraft.skills import travel
 from tests.worlds.minecraft.scenes.homestead import FLOOR, Homestead, Plot
 from tests.worlds.minecraft.scenes.test_owner import OWNER, said
 
@@ -86,4 +89,21 @@ async def test_it_takes_down_its_pillar(server, bot, homestead):
     assert server.journal("placed", block="dirt")
     await bot.begin("explore")
     await bot.until(lambda: math.dist(server.body().position[::2], (5, 0)) > 8)
+    assert homestead.damage() == []
+
+
+@pytest.mark.slow
+async def test_it_takes_down_a_step_that_it_built_out_from_a_pillar(
+    server, bot, homestead, monkeypatch
+):
+    def climb_and_leave(body):
+        for cell in (0, FLOOR + 2, 0), (1, FLOOR + 2, 0), (12, FLOOR, 0):
+            yield from must(body.walk(Near(cell, 0), 20))
+
+    monkeypatch.setattr(travel, "explore", lambda body, *_: climb_and_leave(body))
+    server.carry(dirt=8)
+    homestead.finish()
+    await bot.join()
+    await bot.perform("explore")
+    assert server.journal("placed", position=[1, FLOOR + 1, 0])
     assert homestead.damage() == []

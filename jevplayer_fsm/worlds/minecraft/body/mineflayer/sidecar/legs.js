@@ -135,8 +135,8 @@ async function build (body, task, cell, scaffold, isUnderfoot) {
   if (isFloor(terrain.kind(...cell))) return
   if (terrain.kind(...cell) === Kind.PLANT) await breakBlock(body, task, cell)
   await body.hold(task, body.find(scaffold.find((name) => body.count(name)) ?? 'building block'))
+  body.litter.noteBuild(cell, isUnderfoot)
   if (isUnderfoot) {
-    body.litter.noteRise(cell)
     await body.face(task, new Vec3(cell[0] + 0.5, cell[1], cell[2] + 0.5))
     bot.setControlState('jump', true)
     await task.expect(() => bot.entity.position.y > cell[1] + 1.05, 15, 'no room to jump')

@@ -32,12 +32,13 @@ class Litter {
     }
   }
 
-  /** Before a block is put underfoot. @param {Cell} cell */
-  noteRise (cell) {
+  /** Before a block is placed. A step out from a pillar is part of it. @param {Cell} cell @param {boolean} isUnderfoot */
+  noteBuild (cell, isUnderfoot) {
     const [x, y, z] = cell
     const { terrain } = this.body
     const standsFree = SIDES.filter(([dx, dz]) => terrain.top(x + dx, z + dz) < y).length >= 3
-    if (standsFree && !has(this.holes, cell)) this.pillars = [...this.pillars.slice(-MOST_KEPT), cell]
+    const isPillar = isUnderfoot ? standsFree : SIDES.some(([dx, dz]) => has(this.pillars, [x + dx, y, z + dz]))
+    if (isPillar && !has(this.holes, cell)) this.pillars = [...this.pillars.slice(-MOST_KEPT), cell]
   }
 
   /**
