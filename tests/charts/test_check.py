@@ -104,6 +104,7 @@ BROKEN = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("edit", "expected"), BROKEN.values(), ids=BROKEN)
 def test_a_broken_promise_comes_with_a_shortest_way_to_break_it(tmp_path, edit, expected):
     promise, events = expected

@@ -74,6 +74,7 @@ def test_each_arm_has_its_own_settings_and_both_plays_it_twice(jev):
 
 
 @pytest.mark.parametrize("setting", ["endpoint", "statecharts"])
+@pytest.mark.slow
 def test_a_resumed_study_refuses_a_changed_endpoint_or_chart(jev, setting):
     chart = jevplayer("chart", "export", "modes", "--format", "yaml").stdout
     lenient = chart.replace(

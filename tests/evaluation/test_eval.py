@@ -83,6 +83,7 @@ def test_a_bad_key_is_tried_once_and_no_score_is_claimed(jev):
 
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 1), (signal.SIGKILL, -9)])
+@pytest.mark.slow
 def test_it_resumes_without_replaying_and_forgets_no_spend(jev, start, sent, status):
     running = stall_in_the_second_episode(jev, start)
     workers = psutil.Process(running.pid).children()
@@ -127,6 +128,7 @@ def test_without_a_folder_the_same_command_goes_on_until_it_is_complete(jev):
 
 
 @needs_real_redis
+@pytest.mark.slow
 def test_players_on_redis_count_each_seed_once_through_a_death_and_an_outage(
     jev, start, redis_server
 ):
