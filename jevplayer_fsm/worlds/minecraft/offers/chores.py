@@ -1,5 +1,6 @@
 """Menu entries that look after the bot's things, and take it through a portal."""
 
+import math
 from functools import partial
 
 from jevplayer_fsm.protocols.world import Need
@@ -8,15 +9,17 @@ from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.offers.steps import seconds_to
-from jevplayer_fsm.worlds.minecraft.skills import gathering, making, pack, travel
+from jevplayer_fsm.worlds.minecraft.skills import gathering, light, making, pack, travel
 
 _NEARLY_FULL = 2  # free slots
+_TORCH_SPACING = 14
 
 
 def chore_offers(bot: Bot, outlook: Outlook) -> Offers:
     yield from _making_room(bot, outlook)
     yield from _stations(bot)
     yield from _grave(bot)
+    yield from _light(bot)
 
 
 def _making_room(bot: Bot, outlook: Outlook) -> Offers:
@@ -46,6 +49,16 @@ def _grave(bot: Bot) -> Offers:
             purpose = Purpose(Need.MILESTONE, rating, "the tools dropped in dying")
             skill = partial(gathering.recover, bot, grave.cell)
             yield purpose.option("recover_items", seconds, skill, limit=240)
+
+
+def _light(bot: Bot) -> Offers:
+    senses = bot.senses
+    if "torch" in bot.inventory and senses.light <= 7 and (bot.is_underground or bot.is_night):
+        is_lit = any(math.dist(bot.feet, torch) < _TORCH_SPACING for torch in bot.memory.torches)
+        is_due = senses.cover > 4 and not (is_lit or bot.threats or senses.is_guarded)
+        gain = "more light, no progress" if is_lit else "light, so no monster spawns here"
+        purpose = spare(ratings.LIGHT_THE_WAY if is_due else ratings.NEEDLESS_TORCH, gain)
+        yield purpose.option("place_torch", 1, partial(light.place_torch, bot))
 
 
 def portal_offers(bot: Bot, *, is_next_step: bool) -> Offers:

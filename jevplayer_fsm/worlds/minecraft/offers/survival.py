@@ -22,7 +22,6 @@ NEAR = 8
 
 _WIDE_BERTH = 12  # for what is too strong to fight
 _BOWSHOT = 16
-_TORCH_SPACING = 14
 
 
 def survival_offers(bot: Bot, outlook: Outlook) -> Offers:
@@ -148,10 +147,3 @@ def _upkeep(bot: Bot) -> Offers:
         gain = f"the {words(pieces[0])} softens blows"
         purpose = Purpose(Need.HEALTH, ratings.WEAR_ARMOUR, gain)
         yield purpose.option("wear_armour", 1, partial(pack.wear_armour, bot))
-
-    if "torch" in bot.inventory and senses.light <= 7 and (bot.is_underground or bot.is_night):
-        is_lit = any(math.dist(bot.feet, torch) < _TORCH_SPACING for torch in bot.memory.torches)
-        is_due = senses.cover > 4 and not (is_lit or bot.threats or senses.is_guarded)
-        gain = "more light, no progress" if is_lit else "light, so no monster spawns here"
-        purpose = spare(ratings.LIGHT_THE_WAY if is_due else ratings.NEEDLESS_TORCH, gain)
-        yield purpose.option("place_torch", 1, partial(survival.place_torch, bot))

@@ -1,4 +1,4 @@
-"""Eating, fighting, fleeing, shelter, light and sleep."""
+"""Eating, fighting, fleeing, shelter and sleep."""
 
 import math
 from functools import partial
@@ -11,7 +11,6 @@ from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, in_view, kill
-from jevplayer_fsm.worlds.minecraft.skills.making import clear_spot
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_free_ground, step_aside
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, OPEN, SIDES, beside, cell_of, shift
 
@@ -150,12 +149,6 @@ def hold(bot: Bot, seconds: float) -> Skill:
 
 def is_healing(bot: Bot) -> bool:
     return bot.senses.health < FULL and bot.senses.food >= HEALS_FROM
-
-
-def place_torch(bot: Bot) -> Skill:
-    bot.memory.torches = [*bot.memory.torches[-50:], bot.feet]
-    cell = yield from clear_spot(bot)
-    yield from bot.do(Place(cell, "torch"), 4)
 
 
 def bed_site(bot: Bot) -> Cell | None:

@@ -3,33 +3,18 @@
 const { Vec3 } = require('vec3')
 const { Failure } = require('./task')
 const { Kind, centreOf, isFloor } = require('./terrain')
+const { toolFor } = require('./tools')
 
 const REACH = 4.5
 const CLAIM_MS = 2000
 const FACES = [[0, 1, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [0, -1, 0]]
 const OPENS_WHEN_CLICKED = /crafting_table|furnace|chest|barrel|door|gate|anvil|hopper|dispenser|dropper/
-const PRECIOUS_TOOL = /^(iron|diamond|netherite)_/
 /** @type {Record<string, import('mineflayer').EquipmentDestination>} */
 const ARMOUR_SLOTS = { helmet: 'head', chestplate: 'torso', leggings: 'legs', boots: 'feet' }
 
 /** @typedef {import('./body').Body} Body */
 /** @typedef {import('./task').Task} Task */
 /** @typedef {import('./terrain').Cell} Cell */
-
-/**
- * The tool to dig with (null for none), and the seconds that it takes. Precious tools are kept for
- * blocks that need them, and swords for fights.
- * @param {Body} body @param {any} block
- */
-function toolFor (body, block) {
-  const tools = body.bot.inventory.items().filter((item) => /_(pickaxe|axe|shovel)$/.test(item.name))
-  const choices = [null, ...tools].map((tool) => {
-    const seconds = block.digTime(tool?.type ?? null, false, false, false) / 1000
-    const wear = tool ? (PRECIOUS_TOOL.test(tool.name) ? 0.6 : 0.01) + (body.usesLeft(tool) ?? 0) / 1e6 : 0
-    return { tool, seconds, cost: seconds + wear + (block.canHarvest(tool?.type ?? null) ? 0 : 100) }
-  })
-  return choices.reduce((best, choice) => choice.cost < best.cost ? choice : best)
-}
 
 /** @param {Body} body @param {Cell} cell */
 function blockAt (body, cell) {
@@ -139,4 +124,4 @@ async function sleep (body, task, { cell }) {
   await task.until(() => !bot.isSleeping, Infinity)
 }
 
-module.exports = { REACH, blockAt, breakBlock, placeHeld, spareHeldTool, toolFor, primitives: { dig, place, eat, wear, sleep } }
+module.exports = { REACH, blockAt, breakBlock, placeHeld, spareHeldTool, primitives: { dig, place, eat, wear, sleep } }

@@ -2,8 +2,8 @@
 // They replace its stock moves, which cut corners over lava, cannot swim up or climb out of deep
 // water, and cost too much time per node to search underground.
 
-const { toolFor } = require('./hands')
 const { Kind, isFloor, isOpen, isPassable } = require('./terrain')
+const { toolFor } = require('./tools')
 
 const SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1]]
 const CORNERS = [[1, 1], [1, -1], [-1, 1], [-1, -1]]
