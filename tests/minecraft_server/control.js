@@ -20,6 +20,9 @@ const ordersFor = serv => ({
   },
   enrage: () => serv.monsters().forEach(mob => { mob.angry = true }),
   drop: ({ world, at, item, count }) => serv.dropStack(world, at, stackOf(item, count)),
+  age: ({ ticks }) => { serv.bornAt = serv.tickCount - ticks },
+  stock: ({ world, at, item, count, slots }) => serv.chestAt(world, at).slice(0, slots).forEach(cell => { cell.stack = stackOf(item, count) }),
+  invite: ({ name }) => serv.invite(name),
   time: ({ ticks }) => serv.setTime(ticks),
   rules: ({ rules }) => Object.assign(serv.rules, rules),
   become: ({ player, name, body }) => {
@@ -38,6 +41,7 @@ const ordersFor = serv => ({
   // The truth
   player: ({ player }) => player?.describe(),
   blocks: ({ world, at, to = at }) => box(at, to).map(cell => world.nameAt(cell)),
+  chest: ({ world, at }) => serv.chestAt(world, at).flatMap(({ stack }) => stack ?? []),
   entities: () => [...serv.entitiesOf('mob'), ...serv.entitiesOf('object')].map(({ id, name, position, health, stack }) =>
     ({ id, name, position: position.toArray(), health, stack })),
   begin_audit: () => serv.beginAudit(),

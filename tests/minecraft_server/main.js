@@ -12,8 +12,8 @@ const STOCK = [
   'spawn', 'tick'
 ]
 const RULES = [
-  'game', 'session', 'movement', 'entities', 'drops', 'windows', 'furnaces', 'digging', 'placing',
-  'flow', 'vitals', 'hunger', 'mobs', 'days', 'portals', 'chat', 'homes', 'livestock', 'audit', 'newer'
+  'game', 'session', 'movement', 'entities', 'drops', 'windows', 'furnaces', 'chests', 'digging', 'placing',
+  'flow', 'vitals', 'hunger', 'mobs', 'days', 'portals', 'chat', 'people', 'homes', 'livestock', 'audit', 'newer'
 ]
 
 const args = readOptions()

@@ -62,7 +62,8 @@ class Bot:
         self.map = Map()
         self.threats: Sequence[Entity] = ()
         """Monsters in view that will attack, the nearest first."""
-        self._memories: dict[str, Memory] = defaultdict(Memory)
+        self.memories: dict[str, Memory] = defaultdict(Memory)
+        """By dimension."""
         self._watched: Names = frozenset()
         self._may_sprint = sprint
         self._hurt_until = 0
@@ -100,7 +101,7 @@ class Bot:
 
     @property
     def memory(self) -> Memory:
-        return self._memories[self.senses.dimension]
+        return self.memories[self.senses.dimension]
 
     @property
     def feet(self) -> Cell:

@@ -15,7 +15,7 @@ exports.player = (player, serv) => {
   /** Delivers text as an offline-mode server does, from a sender who need not be connected. */
   player.hear = (sender, text, kind) => {
     const types = serv.registry.loginPacket.dimensionCodec['minecraft:chat_type'].entries
-    const uuid = createHash('md5').update(sender).digest('hex').replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
+    const uuid = serv.players.find(({ username }) => username === sender)?.uuid ?? createHash('md5').update(sender).digest('hex').replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
     player.send('player_info', { action: { add_player: true }, data: [{ uuid, player: { name: sender, properties: [] } }] })
     player.send('player_chat', {
       senderUuid: uuid,

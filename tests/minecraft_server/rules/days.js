@@ -35,7 +35,7 @@ exports.server = serv => {
 exports.player = (player, serv) => {
   const showPose = pose => player.send('entity_metadata', serv.metadata(player, POSE_KEY, 'pose', pose))
 
-  player.sendTime = () => player.send('update_time', { age: [0, serv.tickCount], time: [0, serv.time], tickDayTime: true })
+  player.sendTime = () => player.send('update_time', { age: [0, serv.tickCount - serv.bornAt], time: [0, serv.time], tickDayTime: true })
   player.on('became', player.sendTime)
 
   /** Where the player comes back to life: on their bed if it still stands. */

@@ -1,4 +1,5 @@
 // Starts a game afresh, and keeps the journal of what really happened in it.
+const { createHash } = require('node:crypto')
 const randomSeed = require('random-seed')
 const { wireFormat } = require('../stacks')
 const terrains = require('../terrain')
@@ -31,6 +32,8 @@ exports.server = serv => {
     serv.players = []
     serv.entities = {}
     serv.journal = []
+    serv.bornAt = serv.tickCount
+    identify(serv, `${terrain} ${seed}`)
     serv.dice = randomSeed.create(`${seed} game`)
     serv.rules = { ...RULES, wild: terrain === 'hills' }
     serv.overworld = new World(serv.registry, 'overworld', terrains[terrain](seed))
@@ -39,6 +42,14 @@ exports.server = serv => {
     serv.emit('newGame')
     serv.spawnPoint = dryLand(serv.overworld)
   }
+}
+
+/** A client is told a hash of the seed as it logs in. */
+function identify (serv, seed) {
+  const digest = createHash('sha256').update(seed).digest()
+  serv.hashedSeed = [digest.readInt32BE(0), digest.readInt32BE(4)]
+  const { worldState } = serv.registry.loginPacket ?? {}
+  if (worldState) worldState.hashedSeed = serv.hashedSeed
 }
 
 function dryLand (world) {

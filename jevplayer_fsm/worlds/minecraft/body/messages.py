@@ -129,6 +129,8 @@ class Senses(Tagged, frozen=True, gc=False):
     burning: bool = False
     sleeping: bool = False
     time: int = 0
+    age: int | None = None
+    """The ticks for which this world has run, once the server has said."""
     dimension: str = "overworld"
     cover: int = 0
     """How deep under the ground the bot is; 0 on the surface."""
@@ -142,6 +144,8 @@ class Senses(Tagged, frozen=True, gc=False):
     monsters: tuple[Entity, ...] = ()
     animals: tuple[Entity, ...] = ()
     drops: tuple[Entity, ...] = ()
+    players: tuple[Entity, ...] = ()
+    """Under their own names."""
     seen: tuple[Sighting, ...] = ()
     gone: tuple[Sighting, ...] = ()
     inventory: Carried | None = None
@@ -161,6 +165,8 @@ class Hello(Tagged, frozen=True):
 class Joined(Tagged, frozen=True):
     username: str
     catalogue: Catalogue
+    world: str = ""
+    """The same at every visit to one world, and different for a world of another seed."""
 
 
 class Failure(Struct, frozen=True):

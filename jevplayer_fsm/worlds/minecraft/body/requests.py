@@ -148,9 +148,24 @@ class Toss(Tagged, frozen=True):
     towards: Cell
 
 
-Primitive: TypeAlias = (
-    Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Smelt | Toss
-)
+class Give(Tagged, frozen=True):
+    """Throw just so many at a player's feet."""
+
+    item: str
+    count: int
+    entity: int
+
+
+class Stow(Tagged, frozen=True):
+    """Put so many of each item into a chest."""
+
+    cell: Cell
+    items: tuple[tuple[str, int], ...]
+
+
+_Move: TypeAlias = Walk | Centre | Dash | Strike
+_Handle: TypeAlias = Dig | Place | Eat | Wear | Sleep | Craft | Smelt | Toss | Give | Stow
+Primitive: TypeAlias = _Move | _Handle
 
 # Requests
 

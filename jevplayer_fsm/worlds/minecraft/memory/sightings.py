@@ -43,6 +43,8 @@ class Memory:
         """The blocks that it has placed, the latest last. Some may be gone."""
         self.protected: list[tuple[Cell, Cell]] = []
         """The boxes that owners have asked it to leave alone."""
+        self.home: Cell | None = None
+        """Where an owner has said that it lives."""
         self.shelter: Cell | None = None
         """The last one that the bot built."""
         self.grave: Grave | None = None
@@ -61,6 +63,10 @@ class Memory:
             cells[x, y, z] = None
             if len(cells) > _MOST_PER_BLOCK:
                 del cells[next(iter(cells))]
+
+    def landmarks(self) -> list[Sighting]:
+        """The blocks seen, each kind's latest last."""
+        return [(name, *cell) for name, cells in self._blocks.items() for cell in cells]
 
     def note_placed(self, blocks: Iterable[Sighting]) -> None:
         for name, x, y, z in blocks:

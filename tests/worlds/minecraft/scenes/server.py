@@ -105,11 +105,17 @@ class Server:
     def tell(self, sender, text, kind="whisper"):
         self.order("tell", sender=sender, text=text, kind=kind)
 
+    def place_player(self, name, at):
+        """Bring in another player, or move one who is here."""
+        self.order("become", name=name, body={"position": at})
+        if not self.body(name):
+            self.order("invite", name=name)
+
     # The truth
 
-    def body(self):
+    def body(self, name="JevPlayer"):
         """The bot as the server knows it, or None while it is not in the game."""
-        body = self.order("player")
+        body = self.order("player", name=name)
         return body and SimpleNamespace(**body)
 
     def stacks(self, slots=_PACK):
@@ -117,6 +123,10 @@ class Server:
 
     def inventory(self):
         return sum((Counter({each["name"]: each["count"]}) for each in self.stacks()), Counter())
+
+    def chest(self, at):
+        stacks = self.order("chest", at=at)
+        return sum((Counter({each["name"]: each["count"]}) for each in stacks), Counter())
 
     def worn(self):
         return [stack["name"] for stack in self.stacks(_ARMOUR)]

@@ -8,6 +8,7 @@ const mineflayer = require('mineflayer')
 const { pathfinder } = require('mineflayer-pathfinder')
 const { Body } = require('./body')
 const { catalogue } = require('./catalogue')
+const { watchIdentity } = require('./identity')
 const { watchLeads } = require('./livestock')
 const { repair } = require('./repairs')
 const { Senses } = require('./senses')
@@ -24,7 +25,7 @@ const PROTOCOL = 1
 /** @type {import('./protocol').Capability[]} */
 const CAPABILITIES = ['sleep', 'tell', 'toss', 'wear', 'xray']
 /** @type {{[P in Primitive as P['type']]: (body: Body, task: import('./task').Task, request: P) => Promise<void>}} */
-const PRIMITIVES = { ...require('./hands').primitives, ...require('./legs').primitives, ...require('./windows').primitives }
+const PRIMITIVES = { ...require('./handover').primitives, ...require('./hands').primitives, ...require('./legs').primitives, ...require('./windows').primitives }
 
 const TEXT = /** @type {const} */ ({ type: 'string' })
 const { values: account } = parseArgs({ options: { host: TEXT, port: TEXT, username: TEXT, auth: TEXT, profiles: TEXT, version: TEXT } })
@@ -69,6 +70,7 @@ function join (options) {
   })
   bot.loadPlugin(pathfinder)
   watchLeads(bot)
+  const identity = watchIdentity(bot)
   bot.on('error', fail)
   bot.on('end', (reason) => leave('lost', reason))
   bot.on('kicked', (reason) => leave('kicked', chatText(bot, reason)))
@@ -78,7 +80,7 @@ function join (options) {
     if (bot.registry.isOlderThan(OLDEST_VERSION)) return leave('version', `the server runs ${bot.version}`)
     if (bot.game.gameMode !== 'survival') send({ type: 'notice', text: `The bot is in ${bot.game.gameMode} mode, and can gather nothing. Give it /gamemode survival.` })
     repair(bot.registry)
-    send({ type: 'joined', username: bot.username, catalogue: catalogue(bot.registry) })
+    send({ type: 'joined', username: bot.username, catalogue: catalogue(bot.registry), world: identity() })
     const body = new Body(bot, options)
     session = { body, senses: new Senses(body) }
     sense(session)

@@ -8,7 +8,7 @@ export type Reason = "cancelled" | "error" | "gone" | "no_room" | "no_route" | "
 export type Capability = "sleep" | "tell" | "toss" | "wear" | "xray"
 export type Message = Hello | Senses | Joined | Result | Chat | Notice | Died | Left
 export type Destination = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land | Wild
-export type Primitive = Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Smelt | Toss
+export type Primitive = Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Smelt | Toss | Give | Stow
 export type Request = Join | Run | Cancel | Watch | Protect | Tell | Ping
 
 export interface Hello {
@@ -33,6 +33,7 @@ export interface Senses {
   burning?: boolean
   sleeping?: boolean
   time?: number
+  age?: number | null
   dimension?: string
   cover?: number
   light?: number
@@ -42,6 +43,7 @@ export interface Senses {
   monsters?: Array<Entity>
   animals?: Array<Entity>
   drops?: Array<Entity>
+  players?: Array<Entity>
   seen?: Array<Sighting>
   gone?: Array<Sighting>
   inventory?: Carried | null
@@ -95,6 +97,7 @@ export interface Joined {
   type: "joined"
   username: string
   catalogue: Catalogue
+  world?: string
 }
 
 export interface Catalogue {
@@ -287,6 +290,19 @@ export interface Toss {
   type: "toss"
   items: Array<string>
   towards: Cell
+}
+
+export interface Give {
+  type: "give"
+  item: string
+  count: number
+  entity: number
+}
+
+export interface Stow {
+  type: "stow"
+  cell: Cell
+  items: Array<[string, number]>
 }
 
 export interface Cancel {

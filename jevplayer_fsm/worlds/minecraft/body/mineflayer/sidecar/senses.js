@@ -2,6 +2,7 @@
 
 const { monitorEventLoopDelay } = require('node:perf_hooks')
 const { Creatures } = require('./creatures')
+const { players } = require('./people')
 const { Sight } = require('./sight')
 const { Kind } = require('./terrain')
 
@@ -52,12 +53,14 @@ class Senses {
       burning: Boolean(Number(metadata[0]) & 1),
       sleeping: Boolean(bot.isSleeping),
       time: bot.time.timeOfDay ?? 0,
+      age: bot.time.age,
       dimension: bot.game.dimension ?? 'overworld',
       cover: terrain.cover(...feet),
       light: bot.world.getBlockLight(position.floored()) ?? 0,
       is_guarded: !this.body.grounds.hasRoom(feet),
       placed: this.body.placed.splice(0),
       harmed: this.body.harmed.splice(0),
+      players: players(this.body),
       ...this.creatures.take(),
       ...this.sight.take(),
       inventory: this.ifChanged('inventory', this.inventory()),

@@ -10,6 +10,7 @@ const FAR = 16
 const LAND_TICKS = 60
 const REPORT_AGAIN_TICKS = 600
 const MAX_PER_TICK = 24
+const USED_AS_FOUND = /^(nether_portal|chest|barrel)$/
 const MAP_RADIUS = 16
 const MAP_COLUMNS = 60000
 
@@ -91,10 +92,11 @@ class Sight {
     if (!this.watched.has(name)) return
     const key = distance <= CLOSE ? `${name} ${x} ${y} ${z}` : `${name}~${x >> 2} ${y >> 2} ${z >> 2}`
     if (this.reported.has(key)) return
+    const isToBeDug = !USED_AS_FOUND.test(name)
     // Digging it would let the water in, so it is no target.
-    if (name !== 'nether_portal' && this.body.terrain.holdsBack(x, y, z, Kind.WATER)) return
+    if (isToBeDug && this.body.terrain.holdsBack(x, y, z, Kind.WATER)) return
     const { grounds } = this.body
-    if (name !== 'nether_portal' && !(grounds.isKnown([x, y, z]) && grounds.mayBreak([x, y, z]))) return
+    if (isToBeDug && !(grounds.isKnown([x, y, z]) && grounds.mayBreak([x, y, z]))) return
     this.reported.add(key)
     // What is close matters now; the rest can queue.
     if (distance <= CLOSE) this.seen.unshift([name, x, y, z])

@@ -115,4 +115,4 @@ async function toss (body, task, { items, towards }) {
   }
 }
 
-module.exports = { primitives: { craft, smelt, toss } }
+module.exports = { LEFT, OUTSIDE, RIGHT, click, open, settle, primitives: { craft, smelt, toss } }
