@@ -1,5 +1,6 @@
-// A stack is { name, count, damage }, and is replaced rather than changed. A cell holds one stack
-// or null; windows share cells, so that a furnace's view of the inventory is the inventory.
+// A stack is { name, count, damage }, with `enchantments` as levels by name if it has any, and is
+// replaced rather than changed. A cell holds one stack or null; windows share cells, so that a
+// furnace's view of the inventory is the inventory.
 
 const cells = count => Array.from({ length: count }, () => ({ stack: null }))
 const stackOf = (name, count = 1, damage = 0) => ({ name, count, damage })
@@ -33,6 +34,15 @@ function take (cell, count) {
   return taken
 }
 
+function enchant (registry, item, levels) {
+  if (!item.components) {
+    item.enchants = levels.map(([name, lvl]) => ({ name, lvl }))
+    return
+  }
+  const enchantments = levels.map(([name, level]) => ({ id: registry.enchantmentsByName[name].id, level }))
+  item.components.push({ type: 'enchantments', data: { enchantments, showTooltip: true } })
+}
+
 /** Conversions between stacks and the protocol's slots. */
 function wireFormat (registry) {
   const Item = require('prismarine-item')(registry)
@@ -42,6 +52,7 @@ function wireFormat (registry) {
       const item = new Item(registry.itemsByName[stack.name].id, stack.count)
       if (stack.damage && item.components) item.components.push({ type: 'damage', data: stack.damage })
       else if (stack.damage) item.durabilityUsed = stack.damage
+      if (stack.enchantments) enchant(registry, item, Object.entries(stack.enchantments))
       return Item.toNotch(item)
     },
     read (slot) {

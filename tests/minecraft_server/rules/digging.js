@@ -16,6 +16,9 @@ exports.server = serv => {
     // minecraft-data files ores under the tools that fail on them, which makes every pickaxe slow.
     if (block.material?.startsWith('incorrect_for_')) block.material = 'mineable/pickaxe'
   }
+  // From 1.21.2 it leaves the swords out of what is quick on a cobweb.
+  const { harvestTools, material } = serv.registry.blocksByName.cobweb
+  for (const tool of Object.keys(harvestTools)) serv.registry.materials[material][tool] = 15
   eachTick(serv, player => {
     if (player.digging?.claimed && player.digProgress() >= 1) player.finishDigging()
   })
@@ -28,7 +31,9 @@ exports.player = (player, serv) => {
   player.digProgress = (creditMs = 50) => {
     const { position, since } = player.digging
     const block = player.world.Block.fromStateId(player.world.stateAt(position), 0)
-    const needed = block.digTime(heldId(), false, player.world.nameAt(player.eye()) === 'water', !player.onGround)
+    const enchantments = [player.hand(), player.armour[0]].flatMap(({ stack }) => Object.entries(stack?.enchantments ?? {}))
+    const isUnder = player.world.nameAt(player.eye()) === 'water'
+    const needed = block.digTime(heldId(), false, isUnder, !player.onGround, enchantments.map(([name, lvl]) => ({ name, lvl })))
     return needed ? (Date.now() - since + creditMs) / needed : 1
   }
 
@@ -50,7 +55,7 @@ exports.player = (player, serv) => {
   }
 
   function loot ({ name }) {
-    if (name.endsWith('_bed')) return [name]
+    if (name.endsWith('_bed') || player.hand().stack?.enchantments?.silk_touch) return [name]
     if (name === 'oak_leaves') return serv.dice(200) ? [] : ['apple']
     if (name === 'gravel') return [serv.dice(10) ? name : 'flint']
     const drops = NEWEST.blocksByName[name].drops.map(id => NEWEST.items[id].name)

@@ -54,7 +54,7 @@ exports.player = (player, serv) => {
   player.become = ({ position, dimension, slots, ...rest }) => {
     for (const key of NUMBERS) player[key] = rest[key] ?? player[key]
     for (const [slot, stack] of Object.entries(slots ?? {})) {
-      player.cells[slot].stack = stack && stackOf(stack.name, stack.count, stack.damage)
+      player.cells[slot].stack = stack && { ...stackOf(stack.name), ...stack }
     }
     if (position) player.travel(serv.worlds[dimension] ?? player.world, new Vec3(...position))
     player.emit('became')

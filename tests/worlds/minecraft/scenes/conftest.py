@@ -24,9 +24,19 @@ def node():
 
 
 @pytest.fixture(scope="session")
-def running_server(node):
+def usual_server(node):
     with Server() as server:
         yield server
+
+
+@pytest.fixture
+def running_server(node, request):
+    """A scene that is parametrized with a version, indirectly, gets a server of its own."""
+    if hasattr(request, "param"):
+        with Server(request.param) as server:
+            yield server
+    else:
+        yield request.getfixturevalue("usual_server")
 
 
 @pytest.fixture

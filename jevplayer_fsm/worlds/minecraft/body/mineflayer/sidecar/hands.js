@@ -3,7 +3,7 @@
 const { Vec3 } = require('vec3')
 const { Failure } = require('./task')
 const { Kind, centreOf, isFloor } = require('./terrain')
-const { toolFor } = require('./tools')
+const { digSeconds, toolFor } = require('./tools')
 
 const REACH = 4.5
 const CLAIM_MS = 2000
@@ -39,6 +39,7 @@ async function breakBlock (body, task, cell, isLifeAtStake = false) {
   await task.until(() => bot.entity.onGround || body.isSwimming(), 12) // digging in mid-air is five times slower
   if (terrain.kind(...cell) === Kind.AIR) return
   body.litter.noteDig(cell)
+  bot.digTime = (block) => 1000 * digSeconds(body, block, bot.heldItem, terrain.kind(...body.eye().floored().toArray()) === Kind.WATER, !bot.entity.onGround)
   await task.wait(bot.dig(blockAt(body, cell), 'ignore'))
   if (isHarm) body.harmed.push([name, ...cell])
 }

@@ -4,6 +4,7 @@
 const minecraftData = require('minecraft-data')
 
 const SOUND = '1.20.4'
+const WEB_CUTTING_SPEED = 15
 const ORE_BEFORE_RAW = { raw_iron: 'iron_ore', raw_gold: 'gold_ore' }
 
 /** Ores from 1.21, and terracotta in 1.12, need a pickaxe but are no faster with one. @param {any} registry */
@@ -13,6 +14,12 @@ function repairDigTimes (registry) {
     const isSlow = block.harvestTools?.[pickaxe] && !(registry.materials[block.material]?.[pickaxe] > 1)
     if (isSlow || block.material?.startsWith('incorrect_for_')) block.material = registry.blocksByName.stone.material
   }
+}
+
+/** From 1.21.2, a sword is no faster than a hand on a cobweb. @param {any} registry */
+function repairCobwebs (registry) {
+  const { harvestTools, material } = registry.blocksByName.cobweb
+  for (const tool of Object.keys(harvestTools)) registry.materials[material][tool] = WEB_CUTTING_SPEED
 }
 
 /** From 1.13 to 1.18, blocks drop nothing, or what only Silk Touch would yield. @param {any} registry */
@@ -54,6 +61,7 @@ function repair (registry) {
     repairCreatures(registry)
   }
   if (isBetween('1.20.5', '1.21')) repairTools(registry)
+  if (!registry.isOlderThan('1.21.2')) repairCobwebs(registry)
   return registry
 }
 

@@ -1,22 +1,43 @@
-// Which tool to dig with.
+// Which tool to dig with, and how long it takes.
+
+const { enchantmentsOf } = require('./enchantments')
 
 const PRECIOUS_TOOL = /^(iron|diamond|netherite)_/
+const DIGGER = /_(pickaxe|axe|shovel)$/
+const WEB_CUTTER = /_sword$|^shears$/
+const HELMET = 5
+const COST = { noDrop: 100, otherDrop: 50 }
 
 /** @typedef {import('./body').Body} Body */
+/** @typedef {import('prismarine-item').Item} Item */
+
+/** @param {Body} body @param {any} block @param {Item | null} tool */
+function digSeconds ({ bot }, block, tool, isUnderWater = false, isOffGround = false) {
+  const enchantments = [tool, bot.inventory.slots[HELMET]].flatMap((item) => enchantmentsOf(bot.registry, item))
+  return block.digTime(tool?.type ?? null, bot.game.gameMode === 'creative', isUnderWater, isOffGround, enchantments, bot.entity.effects) / 1000
+}
+
+/** What the tool would do to the drop that the plan counts on, in seconds. @param {Body} body @param {any} block @param {Item | null} tool */
+function lossOfDrop ({ bot: { registry } }, block, tool) {
+  if (!block.canHarvest(tool?.type ?? null)) return COST.noDrop
+  const dropsItself = block.drops?.includes(registry.itemsByName[block.name]?.id)
+  return !dropsItself && enchantmentsOf(registry, tool).some(({ name }) => name === 'silk_touch') ? COST.otherDrop : 0
+}
 
 /**
  * The tool to dig with (null for none), and the seconds that it takes. Precious tools are kept for
- * blocks that need them, and swords for fights.
+ * blocks that need them, and swords for fights and cobwebs.
  * @param {Body} body @param {any} block
  */
 function toolFor (body, block) {
-  const tools = body.bot.inventory.items().filter((item) => /_(pickaxe|axe|shovel)$/.test(item.name))
+  const fitting = body.names.block(block.stateId) === 'cobweb' ? WEB_CUTTER : DIGGER
+  const tools = body.bot.inventory.items().filter((item) => fitting.test(item.name))
   const choices = [null, ...tools].map((tool) => {
-    const seconds = block.digTime(tool?.type ?? null, false, false, false) / 1000
+    const seconds = digSeconds(body, block, tool)
     const wear = tool ? (PRECIOUS_TOOL.test(tool.name) ? 0.6 : 0.01) + (body.usesLeft(tool) ?? 0) / 1e6 : 0
-    return { tool, seconds, cost: seconds + wear + (block.canHarvest(tool?.type ?? null) ? 0 : 100) }
+    return { tool, seconds, cost: seconds + wear + lossOfDrop(body, block, tool) }
   })
   return choices.reduce((best, choice) => choice.cost < best.cost ? choice : best)
 }
 
-module.exports = { toolFor }
+module.exports = { digSeconds, toolFor }
