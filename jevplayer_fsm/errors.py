@@ -4,11 +4,13 @@ JevPlayerError
 ├── InputError              the user can mend it; the command exits with status 2
 │   ├── SettingsError
 │   ├── ChartError
+│   ├── NotAnOrder
 │   └── RecordError
 ├── EventRefused            the charts do not allow this now
 ├── MatchError              a pass, a reflection or the configuration did not finish
 ├── WorldError              the game cannot be reached or played
 │   └── WorldForbidden      the settings forbid it; the player is left DISABLED
+├── OrderFailed             an order was given up
 ├── SkillFailed             a skill gave up
 └── ProviderError
     ├── ProviderUnavailable worth trying again after a cool-down
@@ -34,6 +36,10 @@ class ChartError(InputError):
     """A statechart file is malformed, or breaks a promise."""
 
 
+class NotAnOrder(InputError):
+    """An owner's text could not be read as an order."""
+
+
 class RecordError(InputError):
     """A run folder cannot be made or read."""
 
@@ -52,6 +58,10 @@ class WorldError(JevPlayerError):
 
 class WorldForbidden(WorldError):
     """The settings forbid playing here."""
+
+
+class OrderFailed(JevPlayerError):
+    """An order was given up. The message is the reason, in the bot's words to its owner."""
 
 
 class SkillFailed(JevPlayerError):

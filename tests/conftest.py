@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from loguru import logger
@@ -31,6 +32,11 @@ def no_keys_of_the_developer(monkeypatch):
 @pytest.fixture(autouse=True)
 def no_kill_outlives_a_test(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state"))
+
+
+@pytest.fixture(autouse=True)
+def no_memory_outlives_a_test(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / f"data-{uuid4()}"))
 
 
 @pytest.fixture

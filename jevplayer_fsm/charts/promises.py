@@ -21,6 +21,7 @@ PROMISES = (KILL, RESUME, STILL, STOP, UPLOAD, ONWARD)
 Fault = tuple[str, str]
 """The promise that is broken, and what went wrong."""
 
+_MODEL_CALLS = frozenset({"decide", "ask_coach", "ask_interpreter"})
 _NAMED_STATES = {
     "modes": ("reflex", "DISABLED"),
     "lifecycle": (
@@ -28,6 +29,7 @@ _NAMED_STATES = {
         *("reflecting", "stopping", "uploading", "cleanup"),
     ),
     "model": ("ready", "resting"),
+    "orders": ("obeying",),
     "body": ("not_joined", "alive"),
 }
 """Those that the player, the service or the HUD reads by name."""
@@ -83,7 +85,7 @@ def faults_at_rest(now: Situation, debts: Debts, simulation: Simulation) -> Iter
     if now.mode == "DISABLED":
         for routine in facts & {"skill", "reflex"}:
             yield STILL, f"A {routine} holds the controls."
-        if work & {"decide", "ask_coach"} or ("reflect" in work and "reflects_with_model" in facts):
+        if work & _MODEL_CALLS or ("reflect" in work and "reflects_with_model" in facts):
             yield STILL, "A model call is under way."
     if debts.upload and (now.state == "idle" or "match" not in facts):
         yield UPLOAD, "The match is over, and its record has no footer."
@@ -91,6 +93,8 @@ def faults_at_rest(now: Situation, debts: Debts, simulation: Simulation) -> Iter
         yield STOP, "The game is still being played."
     if "ask_coach" in work and "live" not in facts:
         yield STOP, "The match is halted, and the coach is still being asked."
+    if "ask_interpreter" in work and "live" not in facts:
+        yield STOP, "The match is halted, and the model is still matching an order."
     for stranding in _strandings(now, simulation):
         yield ONWARD, stranding
 

@@ -75,7 +75,12 @@ class Simulation:
         self.taken: set[tuple[str, Transition]] = set()
         """The lines that the moves so far have taken, each with the name of its chart."""
         self._player = player
-        self._commands = player.commands + tuple(map(Cause, own_events))
+        heard = {line.trigger for chart in charts for line in chart.transitions}
+        self._commands = tuple(  # the orders are for machines that most searches leave out
+            cause
+            for cause in (*player.commands, *map(Cause, own_events))
+            if cause.event in heard or not cause.when
+        )
         self._holding = [player.holding_states(chart) for chart in charts]
         self._places = {IN_STATE + label: place for label, place in charts.places.items()}
         self._lines: dict[tuple[int, str, str], list[Transition]] = defaultdict(list)

@@ -40,11 +40,24 @@ def add_config_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+class _Phrase(argparse.Action):
+    """An option whose words need no quotes."""
+
+    def __call__(self, _: object, options: argparse.Namespace, words: Any, *__: object) -> None:
+        setattr(options, self.dest, " ".join(words))
+
+
 def add_ending_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--max-steps", type=between(int, 1), metavar="N", help="stop after N game steps")
     add("--minutes", type=between(float, 0), metavar="M", help="of game time; 0 for no limit")
-    add("--until", metavar="MILESTONE", help="stop when this is reached")
+    add(
+        "--until",
+        metavar="MILESTONE",
+        nargs="+",
+        action=_Phrase,
+        help="stop when this is reached; in Minecraft also an item, or an amount: 32 iron_ingot",
+    )
 
 
 def between(kind: type[Number], low: float, high: float = math.inf) -> Callable[[str], Number]:

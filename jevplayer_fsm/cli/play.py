@@ -46,6 +46,7 @@ def register(commands: Commands) -> None:
     add("--out", type=out_folder, metavar="DIR", help="the run folder (default: one in runs/)")
     add_ending_options(parser)
     add("--server", metavar="HOST:PORT", help="the Minecraft server")
+    add("--fresh", action="store_true", help="ignore what was saved about this Minecraft world")
     add("--realtime", action="store_true", help="let Crafter run on during a decision")
     add("--speed", type=between(float, 0), metavar="X", help="Crafter's pace; 0 for full speed")
     add("--coach", action="store_true", help="let the chat model advise the bot")
@@ -127,6 +128,7 @@ def _match(player: Player, options: argparse.Namespace, *, watched: bool) -> Sur
         until=options.until,
         realtime=options.realtime,
         speed=usual_speed if options.speed is None else options.speed,
+        recall="fresh" if options.fresh else "saved",
     )
     session_id = str(uuid4())
     folder = options.out or build.run_folder(RUNS, session_id)

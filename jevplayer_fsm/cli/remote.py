@@ -1,4 +1,4 @@
-"""`jevplayer players`, `send`, `kill`, `resume`, `say` and `fire`: for players on Redis."""
+"""`jevplayer players`, `send`, `kill`, `resume`, `say`, `do` and `fire`, over Redis."""
 
 import argparse
 import asyncio
@@ -7,6 +7,7 @@ import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import compress
 from typing import TYPE_CHECKING, TypeAlias
 from uuid import UUID
 
@@ -15,15 +16,18 @@ import msgspec
 from jevplayer_fsm.cli.common import Commands, add_command, between, print_json
 from jevplayer_fsm.errors import InputError, JevPlayerError, MatchError
 from jevplayer_fsm.player.inbox import checked_message
+from jevplayer_fsm.player.status import Status
+from jevplayer_fsm.player.wording import common_order, plain
 from jevplayer_fsm.text import printable
 
 if TYPE_CHECKING:
-    from jevplayer_fsm.service import Client
+    from jevplayer_fsm.service import Client, RemotePlayer
 
 URL_VARIABLE = "JEVPLAYER_REDIS_URL"
 LOCAL_REDIS = "redis://127.0.0.1:6379"
 
 _Job: TypeAlias = Callable[["Client", argparse.Namespace], Awaitable[None]]
+_POLL_SECONDS = 0.5
 _ID_HELP = "a player's id, or the start of it"
 
 
@@ -72,6 +76,11 @@ def register(commands: Commands) -> None:
     add = command("say", _say, "give advice for the next decisions")
     add("text", metavar="TEXT")
     add("--to", dest="id", metavar="ID", help=f"{_ID_HELP} (default: every survival bot)")
+
+    add = command("do", _do, "give an order, such as: get 32 iron")
+    add("text", metavar="TEXT", nargs="+", help="help lists the orders")
+    add("--to", dest="id", metavar="ID", help=f"{_ID_HELP} (default: every survival bot)")
+    add("--wait", action="store_true", help="wait for the result, and fail if the order does")
 
     add = command("fire", _fire, "send an event that your own chart declares")
     add("event", metavar="EVENT")
@@ -170,6 +179,47 @@ async def _fire(client: "Client", options: argparse.Namespace) -> None:
         return f"is in {reply['state']}, {reply['mode']}"
 
     await _ask_each(await _chosen(client, options.id), fire, f"take {options.event}")
+
+
+async def _do(client: "Client", options: argparse.Namespace) -> None:
+    text = checked_message(" ".join(options.text))
+    if switch := {"kill": _kill, "resume": _resume}.get(common_order(plain(text)) or ""):
+        await switch(client, options)
+        return
+
+    async def plays(uuid: str) -> bool:
+        with suppress(MatchError):  # one that does not answer is named by the order's failure
+            return (await client.player(uuid).get_status()).seed is not None
+        return True
+
+    async def order(uuid: str) -> str:
+        player = client.player(uuid)
+        reply = await player.order(text)
+        if options.wait and (task := _task_in_hand(await player.get_status())):
+            print(printable(f"{uuid} {reply}", 2000), flush=True)
+            return await _outcome(player, task)
+        return reply
+
+    uuids = await _chosen(client, options.id)
+    if options.id is None:
+        uuids = list(compress(uuids, await asyncio.gather(*map(plays, uuids))))
+    if not uuids:
+        raise JevPlayerError("Nobody heard that: no player is in a survival match.")
+    await _ask_each(uuids, order, "take the order")
+
+
+def _task_in_hand(status: Status) -> str | None:
+    return status.order.text if status.order and status.states["orders"] == "obeying" else None
+
+
+async def _outcome(player: "RemotePlayer", task: str) -> str:
+    while _task_in_hand(status := await player.get_status()) == task:
+        await asyncio.sleep(_POLL_SECONDS)
+    if not status.order or status.order.text != task:
+        raise MatchError("Another order came, or the match ended, before it was done.")
+    if status.order.outcome == "failed":
+        raise MatchError(status.order.reply)
+    return status.order.reply
 
 
 async def _say(client: "Client", options: argparse.Namespace) -> None:

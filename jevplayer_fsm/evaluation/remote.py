@@ -144,6 +144,7 @@ class _RemoteWorker(Worker):
                 gate=not episode.provider.endswith(UNGATED),
                 autonomous=True,
                 speed=0,
+                recall="none",
                 max_steps=self._rules.max_steps,
                 minutes=self._rules.minutes,
                 until=self._rules.until,

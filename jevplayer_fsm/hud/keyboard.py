@@ -1,4 +1,4 @@
-"""Reads the kill key, the HUD key and Ctrl-C from the terminal, or knows why it cannot."""
+"""Reads the kill key, the HUD key, Ctrl-C and orders from the terminal, or knows why it cannot."""
 
 import os
 import sys
@@ -11,6 +11,7 @@ from prompt_toolkit.keys import Keys
 
 from jevplayer_fsm.charts.machines import Record
 from jevplayer_fsm.hud.keys import HudKey, KillKey
+from jevplayer_fsm.hud.prompt import Prompt
 from jevplayer_fsm.player.match import StopRequest
 from jevplayer_fsm.player.player import Player
 
@@ -24,6 +25,7 @@ class Keyboard:
             Keys.ControlC: lambda: player.stop(StopRequest(reason="SIGINT")),
         }
         self._input: Input | None = None
+        self.prompt = Prompt(player)
 
     @property
     def deafness(self) -> str | None:
@@ -46,6 +48,8 @@ class Keyboard:
             for press in keys.read_keys():
                 if handler := self._bindings.get(press.key):
                     handler()
+                else:
+                    self.prompt.press(press)
 
         with keys.raw_mode(), keys.attach(on_keys):
             yield

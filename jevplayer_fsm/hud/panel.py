@@ -38,17 +38,24 @@ class InAscii:
 
 
 def full(
-    status: Status, settings: Settings, size: ConsoleDimensions, *, is_deaf: bool = False
+    status: Status,
+    settings: Settings,
+    size: ConsoleDimensions,
+    *,
+    is_deaf: bool = False,
+    typed: str | None = None,
 ) -> RenderableType:
+    """`typed` is the order so far, or `None` if the keyboard is not heard."""
+    prompt = [] if typed is None else [_prompt(typed, size.width)]
     width = min(size.width, MAX_WIDTH)
-    room = (width - FACTS_WIDTH - 6, size.height - len(status.gauges) - 6)
+    room = (width - FACTS_WIDTH - 6, size.height - len(status.gauges) - len(prompt) - 6)
     columns = Table.grid(padding=(0, 2), expand=True)
     columns.add_column(no_wrap=True)
     columns.add_column(ratio=1)
     columns.add_row(Group(_map(status, *room), *_gauges(status)), _facts(status, settings))
     carried = "  ".join(f"{name} {count}" for name, count in status.inventory.items() if count)
     return Panel(
-        Group(columns, _line(carried or "carrying nothing", "dim")),
+        Group(columns, _line(carried or "carrying nothing", "dim"), *prompt),
         title=_line(f"JevPlayer · {status.world} · seed {status.seed} · {status.provider}", "bold"),
         subtitle=_key_help(status, settings, is_deaf),
         border_style=MODE_COLOURS.get(status.mode, "white"),
@@ -56,9 +63,18 @@ def full(
     )
 
 
-def collapsed(status: Status, settings: Settings, *, is_deaf: bool = False) -> RenderableType:
+def collapsed(
+    status: Status, settings: Settings, *, is_deaf: bool = False, typed: str | None = None
+) -> RenderableType:
     """With the HUD off, the owner still sees whether the bot is killed."""
-    return Text.assemble(_mode(status), "  ", _key_help(status, settings, is_deaf))
+    hint = _line(f"> {typed}_") if typed else _key_help(status, settings, is_deaf)
+    return Text.assemble(_mode(status), "  ", hint)
+
+
+def _prompt(typed: str, width: int) -> Text:
+    if not typed:
+        return _line("> type an order, or help, and press Enter", "dim")
+    return _line(f"> {typed[8 - min(width, MAX_WIDTH) :]}_", "bold")
 
 
 def _facts(status: Status, settings: Settings) -> Table:
@@ -86,6 +102,9 @@ def _facts(status: Status, settings: Settings) -> Table:
         rows.append(("deaths", _line(str(status.deaths))))
     if status.provider_fault:
         rows.append(("provider", _line(status.provider_fault, "yellow")))
+    if order := status.order:
+        fate = order.outcome.replace("_", " ")
+        rows.append(("order", _line(f"{order.text} ({fate})", "yellow" * (fate == "failed"))))
     if status.advice:
         rows.append(("advice", _line(status.advice[-1], "italic")))
     if settings.hud_debug_page and status.tick_ms:

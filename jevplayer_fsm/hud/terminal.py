@@ -34,10 +34,14 @@ class TerminalHud:
     def _draw(self, status: Status) -> None:
         settings = self._player.settings
         is_deaf = bool(self._keyboard and self._keyboard.deafness and not settings.global_hotkeys)
+        typed = (
+            self._keyboard.prompt.text if self._keyboard and not self._keyboard.deafness else None
+        )
         if self._hud_key.shown:
-            frame = panel.full(status, settings, self._live.console.size, is_deaf=is_deaf)
+            size = self._live.console.size
+            frame = panel.full(status, settings, size, is_deaf=is_deaf, typed=typed)
         else:
-            frame = panel.collapsed(status, settings, is_deaf=is_deaf)
+            frame = panel.collapsed(status, settings, is_deaf=is_deaf, typed=typed)
         if self._live.console.options.ascii_only:
             frame = panel.InAscii(frame)
         self._live.update(frame, refresh=True)

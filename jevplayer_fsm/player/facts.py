@@ -35,10 +35,12 @@ VERDICTS = ("model_chose", "low_confidence", "fallback_chose")
 FAULTS = ("provider_failed", "provider_refused", "spend_cap_reached")
 FAILURES = ("configuration_failed", "pass_failed", "reflection_failed", "upload_failed", "crashed")
 SETBACKS = ("skill_failed", "stuck")
+ORDERS = ("task_ordered", "rule_ordered", "stop_ordered", "play_ordered")
 
 COMMANDS = (
     *map(Cause, ("configure_for_experiment", "forward_pass", "send_feedback", "message")),
     *map(Cause, ("reflection", "stop", "reset", "kill", "resume")),
+    *(Cause(event, ("ticking",)) for event in (*ORDERS, "text_given")),
 )
 
 
@@ -57,6 +59,8 @@ SIGHTINGS = (
     _in_play("situation_changed", "reflex", "in_performing_action"),
     _in_play("stuck", "skill"),
     _in_play("danger"),
+    _in_play("task_done", "in_orders_obeying"),
+    _in_play("task_failed", "in_orders_obeying"),
     Cause("body_died", ("ticking",), sets=("gone",), then=(Cause("death", then=_BODY_LOST),)),
     Cause("body_disconnected", ("ticking",), sets=("gone",), then=_BODY_LOST),
     _GAME_OVER,

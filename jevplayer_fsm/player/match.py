@@ -14,7 +14,7 @@ from jevplayer_fsm.charts.machines import Event
 from jevplayer_fsm.meter import Meter
 from jevplayer_fsm.player.cooldown import Cooldown
 from jevplayer_fsm.player.inbox import Inbox, Mail
-from jevplayer_fsm.player.parts import Coaching, Controls
+from jevplayer_fsm.player.parts import Coaching, Controls, Desk
 from jevplayer_fsm.player.port import Port
 from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.player.tally import Tally
@@ -74,6 +74,8 @@ class Match(ABC):
         self.meter = Meter()
         self.controls = Controls()
         self.coach: Coaching | None = None
+        self.desk: Desk | None = None
+        """There for as long as a game that takes orders is being played."""
         self.stop_request: StopRequest | None = None
         self.crash: Exception | None = None
         self.failed_passes = 0
@@ -131,6 +133,7 @@ class Match(ABC):
 
     def halt(self) -> None:
         """Stop acting for good."""
+        self.desk = None
         for task in self._tasks:
             task.cancel()
         self.controls.release()

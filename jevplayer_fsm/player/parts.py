@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from jevplayer_fsm.charts.machines import Event
+from jevplayer_fsm.protocols.orders import Order, Task
 from jevplayer_fsm.protocols.world import Reflex
 
 
@@ -11,6 +12,9 @@ class Controls:
 
     def release(self) -> None:
         """Cancel the skill or the reflex."""
+
+    def drop_skill(self) -> None:
+        """Cancel the skill, but let a reflex finish."""
 
     def take_reflex(self, reflex: Reflex) -> None: ...
 
@@ -25,6 +29,27 @@ class Controls:
     def note_death(self, cause: str) -> None: ...
 
     def replan(self) -> None: ...
+
+
+class Desk(Protocol):
+    """Where a game that is being played takes its orders."""
+
+    def take(self, order: Order) -> str:
+        """Fire the order's event and return the reply. Raises `InputError` or `EventRefused`."""
+
+    @property
+    def can_interpret(self) -> bool: ...
+
+    async def interpret(self, order: Order) -> Event:
+        """Return `text_matched` or `text_unmatched`."""
+
+    def begin(self, task: Task) -> None: ...
+
+    def report(self, outcome: str, reply: str) -> None: ...
+
+    def stand_by(self, order: Order | None) -> None: ...
+
+    def play_on(self) -> None: ...
 
 
 class Coaching(Protocol):

@@ -12,6 +12,7 @@ from jevplayer_fsm.player.engine import Engine
 from jevplayer_fsm.player.guards import guards_for
 from jevplayer_fsm.player.inbox import checked_message
 from jevplayer_fsm.player.match import Match, StopRequest
+from jevplayer_fsm.player.orders import obey
 from jevplayer_fsm.player.vocabulary import DESCRIPTIONS, player_charts
 from jevplayer_fsm.protocols.bus import Bus
 from jevplayer_fsm.settings import Settings
@@ -80,10 +81,10 @@ class Player(Engine):
         an idle player would drop the request.
         """
 
-        async def obey() -> None:
+        async def await_stop() -> None:
             self.stop(StopRequest(reason=await stop()))
 
-        obeying = asyncio.create_task(obey())
+        obeying = asyncio.create_task(await_stop())
         try:
             await self.complete("configure_for_experiment", match)
         finally:
@@ -108,6 +109,10 @@ class Player(Engine):
     def advise(self, text: str) -> None:
         """Raises `InputError` for a text over the limit."""
         self.fire("message", text=self.settings.redact(checked_message(text)))
+
+    async def order(self, text: str, by: str) -> str:
+        """Returns the reply. Raises `InputError` or `EventRefused` with the reason why not."""
+        return await obey(self, text, by)
 
     def fire_own(self, event: str, by: str) -> None:
         """Fire an event that the user's charts declare. Raises `InputError` or `EventRefused`."""

@@ -9,6 +9,15 @@ from jevplayer_fsm.protocols.world import Tile
 from jevplayer_fsm.records.formats import Entry
 
 
+class OrderStatus(Struct, frozen=True):
+    text: str
+    by: str
+    outcome: str
+    """`in_hand`, `done` or `failed`."""
+    reply: str
+    """What the bot last said of it."""
+
+
 class Status(Struct, kw_only=True):
     uuid: str
     name: str
@@ -49,6 +58,8 @@ class Status(Struct, kw_only=True):
     watchdog: str | None = None
     deaths: int = 0
     advice: Sequence[str] = ()
+    order: OrderStatus | None = None
+    """The latest, until the bot is told to play."""
     inventory: Mapping[str, int] = field(default_factory=dict)
     gauges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     view: Sequence[str] = ()

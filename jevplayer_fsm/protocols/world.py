@@ -6,7 +6,7 @@ once and calls `advance`. None of these may wait. A decision calls `menu` and `d
 
 from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
 from enum import Enum, IntEnum, auto
-from typing import Final, Protocol, TypeAlias
+from typing import Final, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
@@ -130,6 +130,13 @@ class Owner(Protocol):
     def headline(self) -> str:
         """The status in one line."""
 
+    async def order(self, text: str, by: str) -> str:
+        """Give an order, and return the reply. Raises a `JevPlayerError` that says why not."""
+
+
+Recall: TypeAlias = Literal["saved", "fresh", "none"]
+"""What a world that outlasts a match does with its memory: carry on, begin anew, or keep none."""
+
 
 class WorldContext(Struct, frozen=True, kw_only=True):
     settings: Settings
@@ -138,6 +145,7 @@ class WorldContext(Struct, frozen=True, kw_only=True):
     """The match ends when a snapshot has this among its milestones."""
     meter: Meter
     owner: Owner
+    recall: Recall = "none"
 
 
 class World(Protocol):

@@ -1,6 +1,6 @@
 """TypeSafe's Jev, or any server that speaks System One."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from urllib.parse import urlsplit
 
 import msgspec
@@ -78,6 +78,17 @@ def build_request(question: Question, model: str) -> dict[str, object]:
     }
 
 
+def build_order_request(text: str, meanings: Mapping[str, str], model: str) -> dict[str, object]:
+    instructions = "The owner of a game's bot sent it `message`. Which order does the owner mean?"
+    return {
+        "model": model,
+        "state": {"message": text},
+        "questions": {
+            "action": {"type": "choice", "instructions": instructions, "criteria": meanings}
+        },
+    }
+
+
 class JevProvider(Provider):
     def __init__(self, context: ProviderContext) -> None:
         settings = context.settings
@@ -95,7 +106,13 @@ class JevProvider(Provider):
         )
 
     async def choose(self, question: Question) -> Answer:
-        body = msgspec.json.encode(build_request(question, self._model), enc_hook=str)
+        return await self._ask(build_request(question, self._model))
+
+    async def interpret(self, text: str, meanings: Mapping[str, str]) -> Answer:
+        return await self._ask(build_order_request(text, meanings, self._model))
+
+    async def _ask(self, request: Mapping[str, object]) -> Answer:
+        body = msgspec.json.encode(request, enc_hook=str)
         # No tokenizer makes more than one token of a byte.
         at_most = max(FIXED_TOKENS + len(body), self._largest_bill)
         with self._spend.reserve(at_most * self._usd_per_token) as bill:

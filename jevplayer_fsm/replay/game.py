@@ -31,7 +31,7 @@ from jevplayer_fsm.replay.dry_run import Difference
 from jevplayer_fsm.replay.log import Opening, read_details, read_opening, recorded_charts
 from jevplayer_fsm.settings import Settings
 
-_INTERRUPTIONS = ("kill", "resume", "reflection")
+_INTERRUPTIONS = ("kill", "resume", "reflection", "stop_ordered", "play_ordered")
 _MAIL = ("message", "send_feedback")
 _ENDINGS = ("stop", "reset", "crashed")
 # A driven player's game can end in the middle of a pass or after it, which changes nothing.

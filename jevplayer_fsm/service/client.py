@@ -12,6 +12,7 @@ from jevplayer_fsm.charts.schema import Chart, Charts
 from jevplayer_fsm.errors import MatchError
 from jevplayer_fsm.player.inbox import checked_message
 from jevplayer_fsm.player.status import Status
+from jevplayer_fsm.player.wording import common_order, plain
 from jevplayer_fsm.protocols.bus import RemoteError
 from jevplayer_fsm.service.bus import RedisBus
 from jevplayer_fsm.service.killing import Killing, KillReport
@@ -20,6 +21,7 @@ from jevplayer_fsm.service.roster import Presence, Roster
 from jevplayer_fsm.service.tickets import LONGEST_SECONDS
 from jevplayer_fsm.service.wire import STATES, PassOutcome, command_channel
 
+ORDER_SECONDS = 60.0  # a model may have to read it
 SLOW_SECONDS = 600.0
 """For a command that waits on a game or a model."""
 QUICK_SECONDS = 5.0
@@ -154,6 +156,15 @@ class RemotePlayer:
     async def fire(self, event: str) -> None:
         """An event that the player's own charts declare."""
         await self.send("fire", {"event": event})
+
+    async def order(self, text: str) -> str:
+        """An owner's order. Returns the reply; `get_status` later has the result."""
+        name = common_order(plain(text))
+        if name in ("kill", "resume"):  # each has a safer way than a plain request
+            await self.send(name)
+            return "Killed." if name == "kill" else "Resumed."
+        timeout = QUICK_SECONDS if name else ORDER_SECONDS
+        return str((await self.send("order", {"text": text}, timeout=timeout))["reply"])
 
     async def _kill(self, timeout: float) -> Any:
         with suppress(NoAnswer, TimeoutError):

@@ -16,6 +16,7 @@ from jevplayer_fsm.matches.survival.match import SurvivalMatch
 from jevplayer_fsm.player.inbox import checked_message
 from jevplayer_fsm.player.match import Match, StopRequest
 from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.player.wording import common_order, plain
 from jevplayer_fsm.protocols.bus import RemoteError
 from jevplayer_fsm.service.heartbeat import Heartbeat
 from jevplayer_fsm.service.stored_kills import StoredKills
@@ -48,6 +49,10 @@ class _Reflection(_Feedback):
 
 class _Fire(Struct):
     event: str
+
+
+class _Order(Struct):
+    text: str
 
 
 class _Stop(Struct):
@@ -117,6 +122,7 @@ class Commands:
                 self.prepare_resume,
                 self.resume,
                 self.fire,
+                self.order,
                 self.get_status,
                 self.get_picture,
                 self.get_charts,
@@ -223,6 +229,12 @@ class Commands:
     async def fire(self, body: memoryview) -> dict[str, str]:
         self._player.fire_own(fit(read_request(body), _Fire).event, by=BY)
         return self._states()
+
+    async def order(self, body: memoryview) -> dict[str, str]:
+        text = fit(read_request(body), _Order).text
+        if common_order(plain(text)) == "resume":
+            self._tickets.redeem(None)
+        return {"reply": await self._player.order(text, BY), **self._states()}
 
     async def _see_through(self, event: str, payload: object = None, **details: object) -> None:
         ending = await self._player.complete(event, payload, **details)

@@ -14,6 +14,7 @@ from jevplayer_fsm.matches import build
 from jevplayer_fsm.matches.survival.plan import Plan
 from jevplayer_fsm.player.match import Assignment, Match
 from jevplayer_fsm.player.player import Player
+from jevplayer_fsm.protocols.world import Recall
 from jevplayer_fsm.service.wire import fit
 from jevplayer_fsm.text import printable
 
@@ -47,6 +48,7 @@ class _Survival(Struct):
     until: _Name | None = None
     realtime: bool = False
     gate: bool = True
+    recall: Recall = "saved"
     speed: Annotated[float, Meta(ge=0, le=1e6)] | None = None
     spend_cap_usd: _Amount | None = None
 
@@ -84,6 +86,7 @@ def match_for(player: Player, body: dict[str, Any], *, runs: Path, usual_speed: 
         until=asked.until,
         realtime=asked.realtime,
         gate=asked.gate,
+        recall=asked.recall,
         speed=usual_speed if asked.speed is None else asked.speed,
     )
     match = build.survival_match(

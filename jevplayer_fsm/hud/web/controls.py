@@ -24,6 +24,8 @@ class Controls(Protocol):
 
     async def advise(self, text: str) -> None: ...
 
+    async def order(self, text: str) -> str: ...
+
 
 class LocalControls:
     def __init__(self, player: Player) -> None:
@@ -57,3 +59,6 @@ class LocalControls:
         if not self._player.machines.expects("message"):
             raise EventRefused("No match is being played, so nobody would read it.")
         self._player.advise(text)
+
+    async def order(self, text: str) -> str:
+        return await self._player.order(text, by="web")

@@ -16,6 +16,7 @@ from jevplayer_fsm.hud.keys import HudKey
 from jevplayer_fsm.hud.web.controls import Controls
 from jevplayer_fsm.hud.web.feed import Part, stream
 from jevplayer_fsm.hud.web.server import page
+from jevplayer_fsm.player.wording import common_order, plain
 from jevplayer_fsm.settings import Settings
 
 CHARTS_SECONDS = 10
@@ -24,7 +25,7 @@ PICTURE_HASTE = 3
 """By default that is 15 pictures a second: one for each step of Crafter at a watching pace."""
 
 
-class _Advice(msgspec.Struct):
+class _Typed(msgspec.Struct):
     text: str
 
 
@@ -54,7 +55,14 @@ class Dashboard:
                     raise EventRefused("resume is refused, since its sender has given up.")
                 await self._controls.resume()
             case "advice":
-                await self._controls.advise(_read_advice(await request.read()))
+                await self._controls.advise(
+                    _read_text(await request.read(), "advice", "find water")
+                )
+            case "order":
+                text = _read_text(await request.read(), "order", "go home")
+                if _has_hung_up(request) and common_order(plain(text)) not in ("kill", "stop"):
+                    raise EventRefused("The order is refused, since its sender has given up.")
+                return web.json_response({"reply": await self._controls.order(text)})
             case "toggle":
                 self._hud_key.press()
         return web.Response(status=web.HTTPNoContent.status_code)
@@ -81,7 +89,7 @@ def dashboard_routes(
         web.get(base, page("dashboard", script="live")),
         web.get(base + "overlay", page("overlay")),
         web.get(base + "feed", feed),
-        web.post(base + "{command:kill|resume|advice|toggle}", command),
+        web.post(base + "{command:kill|resume|advice|order|toggle}", command),
     ]
 
 
@@ -112,13 +120,13 @@ def _has_hung_up(request: web.Request) -> bool:
     return False
 
 
-def _read_advice(body: bytes) -> str:
+def _read_text(body: bytes, kind: str, example: str) -> str:
     try:
-        text = msgspec.json.decode(body, type=_Advice).text.strip()
+        text = msgspec.json.decode(body, type=_Typed).text.strip()
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(
-            f'Advice must be JSON such as {{"text": "find water"}}: {error}.'
+            f'The {kind} must be JSON such as {{"text": "{example}"}}: {error}.'
         ) from None
     if not text:
-        raise InputError("The advice is empty.")
+        raise InputError(f"The {kind} is empty.")
     return text

@@ -53,6 +53,9 @@ class RemoteControls:
         if not (session and role and await self._client.say(session, text, role=role)):
             raise EventRefused("No match is being played, so nobody would read it.")
 
+    async def order(self, text: str) -> str:
+        return await self._player.order(text)
+
 
 class _Listing(Struct):
     uuid: str

@@ -15,6 +15,7 @@ from jevplayer_fsm.errors import WorldForbidden
 from jevplayer_fsm.matches.survival.advice import Advice
 from jevplayer_fsm.matches.survival.clock import GameClock
 from jevplayer_fsm.matches.survival.decider import Decider, Decision
+from jevplayer_fsm.matches.survival.desk import OrderDesk
 from jevplayer_fsm.matches.survival.pace import Pace
 from jevplayer_fsm.matches.survival.plan import Factories, Plan
 from jevplayer_fsm.matches.survival.ticker import Ticker
@@ -41,7 +42,8 @@ class _Turn(Struct):
 class SurvivalMatch(Match):
     traits: Traits
     ticker: Ticker
-    """This and `traits` are there once the body has joined."""
+    """This, `traits` and the desk are there once the body has joined."""
+    _desk: OrderDesk
     _turn: _Turn
 
     def __init__(
@@ -57,6 +59,7 @@ class SurvivalMatch(Match):
                 until=plan.until,
                 meter=self.meter,
                 owner=player,
+                recall=plan.recall,
             )
         )
         context = ProviderContext(settings=self.settings, seed=plan.seed, spend=self.spend)
@@ -97,6 +100,8 @@ class SurvivalMatch(Match):
         self.note("world_opened", msgspec.to_builtins(self.traits))
         self.meter.start_over()
         self.player.fire("body_joined")
+        self.desk = self._desk = OrderDesk(self.player, self.world, self._providers[0])
+        self._desk.carry_on()
         self.spawn(self._keep_ticking())
 
     async def _stand_down(self) -> None:
@@ -124,6 +129,8 @@ class SurvivalMatch(Match):
                 if reason := ticker.ending():
                     player.fire("game_over", reason=reason)
                     return
+                if player.expects("task_done") and ticker.can_act and not player.is_held:
+                    self._desk.watch()
             if acted or ticker.runs_on:
                 with meter.game:
                     self.world.advance()
@@ -241,6 +248,7 @@ class SurvivalMatch(Match):
         status.watchdog = ticker.watchdog_state()
         status.deaths = progress.deaths_by_cause.total()
         status.advice = self._advice.current()
+        status.order = self._desk.latest
         status.inventory = progress.snapshot.inventory
         status.gauges, status.view, status.legend = view.gauges, view.rows, self.traits.legend
         status.tick_ms = self.meter.overhead.timings.summary()

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from jevplayer_fsm.matches.survival.gate import select_by_need
 from jevplayer_fsm.protocols.provider import Provider, ProviderContext
-from jevplayer_fsm.protocols.world import Option, World, WorldContext
+from jevplayer_fsm.protocols.world import Option, Recall, World, WorldContext
 
 Selector = Callable[[Sequence[Option], Mapping[str, float]], Option]
 
@@ -25,6 +25,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     """A turn-based game's pace, as a multiple of game time. 0 is as fast as possible."""
     gate: bool = True
     """Without it, the provider's pick is played however unsure it is."""
+    recall: Recall = "none"
 
 
 class Factories(Struct, frozen=True, kw_only=True):

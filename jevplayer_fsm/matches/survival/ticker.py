@@ -212,6 +212,12 @@ class Ticker(Controls):
         finally:
             self._world.release()
 
+    def drop_skill(self) -> None:
+        """What failed under the last plan gets a new chance under the next."""
+        self.loop_breaker.forgive()
+        if self.running_option:
+            self.release()
+
     def count_success(self, action: str) -> None:
         self.progress.recent.append(f"{action} succeeded")
         self.loop_breaker.count_success(action)

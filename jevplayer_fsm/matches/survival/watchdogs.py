@@ -101,6 +101,10 @@ class LoopBreaker:
         del self._failures[action]
         self._resting_until[action] = self._clock.now() + BLACKLIST_SECONDS
 
+    def forgive(self) -> None:
+        self._failures.clear()
+        self._resting_until.clear()
+
     def blacklisted(self) -> dict[str, float]:
         """Each resting action, and the seconds that it has left."""
         now = self._clock.now()

@@ -1,6 +1,6 @@
 """Lets any chat model pick from a menu."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 from loguru import logger
@@ -26,6 +26,13 @@ INSTRUCTIONS = Message(
         'Reply only with {"action": "<name>"}.'
     ],
 )
+ORDER_INSTRUCTIONS = Message(
+    "system",
+    [
+        "The owner of a game's bot sent it a message. Pick the one order that the owner means. "
+        'Reply only with {"action": "<name>"}.'
+    ],
+)
 
 
 class ChatProvider(Provider):
@@ -37,10 +44,17 @@ class ChatProvider(Provider):
 
     async def choose(self, question: Question) -> Answer:
         names = [option.name for option in question.options]
-        prompt = describe(question)
+        return await self._pick(INSTRUCTIONS, describe(question), names)
+
+    async def interpret(self, text: str, meanings: Mapping[str, str]) -> Answer:
+        orders = (f"{name}: {meaning}" for name, meaning in meanings.items())
+        prompt = "\n".join(["Orders:", *orders, "", f"Message: {_one_line(text)}"])
+        return await self._pick(ORDER_INSTRUCTIONS, prompt, list(meanings))
+
+    async def _pick(self, instructions: Message, prompt: str, names: Sequence[str]) -> Answer:
         replies: list[Reply] = []
         for _ in range(TRIES):
-            scored = await self._ask(prompt, names)
+            scored = await self._ask([instructions, Message("user", [prompt])], names)
             replies.append(scored.reply)
             if pick := find_pick(scored.reply, names):
                 weights = probabilities(pick, scored.tokens, names)
@@ -62,9 +76,8 @@ class ChatProvider(Provider):
     def diagnose(settings: Settings) -> Sequence[str]:
         return ChatClient.diagnose(settings)
 
-    async def _ask(self, prompt: str, names: Sequence[str]) -> ScoredReply:
+    async def _ask(self, messages: Sequence[Message], names: Sequence[str]) -> ScoredReply:
         """Give up optional fields until the server takes the request, and keep to what it took."""
-        messages = [INSTRUCTIONS, Message("user", [prompt])]
         fields, refused = self._fields, []
         while True:
             try:

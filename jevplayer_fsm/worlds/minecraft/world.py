@@ -37,10 +37,14 @@ from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
+from jevplayer_fsm.worlds.minecraft.goals.errands import CHESTS
+from jevplayer_fsm.worlds.minecraft.keeper import Keeper
 from jevplayer_fsm.worlds.minecraft.manners import Manners
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
 from jevplayer_fsm.worlds.minecraft.offers.survival import is_near, with_peril
+from jevplayer_fsm.worlds.minecraft.orders.owners import Owners
+from jevplayer_fsm.worlds.minecraft.orders.servant import MinecraftServant
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
 from jevplayer_fsm.worlds.minecraft.skills import travel
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, LAVA, WATER
@@ -49,6 +53,7 @@ from jevplayer_fsm.worlds.minecraft.whispers import Whispers
 _LATE_TICK_SECONDS = 0.25
 _ALERT_TICKS = 80  # a monster that ducks out of view is still a threat
 _FIRST_LOOK_TICKS = 20
+_AGE_TICKS = 100
 _APPRAISE_TICKS = 10
 
 
@@ -59,6 +64,9 @@ class MinecraftWorld(World):
     _manners: Manners
     _menu: Menu
     _reflexes: Reflexes
+    _owners: Owners
+    _servant: MinecraftServant
+    _keeper: Keeper
 
     def __init__(self, context: WorldContext, body: Body | None = None) -> None:
         self._context = context
@@ -88,9 +96,21 @@ class MinecraftWorld(World):
         await self._link.open()
         for _ in range(_FIRST_LOOK_TICKS):  # so that the first menu knows of the trees
             await self.next_tick()
+        for _ in range(_AGE_TICKS):
+            if self._bot.senses.age is not None:
+                break
+            await self.next_tick()
+        await self._keeper.open(self._context.recall)
 
     async def close(self) -> None:
-        await self._link.close()
+        try:
+            await self._link.close()
+        finally:
+            if self._version:
+                await self._keeper.close()
+
+    def servant(self) -> MinecraftServant:
+        return self._servant
 
     async def next_tick(self) -> None:
         """The body's snapshots are the clock. Without them, a timer stands in."""
@@ -105,18 +125,28 @@ class MinecraftWorld(World):
         match message:
             case Senses():
                 with self._context.meter.overhead:
-                    self._bot.perceive(message)
-                    self._manners.update()
+                    self._perceive(message)
                 self._load = message.load or self._load
                 self._ticked.set()
             case Result():
                 self._bot.answered(message)
             case Chat():
-                self._whispers.hear(message.text, self._bot.tick)
+                self._whispers.hear(message.text)
             case Died():
                 self._die()
             case Joined():
                 self._join(message)
+
+    def _perceive(self, senses: Senses) -> None:
+        self._bot.perceive(senses)
+        self._keeper.update()
+        self._owners.update()
+        self._manners.update()
+        self._whispers.update()
+
+    def _on_order(self) -> None:
+        self._manners.rebrief()
+        self._keeper.save_soon()
 
     def _join(self, joined: Joined) -> None:
         logger.info("Joined Minecraft {} as {}", joined.catalogue.version, joined.username)
@@ -127,12 +157,22 @@ class MinecraftWorld(World):
             self._bot, self._agenda, self._reflexes = bot, agenda, Reflexes(bot)
             self._menu = Menu(agenda.offers)
             self._manners = Manners(bot, self._context.settings, self._whispers.announce)
+            self._owners = Owners(bot, self._context.settings.owners)
+            self._servant = MinecraftServant(
+                bot, agenda, self._owners, self._whispers, self._on_order
+            )
+            self._keeper = Keeper(
+                bot, agenda, self._servant, self._manners, self._whispers.announce
+            )
             self._version = knowledge.version
             ores = {block for block in knowledge.blocks if block.endswith("_ore")}
-            bot.watch(game.STONE.union(ores, knowledge.logs, travel.PORTAL_BLOCK, game.STATIONS))
+            bot.watch(
+                game.STONE.union(ores, knowledge.logs, travel.PORTAL_BLOCK, game.STATIONS, CHESTS)
+            )
         else:
             self._bot.watch()
             self._manners.rebrief()
+        self._keeper.note_join(joined)
         self._bot.capabilities = self._link.capabilities
 
     def _die(self) -> None:
@@ -181,7 +221,8 @@ class MinecraftWorld(World):
         return self._reflexes.due()
 
     def menu(self, running: str | None) -> Sequence[Option]:
-        return with_peril(self._bot, self._manners.allowed(self._menu.options(running)))
+        options = self._servant.narrow(self._manners.allowed(self._menu.options(running)))
+        return with_peril(self._bot, options)
 
     def describe(self) -> Mapping[str, object]:
         return view.describe(self._bot, self._agenda)

@@ -19,7 +19,7 @@ export function watch(parts, draw) {
     const socket = new WebSocket(url);
     let silence = setTimeout(lose, SILENCE_MS);
 
-    function ask() {
+    function next() {
       clearTimeout(silence);
       if (socket.readyState !== WebSocket.OPEN) return;
       socket.send("next");
@@ -34,14 +34,14 @@ export function watch(parts, draw) {
       setTimeout(connect, RETRY_MS);
     }
 
-    socket.onopen = ask;
+    socket.onopen = next;
     socket.onclose = lose;
     socket.onmessage = async ({ data }) => {
       const message = JSON.parse(data);
       try {
         await draw(Object.assign(state, message, { trouble: message.error }));
       } finally {
-        ask();
+        next();
       }
     };
   }
@@ -49,15 +49,21 @@ export function watch(parts, draw) {
   connect();
 }
 
+/** Sends a command. Resolves to the `fault` if it failed, and otherwise to what came back. */
+export async function ask(path, body, patienceMs) {
+  try {
+    const signal = AbortSignal.timeout(patienceMs);
+    const reply = await fetch(path, { method: "POST", body: JSON.stringify(body), signal });
+    const text = await reply.text();
+    return reply.ok ? JSON.parse(text || "{}") : { fault: text };
+  } catch {
+    return { fault: "JevPlayer does not answer." };
+  }
+}
+
 /** Sends a command. Resolves to why it failed, or to "" if it was carried out. */
 export async function send(path, body = {}) {
-  try {
-    const signal = AbortSignal.timeout(2 * SILENCE_MS);
-    const reply = await fetch(path, { method: "POST", body: JSON.stringify(body), signal });
-    return reply.ok ? "" : await reply.text();
-  } catch {
-    return "JevPlayer does not answer.";
-  }
+  return (await ask(path, body, 2 * SILENCE_MS)).fault ?? "";
 }
 
 /** What a viewer must be told before anything else, as a kind, a title and a text. Or null. */

@@ -2,6 +2,7 @@
 
 import { byId, element, setList, setText, setTexts } from "./dom.js";
 import { notice, send, watch } from "./feed.js";
+import { drawOrder } from "./orders.js";
 import { drawCharts, drawNotice, drawPanels } from "./panels.js";
 import { clearScreen, drawScreen } from "./screen.js";
 import { sum, words } from "./words.js";
@@ -46,6 +47,7 @@ async function draw(state) {
 
 function drawStatus(status) {
   drawPanels(withLastRun(status));
+  drawOrder(status);
   setList(byId("suggestions"), Object.keys(status.probabilities).sort(), (name) =>
     element("option", "", words(name)),
   );

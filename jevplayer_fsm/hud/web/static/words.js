@@ -35,6 +35,7 @@ export function about({ world, role, seed, provider }) {
 
 export function action(status) {
   if (status.mode === "DISABLED") return "Killed";
+  if (!status.action && status.states?.orders === "stopped") return "Holding still";
   return words(status.action) || (status.state === "idle" ? "Idle" : "Waiting");
 }
 
@@ -73,6 +74,8 @@ export function ending({ ended_by: reason, outcome, error }) {
   return ENDINGS[outcome] ?? ENDINGS[reason] ?? `It was stopped (${reason}).`;
 }
 
+const ordered = (d) => ["message", `Order from ${d.by}: ${d.order}`];
+
 const EVENTS = {
   configured: () => ["", "Match started"],
   action_chosen: (d) =>
@@ -89,6 +92,15 @@ const EVENTS = {
   kill: (d) => ["death", `Killed by ${d.by}`],
   resume: (d) => ["milestone", `Resumed by ${d.by}`],
   message: (d) => ["message", `Heard: “${d.text}”`],
+  task_ordered: ordered,
+  rule_ordered: ordered,
+  stop_ordered: ordered,
+  play_ordered: ordered,
+  task_done: (d) => ["milestone", d.reply],
+  task_failed: (d) => ["gated", d.reply],
+  text_given: (d) => ["message", `From ${d.by}: “${d.text}”`],
+  text_matched: (d) => ["message", `Taken as: ${d.order}`],
+  text_unmatched: (d) => ["gated", `Not taken as an order. ${d.reason}`],
   send_feedback: (d) => ["message", `Feedback: “${d.text}”`],
   SpendCapExceededEvent: (d) => ["gated", `Spend cap of ${dollars(d.cap_usd, 2)} reached`],
 };

@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.errors import InputError, NotAnOrder
+from jevplayer_fsm.player.wording import plain
 from jevplayer_fsm.text import unknown
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
+from jevplayer_fsm.worlds.minecraft.facts.amounts import Amount, read_amount
 from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
 from jevplayer_fsm.worlds.minecraft.goals import nether, overworld
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal, item_goal
 from jevplayer_fsm.worlds.minecraft.goals.kit import EVERYDAY, kit_for
 from jevplayer_fsm.worlds.minecraft.offers.chores import chore_offers, portal_offers
-from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook
+from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, words
 from jevplayer_fsm.worlds.minecraft.offers.steps import step_offers
 from jevplayer_fsm.worlds.minecraft.offers.supplies import supply_offers
 from jevplayer_fsm.worlds.minecraft.offers.survival import survival_offers
@@ -44,10 +46,15 @@ class Agenda:
 
     def _named(self, name: str) -> Goal:
         knowledge, named = self._bot.knowledge, {goal.name: goal for goal in self.milestones}
-        if name not in named and name not in knowledge.items:
+        if name in named:
+            return named[name]
+        if name in knowledge.items:
+            return item_goal(knowledge, name, Amount(frozenset({name}), words(name), 1))
+        try:
+            return item_goal(knowledge, name, read_amount(knowledge, plain(name)))
+        except NotAnOrder:
             problem = unknown("milestone or item", name, [*named, *knowledge.items])
-            raise InputError(f"{problem} The milestones are {', '.join(named)}.")
-        return named.get(name) or item_goal(knowledge, name)
+            raise InputError(f"{problem} The milestones are {', '.join(named)}.") from None
 
     # Which goal
 
@@ -72,6 +79,12 @@ class Agenda:
         self._passed = lasting | {goal.after for goal in lasting if goal.after}
         self._ticks.clear()
         self.update()
+
+    def recall(self, met: Iterable[str]) -> None:
+        """Carry on from an earlier visit. What `--until` asks for has to be shown again."""
+        self.met = frozenset(met).difference([self._target.name] if self._target else [])
+        self._passed = {goal for goal in self.milestones if goal.name in self.met}
+        self.restart()
 
     def _is_met(self, goal: Goal) -> bool:
         return (goal.after is None or goal.after in self._passed) and goal.is_met(self._bot)

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts.amounts import Amount
 from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
-from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, words
-from jevplayer_fsm.worlds.minecraft.planner import Want, want
+from jevplayer_fsm.worlds.minecraft.offers.menu import Offers
+from jevplayer_fsm.worlds.minecraft.planner import Want
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +60,12 @@ class Goal:
         return iter(())
 
 
-def item_goal(knowledge: Knowledge, item: str, amount: int = 1) -> Goal:
+def item_goal(
+    knowledge: Knowledge, name: str, amount: Amount, dimension: str | None = OVERWORLD
+) -> Goal:
     """The goal of carrying that many. Raises `InputError` if there is no way to the item."""
-    if knowledge.seconds(frozenset({item})) == math.inf:
-        raise InputError(f"Mining, hunting, crafting and smelting cannot yield {item}.")
-    text = words(item) if amount == 1 else f"{amount} {words(item)}"
-    return Goal(item, text, (want(item, amount),))
+    if knowledge.seconds(amount.items) == math.inf:
+        raise InputError(f"Mining, hunting, crafting and smelting cannot yield {amount.name}.")
+    number = amount.number or 1
+    text = amount.name if number == 1 else f"{number} {amount.name}"
+    return Goal(name, text, (Want(amount.items, number),), dimension=dimension)

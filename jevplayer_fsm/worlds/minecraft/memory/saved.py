@@ -1,0 +1,121 @@
+"""The file that holds what the bot knows of one world. docs/minecraft-memory.md has its format."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+from platformdirs import user_data_path
+
+from jevplayer_fsm.protocols.orders import Order
+from jevplayer_fsm.records.disk import write_whole, writing
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Sighting
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.memory.sightings import Memory
+
+FORMAT_VERSION = 1
+MAX_BYTES = 8 * 2**20
+
+_AUTOSAVE_TICKS = 6000  # a server that crashes loses no more than this
+
+
+class SavedDimension(Struct, frozen=True):
+    home: Cell | None = None
+    shelter: Cell | None = None
+    protected: tuple[tuple[Cell, Cell], ...] = ()
+    landmarks: tuple[Sighting, ...] = ()
+    stations: tuple[Sighting, ...] = ()
+    own: tuple[Sighting, ...] = ()
+
+    @classmethod
+    def of(cls, memory: Memory) -> "SavedDimension":
+        return cls(
+            home=memory.home,
+            shelter=memory.shelter,
+            protected=tuple(memory.protected),
+            landmarks=tuple(each for each in memory.landmarks() if each[0] not in game.STONE),
+            stations=tuple((name, *cell) for cell, name in memory.stations.items()),
+            own=tuple((name, *cell) for cell, name in memory.own.items()),
+        )
+
+    def restore(self, memory: Memory) -> None:
+        memory.home, memory.shelter = self.home, self.shelter
+        memory.protected = list(self.protected)
+        memory.note(self.landmarks, ())
+        memory.note_placed(self.own)
+        memory.stations.update({(x, y, z): name for name, x, y, z in self.stations})
+
+
+class _Versioned(Struct, frozen=True):
+    format_version: Annotated[int, Meta(ge=1)]
+
+
+class SavedWorld(_Versioned, frozen=True):
+    age: int
+    """That of the world when this was saved, in ticks."""
+    milestones: tuple[str, ...] = ()
+    order: Order | None = None
+    dimensions: dict[str, SavedDimension] = {}
+
+
+def could_have_aged(saved_age: int, age: int) -> bool:
+    """A world that is much younger than it was is another one, made from the same seed."""
+    return age >= saved_age - min(_AUTOSAVE_TICKS, saved_age // 10)
+
+
+class Shelf(Struct, frozen=True):
+    """The files of one player in all the worlds of one seed. Every method waits for the disk."""
+
+    world: str
+    username: str
+
+    @property
+    def _folder(self) -> Path:
+        return user_data_path("jevplayer", appauthor=False) / "worlds"
+
+    @property
+    def _stem(self) -> str:
+        return hashlib.sha256(f"{self.username} {self.world}".encode()).hexdigest()[:16]
+
+    def find(self, age: int, complain: Callable[[str], None]) -> tuple[Path, SavedWorld] | None:
+        """The file that was saved last before the world reached this age."""
+        files = (
+            (path, _read(path, complain)) for path in self._folder.glob(f"{self._stem}-*.json")
+        )
+        fitting = [(path, it) for path, it in files if it and could_have_aged(it.age, age)]
+        return max(fitting, key=lambda file: file[1].age, default=None)
+
+    def unused_path(self) -> Path:
+        paths = (self._folder / f"{self._stem}-{number}.json" for number in count(1))
+        return next(path for path in paths if not path.exists())
+
+
+def write(path: Path, world: SavedWorld) -> None:
+    """Raises `RecordError`."""
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, msgspec.json.encode(world))
+
+
+def _read(path: Path, complain: Callable[[str], None]) -> SavedWorld | None:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise ValueError(f"it is larger than {MAX_BYTES // 2**20} MiB")
+        document = json.loads(path.read_bytes())
+        if msgspec.convert(document, _Versioned).format_version <= FORMAT_VERSION:
+            return msgspec.convert(document, SavedWorld)
+        complain(f"{path} was saved by a newer JevPlayer, and is left as it is.")
+    except OSError as error:
+        complain(f"{path} cannot be read: {error.strerror}.")
+    except (ValueError, RecursionError) as error:
+        aside = path.with_suffix(f".damaged-{time.strftime('%Y%m%d-%H%M%S')}")
+        with suppress(OSError):  # then it stays, and is never written over
+            path = path.replace(aside)
+        complain(f"A saved world is damaged ({error}), and is set aside as {path}.")
+    return None

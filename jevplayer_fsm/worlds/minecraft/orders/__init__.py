@@ -1,0 +1,1 @@
+"""The owner's orders: reading them, and seeing them through."""
