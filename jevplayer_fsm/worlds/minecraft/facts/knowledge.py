@@ -4,11 +4,12 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import TypeAlias
 
 from msgspec import Struct
 
-from jevplayer_fsm.worlds.minecraft.body.messages import Catalogue
+from jevplayer_fsm.worlds.minecraft.body.messages import Catalogue, RecipeFacts
 from jevplayer_fsm.worlds.minecraft.facts import game
 
 Names: TypeAlias = frozenset[str]
@@ -138,10 +139,16 @@ class Knowledge:
                     self._seconds[item], changed = seconds, True
 
 
+def _dyes_a_bed(recipe: RecipeFacts) -> bool:
+    """From nothing this is the cheapest way to a black bed, so a plan would overlook its wool."""
+    names = (name for row in recipe.grid for cell in row for name in cell)
+    return recipe.item.endswith("_bed") and any(name.endswith("_bed") for name in names)
+
+
 def _recipes(catalogue: Catalogue) -> Iterator[tuple[str, Way]]:
     """The data lists a recipe once for each species. Fold those into one that takes any."""
     folded: dict[tuple[str, int, object], list[Grid]] = defaultdict(list)
-    for recipe in catalogue.recipes:
+    for recipe in filterfalse(_dyes_a_bed, catalogue.recipes):
         shape = tuple(tuple(map(bool, row)) for row in recipe.grid)
         grids = folded[recipe.item, recipe.count, shape]
         for index, grid in enumerate(grids):
