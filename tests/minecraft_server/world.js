@@ -3,6 +3,7 @@ const { EventEmitter } = require('node:events')
 const { Vec3 } = require('vec3')
 
 const SKY = 111 // No terrain reaches above this height.
+const ALWAYS_WET = new Set(['water', 'bubble_column', 'kelp', 'kelp_plant', 'seagrass', 'tall_seagrass'])
 const UP = new Vec3(0, 1, 0)
 const DOWN = new Vec3(0, -1, 0)
 const SIDES = [new Vec3(0, 0, -1), new Vec3(0, 0, 1), new Vec3(-1, 0, 0), new Vec3(1, 0, 0)]
@@ -79,6 +80,12 @@ class World extends EventEmitter {
     return this.Block.fromStateId(this.stateAt(position), 0).getProperties()
   }
 
+  /** Whether the cell holds water, by itself or round another block. */
+  isWater (position) {
+    const { name, states } = this.kindAt(position)
+    return ALWAYS_WET.has(name) || Boolean(states?.some(state => state.name === 'waterlogged') && this.propertiesAt(position).waterlogged)
+  }
+
   isSolid (position) {
     const { name, boundingBox } = this.kindAt(position)
     return boundingBox === 'block' && !(/_(door|gate)$/.test(name) && this.propertiesAt(position).open)
@@ -111,11 +118,9 @@ class World extends EventEmitter {
     this.emit('changed', new Vec3(x, y, z), state, before)
   }
 
-  /** The names of the blocks that a body touches. */
-  touchedBy ({ position, width, height }) {
-    const half = width / 2 - 0.001
-    const cells = box(position.offset(-half, 0.001, -half), position.offset(half, height - 0.001, half))
-    return new Set(cells.map(cell => this.nameAt(cell)))
+  /** The names of the blocks that a body touches, and water if any of them holds it. */
+  touchedBy (body) {
+    return new Set(cellsOf(body).flatMap(cell => [this.nameAt(cell), ...(this.isWater(cell) ? ['water'] : [])]))
   }
 
   /** Whether no solid block lies on the line between two points. */
@@ -138,4 +143,10 @@ function box (a, b) {
   return cells
 }
 
-module.exports = { World, box, UP, DOWN, SIDES, FACES }
+/** Every cell that a body overlaps. */
+function cellsOf ({ position, width, height }) {
+  const half = width / 2 - 0.001
+  return box(position.offset(-half, 0.001, -half), position.offset(half, height - 0.001, half))
+}
+
+module.exports = { World, box, cellsOf, UP, DOWN, SIDES, FACES }

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 
 from jevplayer_fsm.protocols.world import Need, Option
 from jevplayer_fsm.settings import Settings
-from jevplayer_fsm.worlds.minecraft.body.messages import Cell
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Refusal
 from jevplayer_fsm.worlds.minecraft.body.requests import Protect
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
 from jevplayer_fsm.worlds.minecraft.offers.menu import words
+from jevplayer_fsm.worlds.minecraft.skills.travel import PORTAL_BLOCK
 
 _REMINDER_TICKS = 300 * TICKS_PER_SECOND
 _WAITING = "hold"
@@ -33,9 +34,26 @@ class Manners:
             self._brief()
         for name, *cell in senses.harmed:
             self._announce(f"To stay alive I broke the {words(name)} at {place(cell)}. Sorry.")
+        for refusal in senses.refusals:
+            self._give_way(refusal)
         if bot.is_shut_in and bot.tick >= self._remind_at:
             self._remind_at = bot.tick + _REMINDER_TICKS
             self._announce(f"I am shut in at {place(bot.feet)}, and will wait. Please let me out.")
+
+    def _give_way(self, refusal: Refusal) -> None:
+        """Forget what the server will not let it have, and say why it is leaving."""
+        memory, (x, _, z), radius = self._bot.memory, refusal.centre, refusal.radius
+        for name, at_x, at_y, at_z in memory.landmarks():
+            if max(abs(at_x - x), abs(at_z - z)) <= radius and name not in PORTAL_BLOCK:
+                memory.forget(name, (at_x, at_y, at_z))
+        leaving = f"so I will work more than {radius} blocks from {place(refusal.centre)}."
+        if refusal.is_spawn:
+            self._announce(
+                f"The server's spawn protection stops me digging and building here, {leaving} "
+                "To lift it, set spawn-protection=0 in server.properties."
+            )
+        else:
+            self._announce(f"The server does not let me dig here, {leaving}")
 
     def _brief(self) -> None:
         bot, settings = self._bot, self._settings

@@ -89,7 +89,8 @@ def _dig_free(bot: Bot) -> Skill:
     x, y, z = bot.senses.position
     for cell in (cell_of((x, y + 1.62, z)), cell_of((x, y + 0.1, z))):
         if bot.terrain[cell] in DIGGABLE + HAZARD:
-            yield from bot.do(Dig(cell, reckless=True), 9)
+            # What cannot be dug in time, such as a cobweb with no sword, is pushed out of.
+            yield from bot.attempt(Dig(cell, reckless=True), 9)
     if HAZARD in bot.senses.touching or bot.senses.head in FLOOR:
         yield from _escape(bot)
     yield None

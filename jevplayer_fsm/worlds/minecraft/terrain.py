@@ -7,6 +7,7 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Cube, Point
 
 WATER, LAVA, HAZARD, PORTAL, PLANT, UNKNOWN = "w", "l", "x", "o", ",", "?"
 OPEN = ".,"
+LOOSE = "s"
 DIGGABLE = "#s"
 FLOOR = "#sb"
 
@@ -48,7 +49,13 @@ class Terrain:
                 yield shift(self._corner, index % side, index // side**2, index // side % side)
 
     def has_floor(self, cell: Cell) -> bool:
-        return self[shift(cell, 0, -1, 0)] in FLOOR
+        """Sand or gravel with nothing under it is none: it falls when a neighbour changes."""
+        below = shift(cell, 0, -1, 0)
+        if self[below] != LOOSE:
+            return self[below] in FLOOR
+        while self[below] == LOOSE:
+            below = shift(below, 0, -1, 0)
+        return self[below] not in OPEN + WATER + LAVA
 
     def can_stand(self, cell: Cell) -> bool:
         return self[cell] in OPEN and self.has_floor(cell) and self[shift(cell, 0, 1, 0)] in OPEN

@@ -5,7 +5,7 @@ const nbt = require('prismarine-nbt')
 const CHAT_TYPES = { chat: 'minecraft:chat', whisper: 'minecraft:msg_command_incoming' }
 
 exports.player = (player, serv) => {
-  player.handle('chat_message', ({ message }) => player.note('said', { text: message }))
+  for (const packet of ['chat', 'chat_message']) player.handle(packet, ({ message }) => player.note('said', { text: message }))
   for (const packet of ['chat_command', 'chat_command_signed']) {
     player.handle(packet, ({ command }) => player.note('said', { text: `/${command}` }))
   }

@@ -1,5 +1,5 @@
 // The time of day, and beds.
-const { eachTick } = require('./session')
+const { SIDES } = require('../world')
 
 const DAY = 24000
 const [DUSK, DAWN] = [12542, 23460]
@@ -7,6 +7,8 @@ const SLEEP_TICKS = 100
 const POSE_KEY = 6
 const [STANDING, SLEEPING] = [0, 2]
 const LEAVE_BED = 2
+const BED_HEIGHT = 0.6875
+const FACINGS = ['north', 'south', 'west', 'east']
 
 exports.server = serv => {
   serv.isNight = () => serv.time % DAY >= DUSK && serv.time % DAY < DAWN
@@ -24,11 +26,15 @@ exports.server = serv => {
     if (++serv.time % 20 === 0) serv.setTime(serv.time)
   })
 
-  eachTick(serv, player => {
-    if (!player.bed || serv.tickCount - player.bed.since < SLEEP_TICKS) return
+  // The night passes only when everyone in the overworld sleeps.
+  serv.on('tick', () => {
+    const present = serv.players.filter(({ joined, world }) => joined && world === serv.overworld)
+    if (!present.length || !present.every(({ bed }) => bed && serv.tickCount - bed.since >= SLEEP_TICKS)) return
     serv.setTime(serv.time - serv.time % DAY + DAY)
-    player.note('slept')
-    player.wake()
+    for (const player of present) {
+      player.note('slept')
+      player.wake()
+    }
   })
 }
 
@@ -49,14 +55,20 @@ exports.player = (player, serv) => {
     serv.homes[player.username] = at
     const unsafe = serv.monsters().some(mob => mob.position.distanceTo(at) < 8)
     if (unsafe || !serv.isNight()) return player.refuse('sleep', at)
-    player.bed = { since: serv.tickCount }
+    const { part, facing } = player.world.propertiesAt(at)
+    const head = part === 'head' ? at : at.plus(SIDES[FACINGS.indexOf(facing)])
+    player.bed = { since: serv.tickCount, bedside: player.position }
+    player.note('lay_down')
     showPose(SLEEPING)
+    player.travel(player.world, head.offset(0.5, BED_HEIGHT, 0.5))
   })
 
   player.wake = () => {
     if (!player.bed) return
+    const { bedside } = player.bed
     player.bed = null
     showPose(STANDING)
     player.send('animation', { entityId: player.id, animation: LEAVE_BED })
+    player.travel(player.world, bedside)
   }
 }

@@ -1,9 +1,9 @@
 // What follows when a block is taken away: sand and gravel fall, and liquids run into the gap.
-// A liquid never drains, and one that a scene sets stays put until a neighbour is dug.
+// A liquid never drains. What a scene sets stays put, as generated ground does, until a neighbour changes.
 const { Vec3 } = require('vec3')
-const { DOWN, SIDES, UP } = require('../world')
+const { DOWN, FACES, SIDES, UP } = require('../world')
 
-const LOOSE = new Set(['sand', 'gravel'])
+const LOOSE = /^((red_|suspicious_)?(sand|gravel)|.*_concrete_powder|.*anvil)$/
 const FALL_TICKS = 6
 const LIQUIDS = { water: { ticks: 5, thinning: 1 }, lava: { ticks: 30, thinning: 2 } }
 const FALLING = 8
@@ -12,15 +12,22 @@ exports.server = serv => {
   let pending = []
   const after = (ticks, run) => pending.push({ tick: serv.tickCount + ticks, run })
 
+  const liquidAt = (world, at) => (world.isWater(at) ? 'water' : world.nameAt(at))
+
+  function shake (world, changed) {
+    for (const at of [changed, ...FACES.map(face => changed.plus(face))]) {
+      if (LOOSE.test(world.nameAt(at))) after(FALL_TICKS, () => fall(world, at))
+    }
+  }
+
   function opened (world, gap) {
-    const above = gap.plus(UP)
-    if (LOOSE.has(world.nameAt(above))) after(FALL_TICKS, () => fall(world, above))
-    for (const source of [above, ...SIDES.map(side => gap.plus(side))]) stir(world, source)
+    shake(world, gap)
+    for (const source of [gap, gap.plus(UP), ...SIDES.map(side => gap.plus(side))]) stir(world, source)
   }
 
   function fall (world, from) {
     const name = world.nameAt(from)
-    if (!LOOSE.has(name) || world.isSolid(from.plus(DOWN))) return
+    if (!LOOSE.test(name) || world.isSolid(from.plus(DOWN))) return
     let to = from
     while (!world.isSolid(to.plus(DOWN))) to = to.plus(DOWN)
     world.set(from, 'air')
@@ -29,19 +36,19 @@ exports.server = serv => {
   }
 
   function stir (world, at) {
-    const liquid = LIQUIDS[world.nameAt(at)]
+    const liquid = LIQUIDS[liquidAt(world, at)]
     if (liquid) after(liquid.ticks, () => spread(world, at))
   }
 
   function spread (world, from) {
-    const name = world.nameAt(from)
+    const name = liquidAt(world, from)
     if (!LIQUIDS[name]) return
     const pour = (to, level) => {
       if (world.nameAt(to) !== 'air') return
       world.set(to, name, { level })
       stir(world, to)
     }
-    const level = Number(world.propertiesAt(from).level)
+    const level = Number(world.propertiesAt(from).level ?? 0)
     const thinner = level % FALLING + LIQUIDS[name].thinning
     pour(from.plus(DOWN), FALLING)
     if (thinner < FALLING && (level === 0 || world.isSolid(from.plus(DOWN)))) {
@@ -52,6 +59,7 @@ exports.server = serv => {
   serv.on('newGame', () => { pending = [] })
   serv.on('noted', ({ type, player, position }) => {
     if (type === 'dug') opened(serv.getPlayer(player).world, new Vec3(...position))
+    if (type === 'placed') shake(serv.getPlayer(player).world, new Vec3(...position))
   })
   serv.on('tick', () => {
     const due = pending.filter(({ tick }) => tick <= serv.tickCount)

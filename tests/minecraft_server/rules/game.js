@@ -10,7 +10,9 @@ const JOURNAL_LIMIT = 200_000
 const RULES = {
   cookTicks: 200,
   wild: false, // Mobs appear by themselves, and daylight burns monsters.
-  protected: false, // Nothing can be dug or placed, as near a real server's spawn.
+  protected: false, // Nothing can be dug or placed anywhere.
+  spawnProtection: 0, // Nor within this many blocks of the spawn point. A dedicated server has 16.
+  lostDigs: 0, // This many digs get no answer, and leave their block standing.
   pinned: false, // Every step is undone.
   barren: false, // Blocks drop nothing.
   litter: [] // Items, of which one is picked up into each empty slot just before it is clicked.

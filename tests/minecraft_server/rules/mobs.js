@@ -2,6 +2,7 @@
 const { Vec3 } = require('vec3')
 const { stackOf } = require('../stacks')
 const { MOBS, weapon } = require('../tables')
+const { eachTick } = require('./session')
 
 const ANIMALS = Object.keys(MOBS).filter(name => !MOBS[name].damage && !MOBS[name].kept)
 const MONSTERS = Object.keys(MOBS).filter(name => MOBS[name].damage && !MOBS[name].neutral)
@@ -25,6 +26,8 @@ exports.server = serv => {
     mob.on('tick', () => (mob.damage && (!mob.neutral || mob.angry) ? hunt(mob) : graze(mob)))
     return mob
   }
+
+  eachTick(serv, player => player.watchHand())
 
   serv.monsters = () => serv.entitiesOf('mob').filter(mob => mob.damage)
 
@@ -105,6 +108,14 @@ exports.server = serv => {
 
 exports.player = (player, serv) => {
   let swungAt = -Infinity
+  let lastHeld
+
+  /** Taking another kind of item in hand costs the next blow its strength, as a swing does. */
+  player.watchHand = () => {
+    const held = player.hand().stack?.name
+    if (held !== lastHeld) swungAt = serv.tickCount
+    lastHeld = held
+  }
 
   player.handle('use_entity', ({ target, mouse }) => {
     const mob = serv.entities[target]
@@ -113,6 +124,7 @@ exports.player = (player, serv) => {
     if (mob?.type !== 'mob') return
     if (mob.position.distanceTo(player.position) > REACH) return player.note('refused', { what: 'attack' })
 
+    player.watchHand()
     const held = player.hand().stack?.name
     const { damage, recovery } = weapon(held)
     const charge = Math.min(1, (serv.tickCount - swungAt + 0.5) / recovery)

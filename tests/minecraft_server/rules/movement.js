@@ -1,8 +1,9 @@
-// Where players are, and which columns they have been sent. A client's moves are believed.
+// Where players are, and which columns they have been sent. A client's moves are believed,
+// except in bed, and into a block that it only thinks it has dug.
 const { Vec3 } = require('vec3')
 
 const COLUMNS_PER_TICK = 4
-const EYE_HEIGHT = 1.62
+const [EYE_HEIGHT, SLEEPER_EYE_HEIGHT] = [1.62, 0.2]
 const REACH = 5.5 // The client's 4.5 blocks and the game's allowance of one more.
 
 exports.server = serv => {
@@ -27,7 +28,7 @@ exports.player = (player, serv, settings) => {
   let confirmed = false
 
   Object.assign(player, { width: 0.6, height: 1.8, sprinting: false, sneaking: false })
-  player.eye = () => player.position.offset(0, EYE_HEIGHT, 0)
+  player.eye = () => player.position.offset(0, player.bed ? SLEEPER_EYE_HEIGHT : EYE_HEIGHT, 0)
 
   player.reaches = cell => {
     const eye = player.eye()
@@ -82,9 +83,13 @@ exports.player = (player, serv, settings) => {
 
   for (const packet of ['position', 'position_look', 'look', 'flying']) {
     player.handle(packet, ({ x, y, z, yaw, pitch, flags, onGround = flags.onGround }) => {
-      if (!confirmed || Number.isNaN(x)) return
+      if (!confirmed || Number.isNaN(x) || player.bed) return
       const from = player.position
       if (serv.rules.pinned && Math.hypot(x - from.x, z - from.z) > 0) return player.sendSelfPosition()
+      if (x !== undefined && player.wouldEnterUnbroken(new Vec3(x, y, z))) {
+        player.note('pushed_back')
+        return player.sendSelfPosition()
+      }
       if (x !== undefined) player.position = new Vec3(x, y, z)
       if (yaw !== undefined) turn(yaw, pitch)
       player.onGround = onGround

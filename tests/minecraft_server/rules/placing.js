@@ -35,6 +35,7 @@ exports.player = (player, serv) => {
     const clicked = new Vec3(location.x, location.y, location.z)
     const use = `use:${player.world.nameAt(clicked).replace(/.*_bed$/, 'bed')}`
     if (!player.reaches(clicked)) return player.refuse('use', clicked)
+    if (serv.isNearSpawn(player.world, clicked)) return player.refuse('use', clicked)
     if (!player.sneaking && player.emit(use, clicked)) return
 
     const kind = serv.registry.blocksByName[player.hand().stack?.name]

@@ -27,7 +27,7 @@ exports.server = serv => eachTick(serv, player => {
   if (player.chill > FROZEN_TICKS && player.chill % 40 === 0) player.hurt(1, 'freezing')
   if (atEye.boundingBox === 'block' && !atEye.transparent) player.hurt(1, 'suffocating')
 
-  player.air = atEye.name === 'water' ? player.air - 1 : Math.min(FULL_AIR, player.air + 4)
+  player.air = player.world.isWater(player.eye()) ? player.air - 1 : Math.min(FULL_AIR, player.air + 4)
   if (player.air <= -20) {
     player.air = 0
     player.hurt(2, 'drowning')

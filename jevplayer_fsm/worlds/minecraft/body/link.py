@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from loguru import logger
 
@@ -24,6 +25,7 @@ from jevplayer_fsm.worlds.minecraft.body.requests import Join, Ping, Request, Te
 _JOIN_SECONDS = 60
 _LOG_IN_SECONDS = 900  # a person has to type a code
 _SILENT_SECONDS = 15
+_SECOND_CHANCE_SECONDS = 2
 _PING_SECONDS = 0.5
 _RETRY_SECONDS = (1, 2, 4, 8, *[15] * 40)
 _MOST_KICKS = 3
@@ -142,8 +144,9 @@ class Link:
 
 
 async def _receive(connection: Connection, seconds: float) -> Message:
-    try:
-        async with asyncio.timeout(seconds):
-            return await connection.receive()
-    except TimeoutError:
-        return Left("lost", f"no answer for {seconds} s")
+    # If it was this process that stalled, the time is up before what has arrived can be read.
+    for patience in (seconds, _SECOND_CHANCE_SECONDS):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                return await connection.receive()
+    return Left("lost", f"no answer for {seconds} s")

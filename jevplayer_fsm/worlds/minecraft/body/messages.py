@@ -111,6 +111,15 @@ class Load(Struct, frozen=True):
     rss_mb: float
 
 
+class Refusal(Struct, frozen=True):
+    """A square, at every height, in which the server seems to forbid digging and building."""
+
+    centre: Cell
+    radius: int
+    is_spawn: bool
+    """It is taken for the server's spawn protection."""
+
+
 class Senses(Tagged, frozen=True, gc=False):
     """One tick. The parts that may be None are sent only when they change."""
 
@@ -141,6 +150,8 @@ class Senses(Tagged, frozen=True, gc=False):
     """The bot's own blocks that have appeared since the last tick."""
     harmed: tuple[Sighting, ...] = ()
     """The protected blocks that it has broken since then, to save its life."""
+    refusals: tuple[Refusal, ...] = ()
+    """The places that it has learnt since then to be forbidden."""
     monsters: tuple[Entity, ...] = ()
     animals: tuple[Entity, ...] = ()
     drops: tuple[Entity, ...] = ()

@@ -126,7 +126,8 @@ def _rest(bot: Bot) -> Offers:
     yield purpose.option("hold", seconds, partial(survival.hold, bot, seconds))
 
     beds = bot.can("sleep") and bot.knowledge.beds.intersection(bot.inventory)
-    if beds and bot.is_night and not bot.threat_within(NEAR) and survival.bed_site(bot):
+    is_time = survival.is_bedtime(bot) and not bot.threat_within(NEAR)
+    if beds and is_time and survival.bed_site(bot):
         purpose = Purpose(Need.SHELTER, ratings.SLEEP, "skips the night")
         yield purpose.option("sleep", 12, partial(survival.sleep, bot, min(beds)), limit=45)
 

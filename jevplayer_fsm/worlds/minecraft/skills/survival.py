@@ -21,6 +21,7 @@ REACH = 3.2
 _PIT_DEPTH = 3
 _MOST_GAPS = 14
 _FLEE_BLOCKS = 20
+_BEDTIME = -1  # rested like a target, under a number that no creature has
 
 
 def best_food(bot: Bot) -> str | None:
@@ -160,6 +161,11 @@ def bed_site(bot: Bot) -> Cell | None:
     return None
 
 
+def is_bedtime(bot: Bot) -> bool:
+    """It is night, and the bot has not already lain through part of it in vain."""
+    return bot.is_night and not bot.memory.is_resting(_BEDTIME, bot.tick)
+
+
 def sleep(bot: Bot, bed: str) -> Skill:
     yield from reach_free_ground(bot)
     yield from bot.do(Centre(), 2)
@@ -169,8 +175,12 @@ def sleep(bot: Bot, bed: str) -> Skill:
     yield from bot.do(Dig(head), 3)  # grass
     yield from bot.do(Place(foot, bed), 4)
     failure = yield from bot.attempt(Sleep(foot), 20, waiting=True)
-    yield from pause(40, lambda: not bot.is_night)
+    if is_in_vain := failure is not None and failure.reason == "timeout":
+        bot.memory.rest(_BEDTIME, bot.tick, game.DAWN - bot.senses.time)
+    yield from pause(40, lambda: not (bot.is_night or bot.senses.sleeping))
     yield from bot.do(Dig(foot), 6)
     yield from collect(bot)
+    if bot.is_night and is_in_vain:
+        raise SkillFailed("the night does not pass, since not everyone is in bed")
     if bot.is_night:
         raise SkillFailed(failure or "the night did not pass")

@@ -5,10 +5,13 @@ const { Grounds } = require('./grounds')
 const { Litter } = require('./litter')
 const { Livestock } = require('./livestock')
 const { Names } = require('./names')
+const { Refusals } = require('./refusals')
 const { Failure, Task } = require('./task')
-const { Kind, Terrain } = require('./terrain')
+const { Kind, Terrain, centreOf, isFloor } = require('./terrain')
 
 const TURN_RADIANS_PER_SECOND = 14
+const [STANDING_EYE, LYING_EYE] = [1.62, 0.2]
+const FURTHEST_REACH = 5.5 // the server allows a block more than an arm's length
 
 /** @typedef {import('prismarine-item').Item} Item */
 /** @typedef {import('prismarine-entity').Entity} Entity */
@@ -20,6 +23,7 @@ class Body {
     this.options = options
     this.names = new Names(bot.registry)
     this.terrain = new Terrain(bot, this.names)
+    this.refusals = new Refusals(bot)
     this.grounds = new Grounds(this)
     this.livestock = new Livestock(this)
     this.doors = new Doors(this)
@@ -33,15 +37,18 @@ class Body {
     /** @type {WeakSet<Entity>} */
     this.dead = new WeakSet()
     this.lastSwing = 0
-    this.treadsWater = true
+    /** @type {string | undefined} */
+    this.lastHeld = undefined
     const turn = options.smooth ? TURN_RADIANS_PER_SECOND : 1000
     Object.assign(bot.physics, { yawSpeed: turn, pitchSpeed: turn })
     bot.on('entityDead', (entity) => { this.dead.add(entity) })
     bot.on('death', () => this.cancel('died'))
     bot.on('respawn', () => this.cancel('left the world'))
     bot.on('physicsTick', () => {
-      if (!this.task && this.treadsWater) bot.setControlState('jump', this.isSwimming())
+      this.watchHand()
+      if (!this.task) bot.setControlState('jump', this.isSwimming())
     })
+    bot.on('sleep', () => { if (!this.task) bot.wake().catch(console.error) }) // it was cancelled as it lay down
   }
 
   /** @param {(task: Task) => Promise<void>} primitive @param {number} seconds @returns {Promise<import('./protocol').Failure | null>} */
@@ -67,7 +74,6 @@ class Body {
     task?.end(new Failure('cancelled', reason))
     bot.clearControlStates()
     if (!task) return
-    bot.stopDigging()
     if (bot.usingHeldItem) bot.deactivateItem()
     if (bot.isSleeping) bot.wake().catch(console.error)
     const isCrafting = bot.inventory.selectedItem || bot.inventory.slots.slice(1, 5).some(Boolean)
@@ -75,19 +81,39 @@ class Body {
     bot.inventory.selectedItem = null
   }
 
-  /** Like cancel, but the bot does not even keep afloat until the player is heard again. @param {string} reason */
-  halt (reason) {
-    this.treadsWater = false
-    this.cancel(reason)
+  /** On a bed under a low roof there is no room to stand, even after waking. */
+  eye () {
+    const { position } = this.bot.entity
+    const [x, y, z] = position.floored().toArray()
+    const isLying = this.bot.isSleeping || (this.terrain.at(x, y, z).name.endsWith('_bed') && isFloor(this.terrain.kind(x, y + 2, z)))
+    return position.offset(0, isLying ? LYING_EYE : STANDING_EYE, 0)
   }
 
-  eye () {
-    return this.bot.entity.position.offset(0, 1.62, 0)
+  /** @param {import('./terrain').Cell} cell */
+  reaches (cell) {
+    return this.eye().distanceTo(centreOf(cell)) <= FURTHEST_REACH
+  }
+
+  isUnderWater () {
+    return this.terrain.isWet(...this.eye().floored().toArray())
   }
 
   isSwimming () {
-    const kind = this.terrain.kind(...this.bot.entity.position.offset(0, 0.3, 0).floored().toArray())
-    return kind === Kind.WATER || kind === Kind.LAVA
+    const { kind, isWet } = this.terrain.at(...this.bot.entity.position.offset(0, 0.3, 0).floored().toArray())
+    return isWet || kind === Kind.LAVA
+  }
+
+  /** Whether a blow would have its full strength. @param {number} swingTicks */
+  isReadyToStrike (swingTicks) {
+    this.watchHand()
+    return performance.now() - this.lastSwing >= swingTicks * 50
+  }
+
+  /** Taking another kind of item in hand weakens the next blow, just as a swing does. */
+  watchHand () {
+    const held = this.bot.heldItem?.name
+    if (held !== this.lastHeld) this.lastSwing = performance.now()
+    this.lastHeld = held
   }
 
   /** @param {Entity} entity */

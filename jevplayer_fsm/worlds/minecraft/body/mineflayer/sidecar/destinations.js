@@ -3,7 +3,7 @@
 
 const { Vec3 } = require('vec3')
 const { REACH } = require('./hands')
-const { Kind } = require('./terrain')
+const { Kind, isOpen } = require('./terrain')
 
 const WALK = 1.6
 const TUNNEL = 6
@@ -13,10 +13,12 @@ const CLIMB = 8
 /** @typedef {{heuristic: (node: Node) => number, isEnd: (node: Node) => boolean}} Goal */
 
 /** @param {import('./body').Body} body @param {import('./protocol').Destination} to @returns {Goal} */
-function makeGoal ({ terrain, grounds }, to) {
+function makeGoal ({ terrain, grounds, refusals }, to) {
   const [x, y, z] = 'cell' in to ? to.cell : terrain.feet()
   const across = (/** @type {Node} */ node) => Math.hypot(node.x - x, node.z - z)
   const isDry = (/** @type {Node} */ node) => terrain.kind(node.x, node.y, node.z) !== Kind.WATER
+  /** A cell that is dug beside water fills with it. */
+  const isAiry = (/** @type {Node} */ { x, y, z }) => isOpen(terrain.kind(x, y + 1, z)) || !terrain.holdsBack(x, y + 1, z, Kind.WATER)
   const pace = terrain.cover(x, y, z) > 3 ? TUNNEL / 2 : WALK
   const towards = (/** @type {Node} */ node) => across(node) * pace + Math.abs(node.y - y) * pace * 1.5
   const cover = (/** @type {Node} */ node) => terrain.cover(node.x, node.y, node.z)
@@ -26,9 +28,9 @@ function makeGoal ({ terrain, grounds }, to) {
     case 'tunnel': return { heuristic: (node) => (across(node) + Math.abs(node.y - y)) * TUNNEL, isEnd: (node) => across(node) === 0 && Math.abs(node.y - y) <= 1 }
     case 'below': return { heuristic: (node) => Math.max(0, node.y - to.level) * TUNNEL, isEnd: (node) => node.y <= to.level && isDry(node) }
     case 'surface': return { heuristic: (node) => cover(node) * CLIMB, isEnd: (node) => cover(node) === 0 && node.y >= y }
-    case 'air': return { heuristic: (node) => (y - node.y) * WALK, isEnd: (node) => terrain.kind(node.x, node.y + 1, node.z) !== Kind.WATER }
+    case 'air': return { heuristic: (node) => (y - node.y) * WALK, isEnd: isAiry }
     case 'land': return { heuristic: () => 0, isEnd: isDry }
-    case 'wild': return { heuristic: () => 0, isEnd: (node) => isDry(node) && grounds.hasRoom([node.x, node.y, node.z]) }
+    case 'wild': return { heuristic: (node) => refusals.depth([node.x, node.y, node.z]) * WALK, isEnd: (node) => isDry(node) && grounds.hasRoom([node.x, node.y, node.z]) }
     case 'away': {
       const gap = (/** @type {Node} */ node) => Math.min(...to.cells.map((at) => Math.hypot(node.x - at[0], node.y - at[1], node.z - at[2])))
       return { heuristic: (node) => Math.max(0, to.distance - gap(node)) * 2 * WALK, isEnd: (node) => gap(node) >= to.distance }

@@ -17,6 +17,7 @@ class Grounds {
   /** @param {import('./body').Body} body */
   constructor (body) {
     this.terrain = body.terrain
+    this.refusals = body.refusals
     /** @type {import('./protocol').Protect['boxes']} */
     this.boxes = []
     /** @type {Set<string>} */
@@ -73,8 +74,13 @@ class Grounds {
     return [[0, 0], ...SIDES].every(([dx, dz]) => !this.isGuarded([x + 2 * dx, y, z + 2 * dz]))
   }
 
-  /** Whether the cell is in a protected box, or in, under or beside a build or a yard. @param {Cell} cell */
+  /** Whether the bot is not to dig or build there, out of manners or because the server forbids it. @param {Cell} cell */
   isGuarded (cell) {
+    return this.refusals.depth(cell) > 0 || this.isSomeones(cell)
+  }
+
+  /** Whether the cell is in a protected box, or in, under or beside a build or a yard. @param {Cell} cell */
+  isSomeones (cell) {
     if (this.boxes.some(([low, high]) => cell.every((at, axis) => low[axis] <= at && at <= high[axis]))) return true
     const [x, y, z] = cell
     if (this.levels.size > MOST_COLUMNS) this.levels.clear()

@@ -1,13 +1,15 @@
 // Primitives for the hands: dig, place, use, eat, wear, sleep.
 
 const { Vec3 } = require('vec3')
+const { digOut } = require('./digging')
 const { Failure } = require('./task')
 const { Kind, centreOf, isFloor } = require('./terrain')
-const { digSeconds, toolFor } = require('./tools')
+const { toolFor } = require('./tools')
 
 const REACH = 4.5
 const CLAIM_MS = 2000
 const FACES = [[0, 1, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [0, -1, 0]]
+const NOTHING_TO_DIG = /^((cave_|void_)?air|water|bubble_column|lava)$/
 const OPENS_WHEN_CLICKED = /crafting_table|furnace|chest|barrel|door|gate|anvil|hopper|dispenser|dropper/
 /** @type {Record<string, import('mineflayer').EquipmentDestination>} */
 const ARMOUR_SLOTS = { helmet: 'head', chestplate: 'torso', leggings: 'legs', boots: 'feet' }
@@ -15,32 +17,36 @@ const ARMOUR_SLOTS = { helmet: 'head', chestplate: 'torso', leggings: 'legs', bo
 /** @typedef {import('./body').Body} Body */
 /** @typedef {import('./task').Task} Task */
 /** @typedef {import('./terrain').Cell} Cell */
+/** @typedef {{at: Cell, face: Vec3, point: Vec3}} Support */
 
 /** @param {Body} body @param {Cell} cell */
 function blockAt (body, cell) {
   const block = body.bot.blockAt(new Vec3(...cell))
   if (!block) throw new Failure('out_of_reach', 'that place is not loaded')
-  if (body.eye().distanceTo(centreOf(cell)) > REACH + 1) throw new Failure('out_of_reach', 'out of reach')
+  if (!body.reaches(cell)) throw new Failure('out_of_reach', 'out of reach')
   return block
 }
 
 /** Every dig goes through here. @param {Body} body @param {Task} task @param {Cell} cell */
 async function breakBlock (body, task, cell, isLifeAtStake = false) {
   const { bot, terrain } = body
-  const { name, kind } = terrain.at(...cell)
-  if (kind === Kind.AIR) return
+  const { name } = terrain.at(...cell)
+  const isEmpty = () => NOTHING_TO_DIG.test(terrain.at(...cell).name)
+  if (isEmpty()) return
   const isHarm = !body.grounds.mayBreak(cell)
   if (isHarm && !isLifeAtStake) throw new Failure('protected', `the ${name} is protected`)
   const { tool } = toolFor(body, blockAt(body, cell))
   if (tool) await body.hold(task, tool)
   else if (bot.heldItem && body.usesLeft(bot.heldItem)) spareHeldTool(body)
-  bot.setControlState('jump', terrain.kind(...body.eye().floored().toArray()) === Kind.WATER || (body.isSwimming() && !bot.entity.onGround))
+  // Digging is five times slower afloat or in mid-air, so the bot stands wherever it can breathe.
+  const [x, y, z] = terrain.feet()
+  const canStand = isFloor(terrain.kind(x, y - 1, z)) && !terrain.isWet(x, y + 1, z)
+  bot.setControlState('jump', !canStand && (body.isUnderWater() || body.isSwimming()))
   await body.face(task, terrain.handle(body.eye(), cell, REACH) ?? centreOf(cell))
-  await task.until(() => bot.entity.onGround || body.isSwimming(), 12) // digging in mid-air is five times slower
-  if (terrain.kind(...cell) === Kind.AIR) return
+  await task.until(() => bot.entity.onGround || body.isSwimming(), 12)
+  if (isEmpty()) return
   body.litter.noteDig(cell)
-  bot.digTime = (block) => 1000 * digSeconds(body, block, bot.heldItem, terrain.kind(...body.eye().floored().toArray()) === Kind.WATER, !bot.entity.onGround)
-  await task.wait(bot.dig(blockAt(body, cell), 'ignore'))
+  await digOut(body, task, cell)
   if (isHarm) body.harmed.push([name, ...cell])
 }
 
@@ -62,19 +68,36 @@ async function dig (body, task, { cell, name, reckless }) {
     if (terrain.holdsBack(x, y, z, Kind.WATER)) throw new Failure('unsafe', 'water lies behind it')
     if (x === atX && z === atZ && y < atY && terrain.landing(x, y - 1, z, 1) === null) throw new Failure('unsafe', 'a drop lies under it')
     if (x === atX && z === atZ && y > atY && terrain.kind(x, y + 1, z) === Kind.LOOSE) throw new Failure('unsafe', 'loose blocks lie on it')
+    if (terrain.hangs(atX, atY - 1, atZ)) throw new Failure('unsafe', 'the ground would fall away')
+  }
+  if (!NOTHING_TO_DIG.test(terrain.at(x, y, z).name) && toolFor(body, blockAt(body, cell)).seconds > task.secondsLeft()) {
+    throw new Failure('timeout', 'it would take too long')
   }
   await breakBlock(body, task, cell, reckless)
 }
 
+/** The neighbours that a block can be placed against, the floor first. @param {Body} body @param {Cell} cell @returns {Support[]} */
+function supportsOf ({ terrain }, cell) {
+  return FACES.flatMap(([dx, dy, dz]) => {
+    const at = /** @type {Cell} */ ([cell[0] - dx, cell[1] - dy, cell[2] - dz])
+    const face = new Vec3(dx, dy, dz)
+    return isFloor(terrain.kind(...at)) && !OPENS_WHEN_CLICKED.test(terrain.at(...at).name) ? { at, face, point: centreOf(at).plus(face.scaled(0.5)) } : []
+  })
+}
+
 /** Puts what is in the hand into a cell, against any solid neighbour. @param {Body} body @param {Task} task @param {Cell} cell */
 async function placeHeld (body, task, cell) {
-  const { bot, terrain } = body
   if (body.grounds.isGuarded(cell)) throw new Failure('protected', 'that place is protected')
-  const supports = FACES.map(([dx, dy, dz]) => ({ face: new Vec3(dx, dy, dz), at: /** @type {Cell} */ ([cell[0] - dx, cell[1] - dy, cell[2] - dz]) }))
-  const support = supports.find(({ at }) => isFloor(terrain.kind(...at)) && !OPENS_WHEN_CLICKED.test(terrain.at(...at).name))
+  const [support] = supportsOf(body, cell)
   if (!support) throw new Failure('no_room', 'nothing to place it against')
+  await body.face(task, support.point)
+  await placeAgainst(body, task, cell, support)
+}
+
+/** The bot must be facing the support already. @param {Body} body @param {Task} task @param {Cell} cell @param {Support} support */
+async function placeAgainst (body, task, cell, support) {
+  const { bot, terrain } = body
   const before = terrain.state(...cell)
-  await body.face(task, centreOf(support.at).plus(support.face.scaled(0.5)))
   // Claimed as it appears, so that it never counts as someone's build. A bed takes a second cell.
   const item = bot.heldItem ? body.names.stack(bot.heldItem) : ''
   /** @type {import('mineflayer').BotEvents['blockUpdate']} */
@@ -89,14 +112,28 @@ async function placeHeld (body, task, cell) {
   setTimeout(() => bot.off('blockUpdate', claim), CLAIM_MS)
   // placeBlock gives up at the first update of the cell, which on some servers is a stale one.
   await task.wait(/** @type {any} */ (bot)._genericPlace(blockAt(body, support.at), support.face, { forceLook: 'ignore', swingArm: 'right' }))
-  await task.expect(() => terrain.state(...cell) !== before, 20, 'the server refused the block')
+  if (!await task.answered(() => terrain.state(...cell) !== before)) throw new Failure('refused', 'the server refused the block')
+  body.refusals.noteAllowed(cell)
 }
 
 /** @param {Body} body @param {Task} task @param {import('./protocol').Place} request */
 async function place (body, task, { cell, item }) {
-  if (body.terrain.kind(...cell) === Kind.PLANT) await breakBlock(body, task, cell)
+  if (body.terrain.isOvergrown(...cell)) await breakBlock(body, task, cell)
   await body.hold(task, body.find(item))
-  await placeHeld(body, task, cell)
+  try {
+    await placeHeld(body, task, cell)
+  } catch (error) {
+    const isUnexplained = error instanceof Failure && error.reason === 'refused' && !isOccupied(body, cell)
+    throw (isUnexplained && body.refusals.noteRefusedBlock(cell)) || error
+  }
+}
+
+/** Whether the bot or any other entity overlaps the cell. @param {Body} body @param {Cell} cell */
+function isOccupied ({ bot }, cell) {
+  return Object.values(bot.entities).some(({ position, width, height }) => {
+    const { x, y, z } = position.minus(centreOf(cell))
+    return Math.max(Math.abs(x), Math.abs(z)) < 0.5 + width / 2 && y < 0.5 && y + height > -0.5
+  })
 }
 
 /** @param {Body} body @param {Task} task @param {import('./protocol').Eat} request */
@@ -125,4 +162,4 @@ async function sleep (body, task, { cell }) {
   await task.until(() => !bot.isSleeping, Infinity)
 }
 
-module.exports = { REACH, blockAt, breakBlock, placeHeld, spareHeldTool, primitives: { dig, place, eat, wear, sleep } }
+module.exports = { REACH, blockAt, breakBlock, placeAgainst, placeHeld, spareHeldTool, supportsOf, primitives: { dig, place, eat, wear, sleep } }

@@ -3,7 +3,7 @@
 const { setImmediate: breathe } = require('node:timers/promises')
 const { Vec3 } = require('vec3')
 const { makeGoal } = require('./destinations')
-const { breakBlock, placeHeld, spareHeldTool } = require('./hands')
+const { breakBlock, placeAgainst, placeHeld, spareHeldTool, supportsOf } = require('./hands')
 const { Moves } = require('./moves')
 const { Failure } = require('./task')
 const { Kind, isFloor, isOpen, isPassable } = require('./terrain')
@@ -78,14 +78,14 @@ function bend (from, move, next) {
 /** Makes one move, and says whether it worked. @param {Body} body @param {Task} task @param {Move} move @param {number} turn @param {Walk} request */
 async function follow (body, task, move, turn, request) {
   const { bot, terrain } = body
-  const [x, y, z] = terrain.feet()
+  const [x, , z] = terrain.feet()
   const isVertical = move.x === x && move.z === z
   try {
     if (move.toBreak.length || move.toPlace.length) bot.clearControlStates()
     if (isVertical && !await approach(body, task, x, z, 0.18)) return false
     await body.doors.pass(task, [move.x, move.y, move.z], move.x === x ? 2 : 0)
     for (const cell of move.toBreak) await clear(body, task, cell, request.life_at_stake)
-    for (const cell of move.toPlace) await build(body, task, cell, request.scaffold, cell[1] === y)
+    for (const cell of move.toPlace) await build(body, task, cell, request.scaffold, isVertical)
   } catch (error) {
     if (task.ended) throw error
     return false
@@ -133,9 +133,10 @@ async function clear (body, task, [x, y, z], isLifeAtStake) {
 async function build (body, task, cell, scaffold, isUnderfoot) {
   const { bot, terrain } = body
   if (isFloor(terrain.kind(...cell))) return
-  if (terrain.kind(...cell) === Kind.PLANT) await breakBlock(body, task, cell)
+  if (terrain.isOvergrown(...cell)) await breakBlock(body, task, cell)
   await body.hold(task, body.find(scaffold.find((name) => body.count(name)) ?? 'building block'))
   body.litter.noteBuild(cell, isUnderfoot)
+  if (isUnderfoot && terrain.isWet(...cell)) return heave(body, task, cell)
   if (isUnderfoot) {
     await body.face(task, new Vec3(cell[0] + 0.5, cell[1], cell[2] + 0.5))
     bot.setControlState('jump', true)
@@ -143,6 +144,19 @@ async function build (body, task, cell, scaffold, isUnderfoot) {
     bot.setControlState('jump', false)
   }
   await placeHeld(body, task, cell)
+}
+
+/** Swims at a wall until that lifts the bot out of the water, and puts a block under it. @param {Body} body @param {Task} task @param {Cell} cell */
+async function heave (body, task, cell) {
+  const { bot } = body
+  const wall = supportsOf(body, cell).find(({ face }) => face.y === 0)
+  if (!wall) throw new Failure('no_room', 'no wall to climb')
+  bot.setControlState('jump', true)
+  await body.face(task, wall.point)
+  bot.setControlState('forward', true)
+  await task.expect(() => bot.entity.position.y > cell[1] + 1.02, 60, 'no way out of the water')
+  bot.clearControlStates()
+  await placeAgainst(body, task, cell, wall)
 }
 
 /** @param {Body} body @param {number} x @param {number} z */
@@ -217,7 +231,7 @@ async function strike (body, task, { entity: id, weapon, swing_ticks: swingTicks
     const chest = target.position.offset(0, Math.min(Math.max(body.eye().y - target.position.y, 0), target.height * 0.9), 0)
     const gap = body.eye().distanceTo(chest) - target.width / 2
     const way = new Vec3(chest.x - position.x, 0, chest.z - position.z).normalize()
-    const isReady = performance.now() - body.lastSwing >= swingTicks * 50
+    const isReady = body.isReadyToStrike(swingTicks)
     bot.lookAt(chest, !body.options.smooth || gap <= MELEE_REACH)
     if (isReady && gap <= MELEE_REACH && body.sees(target)) {
       bot.attack(target)

@@ -28,7 +28,7 @@ class Livestock {
     if (NEVER_PREY.test(entity.name ?? '') || kept.has(entity)) return true
     const { bot, grounds } = this.body
     if (bot.registry.entitiesByName[entity.name ?? '']?.category !== 'Passive mobs') return false
-    if (entity.metadata[CUSTOM_NAME] || grounds.isGuarded(entity.position.floored().toArray())) kept.add(entity)
+    if (entity.metadata[CUSTOM_NAME] || grounds.isSomeones(entity.position.floored().toArray())) kept.add(entity)
     return kept.has(entity) || /** @type {unknown} */ (entity.metadata[this.baby]) === true
   }
 

@@ -8,10 +8,12 @@ const mineflayer = require('mineflayer')
 const { pathfinder } = require('mineflayer-pathfinder')
 const { Body } = require('./body')
 const { catalogue } = require('./catalogue')
+const { correct } = require('./corrections')
 const { watchIdentity } = require('./identity')
 const { watchLeads } = require('./livestock')
 const { repair } = require('./repairs')
 const { Senses } = require('./senses')
+const { whisper } = require('./whisper')
 
 const TICK_MS = 50
 const SILENCE_MS = 3000
@@ -68,6 +70,7 @@ function join (options) {
     hideErrors: true,
     onMsaCode: (code) => send({ type: 'notice', text: `To log in, open ${code.verification_uri} and enter the code ${code.user_code}.` })
   })
+  correct(bot)
   bot.loadPlugin(pathfinder)
   watchLeads(bot)
   const identity = watchIdentity(bot)
@@ -101,8 +104,8 @@ function sense ({ body, senses }) {
     const now = performance.now()
     if (!body.bot.entity.position.toArray().every(Number.isFinite)) return leave('lost', 'the position is not a number')
     if (now - lastPhysics > FROZEN_MS) return leave('lost', 'the world stopped moving')
-    if (now - lastHeard > SILENCE_MS) body.halt('the player fell silent')
-    else send(senses.snapshot())
+    if (now - lastHeard <= SILENCE_MS) send(senses.snapshot())
+    else if (body.task) body.cancel('the player fell silent')
     due = Math.max(due + TICK_MS, now - 4 * TICK_MS)
     setTimeout(tick, due - now)
   }
@@ -116,7 +119,6 @@ async function obey (request) {
   if (request.type === 'join') return join(request)
   if (!session) return
   const { body, senses } = session
-  body.treadsWater = true
   switch (request.type) {
     case 'run': {
       const { id, seconds, primitive } = request
@@ -126,7 +128,7 @@ async function obey (request) {
     case 'cancel': return body.cancel('cancelled')
     case 'watch': senses.sight.watched = new Set(request.blocks); return
     case 'protect': return body.grounds.protect(request)
-    case 'tell': return body.bot.whisper(request.player, request.text)
+    case 'tell': return whisper(body.bot, request.player, request.text)
     case 'ping': return
     default: /** @satisfies {never} */ (request)
   }

@@ -40,6 +40,7 @@ export interface Senses {
   is_guarded?: boolean
   placed?: Array<Sighting>
   harmed?: Array<Sighting>
+  refusals?: Array<Refusal>
   monsters?: Array<Entity>
   animals?: Array<Entity>
   drops?: Array<Entity>
@@ -50,6 +51,12 @@ export interface Senses {
   terrain?: Cube | null
   map?: Map | null
   load?: Load | null
+}
+
+export interface Refusal {
+  centre: Cell
+  radius: number
+  is_spawn: boolean
 }
 
 export interface Entity {

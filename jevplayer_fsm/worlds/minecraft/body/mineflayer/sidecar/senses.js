@@ -33,7 +33,7 @@ class Senses {
     const { bot, terrain } = this.body
     const { position, onGround, metadata } = bot.entity
     const feet = terrain.feet()
-    const head = terrain.kind(...this.body.eye().floored().toArray())
+    const head = this.body.isUnderWater() ? Kind.WATER : terrain.kind(...this.body.eye().floored().toArray())
     const isSlowTick = this.ticks++ % 10 === 0
     this.sight.look()
     // Counted here, because some servers send no air and mineflayer mixes in other creatures' air.
@@ -61,6 +61,7 @@ class Senses {
       placed: this.body.placed.splice(0),
       harmed: this.body.harmed.splice(0),
       players: players(this.body),
+      refusals: this.body.refusals.news.splice(0),
       ...this.creatures.take(),
       ...this.sight.take(),
       inventory: this.ifChanged('inventory', this.inventory()),

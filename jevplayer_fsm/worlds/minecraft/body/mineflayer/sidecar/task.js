@@ -1,5 +1,7 @@
 // One running primitive. Every wait goes through it, so a deadline or a cancel ends the primitive at once.
 
+const [ANSWER_TICKS, LONGEST_LAG_TICKS, BACKLOG_TICKS] = [10, 100, 4]
+
 /** A primitive could not do what was asked. */
 class Failure extends Error {
   /** @param {import('./protocol').Reason} reason @param {string} detail */
@@ -17,7 +19,12 @@ class Task {
     this.ended = null
     /** @type {Set<(failure: Failure) => void>} */
     this.waiters = new Set()
+    this.deadline = performance.now() + seconds * 1000
     this.timer = setTimeout(() => this.end(new Failure('timeout', 'ran out of time')), seconds * 1000)
+  }
+
+  secondsLeft () {
+    return (this.deadline - performance.now()) / 1000
   }
 
   /** @param {Failure} failure */
@@ -53,6 +60,18 @@ class Task {
   /** Waits for the game to go along with what was done. @param {() => unknown} condition @param {number} ticks @param {string} otherwise */
   async expect (condition, ticks, otherwise) {
     if (!await this.until(condition, ticks)) throw new Failure('refused', otherwise)
+  }
+
+  /**
+   * Whether the server has made the condition true. It tells the time every second, and its silence
+   * counts only once it has done so, so that lag is not taken for a refusal.
+   * @param {() => unknown} condition
+   */
+  async answered (condition) {
+    if (await this.until(condition, ANSWER_TICKS)) return true
+    const { age } = this.bot.time
+    await this.until(() => condition() || this.bot.time.age !== age, LONGEST_LAG_TICKS)
+    return this.until(condition, BACKLOG_TICKS)
   }
 }
 

@@ -29,13 +29,16 @@ const KIND_BY_NAME = [
   [/^lava$/, Kind.LAVA],
   [/^((soul_)?(camp)?fire|cactus|cobweb|powder_snow|magma_block|sweet_berry_bush|wither_rose|pointed_dripstone|end_portal)$/, Kind.HAZARD],
   [/^(nether_)?portal$/, Kind.PORTAL],
-  [/^((red_|suspicious_)?(sand|gravel)|.*concrete_powder)$/, Kind.LOOSE],
+  [/^((red_|suspicious_)?(sand|gravel)|.*concrete_powder|.*anvil)$/, Kind.LOOSE],
   [/chest$|shulker_box$|^(barrel|spawner|tnt)$|^infested_/, Kind.FIXED],
   [/^(?!iron_).*_(door|fence_gate)$/, Kind.DOOR],
-  [/^lily_pad$|_bed$/, Kind.ODD]
+  // A dripleaf tips over, and a step on a sensor or a shrieker may call the warden.
+  [/^(lily_pad|big_dripleaf|sculk_(sensor|shrieker))$|_bed$/, Kind.ODD]
 ]
 const SEE_THROUGH = /glass|^ice$/
 const TREE = /_log$|mushroom_(block|stem)$/
+const OPEN_WATER = /^(water|bubble_column)$/
+const SPILLS_FROM = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1]]
 const UNLOADED = -1
 const [LOWEST, HIGHEST] = [-64, 255]
 
@@ -55,8 +58,8 @@ class Terrain {
     this.bot = bot
     this.names = names
     this.Block = /** @type {any} */ (require('prismarine-block'))(bot.registry)
-    /** @type {Map<number, {name: string, kind: string, opacity: number, origin: string, block: any}>} */
-    this.types = new Map([[UNLOADED, { name: 'unloaded', kind: Kind.UNLOADED, opacity: 1, origin: 'natural', block: null }]])
+    /** @type {Map<number, {name: string, kind: string, isWet: boolean, opacity: number, origin: string, block: any}>} */
+    this.types = new Map([[UNLOADED, { name: 'unloaded', kind: Kind.UNLOADED, isWet: false, opacity: 1, origin: 'natural', block: null }]])
     /** @type {Map<number, any>} */
     this.columns = new Map()
     /** @type {Map<number, number>} */
@@ -83,8 +86,10 @@ class Terrain {
     if (!type) {
       const name = this.names.block(state)
       const block = this.Block.fromStateId(state, 0)
-      const kind = KIND_BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? kindByShape(block)
-      this.types.set(state, type = { name, kind, opacity: opacity(name, kind), origin: originOf(name, block, this.names.isLegacy), block })
+      const dryKind = KIND_BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? kindByShape(block)
+      const isWet = dryKind === Kind.WATER || String(block.getProperties().waterlogged) === 'true'
+      const kind = isWet && dryKind === Kind.PLANT ? Kind.WATER : dryKind
+      this.types.set(state, type = { name, kind, isWet, opacity: opacity(name, kind), origin: originOf(name, block, this.names.isLegacy), block })
     }
     return type
   }
@@ -99,8 +104,39 @@ class Terrain {
     return this.at(x, y, z).kind
   }
 
+  /** Whether the cell holds water, by itself or round a slab, a fence or the like. @param {number} x @param {number} y @param {number} z */
+  isWet (x, y, z) {
+    return this.at(x, y, z).isWet
+  }
+
+  /** Whether something grows there that must go before a block is placed. @param {number} x @param {number} y @param {number} z */
+  isOvergrown (x, y, z) {
+    const { kind, name } = this.at(x, y, z)
+    return kind === Kind.PLANT || (kind === Kind.WATER && !OPEN_WATER.test(name))
+  }
+
+  /**
+   * Whether it is sand, gravel or the like with nothing under it. The game generates such sheets,
+   * and all of one falls as soon as a block beside it changes.
+   * @param {number} x @param {number} y @param {number} z
+   */
+  hangs (x, y, z) {
+    let level = y
+    while (this.kind(x, level, z) === Kind.LOOSE) level--
+    if (level === y) return false
+    const { kind, name } = this.at(x, level, z)
+    return isOpen(kind) || kind === Kind.WATER || kind === Kind.LAVA || name.endsWith('fire')
+  }
+
+  /** Whether it is a floor that will stay. @param {number} x @param {number} y @param {number} z */
+  bears (x, y, z) {
+    const kind = this.kind(x, y, z)
+    return isFloor(kind) && !(kind === Kind.LOOSE && this.hangs(x, y, z))
+  }
+
   /** Whether this liquid would run into the cell once it is dug. @param {number} x @param {number} y @param {number} z @param {string} liquid */
   holdsBack (x, y, z, liquid) {
+    if (liquid === Kind.WATER) return SPILLS_FROM.some(([dx, dy, dz]) => this.isWet(x + dx, y + dy, z + dz))
     return this.kind(x, y + 1, z) === liquid || this.touches(x, y, z, liquid)
   }
 
@@ -115,7 +151,7 @@ class Terrain {
     for (let level = y; level > y - 12; level--) {
       const kind = this.kind(x, level, z)
       if (kind === Kind.WATER) return level
-      if (isFloor(kind)) return y - level - 1 <= drop ? level + 1 : null
+      if (isFloor(kind)) return y - level - 1 <= drop && this.bears(x, level, z) ? level + 1 : null
       if (!isOpen(kind)) return null
     }
     return null
