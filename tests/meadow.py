@@ -18,6 +18,7 @@ from jevplayer_fsm import (
     View,
     World,
 )
+from jevplayer_fsm.errors import OrderFailed
 from jevplayer_fsm.matches.survival.match import SurvivalMatch
 from jevplayer_fsm.matches.survival.plan import Factories, Plan
 from jevplayer_fsm.player.match import Assignment
@@ -140,6 +141,58 @@ class Meadow(World):
 
     def view(self):
         return View(rows=["...", ".@.", "..."], gauges={"health": (9, 9)})
+
+
+class Farm(Meadow):
+    """A meadow with orders of its own. It is its own servant."""
+
+    manual = "gather, fly, rename"
+
+    def __init__(self, context=None):
+        super().__init__()
+        self.told = []
+        self.name = self.saved = None
+
+    def servant(self):
+        return self
+
+    def read(self, order):
+        return Chore(self, order) if order.text in self.manual.split(", ") else None
+
+    def meanings(self, order):
+        return {"gather": "pick two berries"}
+
+    def stand_by(self, order):
+        self.offers = [self.offer("nap")]
+
+    def play_on(self):
+        self.offers = [self.offer("pick"), self.offer("walk")]
+
+    def unfinished(self):
+        return self.saved
+
+    def whereabouts(self):
+        return f"At {self.x}."
+
+    def tell(self, by, text):
+        self.told.append((by, text))
+
+
+class Chore:
+    def __init__(self, farm, order):
+        self.order, self.reply, self.is_rule = order, "At once.", order.text == "rename"
+        self._farm, self._goal = farm, farm.berries + 2
+
+    def begin(self):
+        if self.is_rule:
+            self._farm.name = "Bramble"
+        else:
+            self._farm.offers = [self._farm.offer("pick")]
+
+    def result(self):
+        if self.order.text == "fly":
+            raise OrderFailed("I have no wings")
+        return "Two berries." if self._farm.berries >= self._goal else None
 
 
 class Scripted(Provider):

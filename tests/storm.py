@@ -15,6 +15,7 @@ import msgspec
 from jevplayer_fsm import Answer, Condition, InvalidAnswer, Provider, Settings
 from jevplayer_fsm.charts.machines import Event
 from jevplayer_fsm.errors import (
+    JevPlayerError,
     ProviderRefused,
     ProviderUnavailable,
     SpendCapReached,
@@ -24,12 +25,13 @@ from jevplayer_fsm.errors import (
 from jevplayer_fsm.matches.survival.watchdogs import STUCK_SECONDS
 from jevplayer_fsm.player.match import Assignment, Match, StopRequest
 from jevplayer_fsm.player.player import Player
-from tests.meadow import Meadow, meadow_match
+from tests.meadow import Farm, meadow_match
 
 COMMANDS = {
     **{"forward_pass": 12, "resume": 10, "kill": 4, "reflection": 3, "message": 1},
     **{"send_feedback": 1, "stop": 0.8, "reset": 0.4, "configure_for_experiment": 1},
 }
+ORDERS = ("gather", "fly", "rename", "stop", "play", "play", "play", "some berries would be nice")
 FAULTS = (
     ProviderUnavailable("503"),
     ProviderRefused("401"),
@@ -66,6 +68,7 @@ class Storm:
         """Moves and model calls that followed a kill or a stop."""
         self.matches = []
         self._folder = folder
+        self._orders = []
         self._number = 0
         self._is_killed = self._is_stopped = False
         self.player.machines.listeners.append(self._watch)
@@ -83,12 +86,15 @@ class Storm:
                 world := getattr(self.player.current, "world", None), Moor
             ) and self.chance(0.4):
                 world.upset()
+            elif self.chance(0.12):
+                self._order()
             else:
                 self._command(*self.dice.choices(list(COMMANDS), list(COMMANDS.values())))
             if self.player.machines.state in ("uploading", "cleanup") and self.chance(0.3):
                 await self.player.finished()
         self._command("stop")
         await self.player.finished()
+        await asyncio.gather(*self._orders)
 
     def chance(self, share):
         return self.dice.random() < share
@@ -115,6 +121,13 @@ class Storm:
             self._is_stopped = False
         self._is_stopped |= name == "stop"
         self.player.fire(name, payload, text="hello", by="the storm")
+
+    def _order(self):
+        async def give(text):
+            with suppress(JevPlayerError):
+                await self.player.order(text, "the storm")
+
+        self._orders.append(asyncio.create_task(give(self.dice.choice(ORDERS))))
 
     def _new_match(self):
         folder, autonomous = self._folder / f"run-{len(self.matches)}", self.chance(0.6)
@@ -147,7 +160,7 @@ class Storm:
         self.seen.append(Seen(name, machines.states, dict(record.guards), holds))
 
 
-class Moor(Meadow):
+class Moor(Farm):
     """A meadow where things go wrong."""
 
     def __init__(self, storm):
@@ -219,6 +232,11 @@ class Fickle(Provider):
         return Answer(
             probabilities={it.name: 1 if it is pick else doubt for it in question.options}
         )
+
+    async def interpret(self, text, meanings):
+        self._storm.note_act("interpretation")
+        await self._storm.delay(failing=0.2)
+        return Answer(probabilities={self._storm.dice.choice(("gather", "none")): 1})
 
 
 class Heckler:

@@ -89,10 +89,11 @@ class Simulation:
                 for source in chart.sources(line):
                     self._lines[index, line.trigger, source].append(line)
         self._state_facts = cache(self._derive)
+        self.known = cache(self._know)
+        """A situation's facts, with those that follow from its states."""
         self._run = cache(self._run_event)
 
-    def known(self, situation: Situation) -> frozenset[str]:
-        """Its facts, with those that follow from its states."""
+    def _know(self, situation: Situation) -> frozenset[str]:
         return situation.facts | self._state_facts(situation.states)
 
     def state_of(self, machine: str, situation: Situation) -> str | None:

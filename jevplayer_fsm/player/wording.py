@@ -7,6 +7,7 @@ from jevplayer_fsm.errors import InputError
 
 MAX_CHARS = 256  # as long as a line of Minecraft's chat
 
+_WORD = re.compile(r"-?[0-9]+(?:\.[0-9]+)?|[^\W\d_]+|~")
 _COURTESY = re.compile(
     r"^((hey|hi|ok|okay|now|just|please|pls|plz|bot|jev|jevplayer|(can|could|would|will) you) )+"
     r"|( (please|pls|plz|right now|now|for me|thanks|thank you|thx))+$"
@@ -28,9 +29,7 @@ def plain(text: str) -> str:
         raise InputError(f"The order has {len(text)} characters; the limit is {MAX_CHARS}.")
     text = unicodedata.normalize("NFKC", text).casefold()
     text = re.sub("[\u2010-\u2015\u2212]", "-", text).replace("'", "").replace("\u2019", "")
-    return _COURTESY.sub(
-        "", " ".join(re.findall(r"(?<![^\W\d])-?\d+(?:\.\d+)?|\d+|[^\W\d_]+|~", text))
-    )
+    return _COURTESY.sub("", " ".join(_WORD.findall(text)))
 
 
 def common_order(words: str) -> str | None:

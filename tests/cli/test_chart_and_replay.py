@@ -79,7 +79,7 @@ def test_replay_takes_a_run_by_its_folder_or_a_file_and_says_if_it_was_cut_short
     [
         (
             ["chart", "export", "moods"],
-            "'moods' is neither a chart file nor one of body, coach, life",
+            "'moods' is neither a chart file nor one of body, coach, interpreter",
         ),
         (["chart", "check", "absent.yaml"], "absent.yaml: No such file"),
         (["chart", "check", "."], "holds none of body.yaml, coach.yaml"),

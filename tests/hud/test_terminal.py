@@ -70,7 +70,7 @@ async def test_a_terminal_without_unicode_gets_no_escapes(player, folder):
     assert b"======" in screen.getvalue() and b"\\" not in screen.getvalue()
 
 
-def test_f9_kills_and_resumes_and_f8_folds_the_hud_in_a_real_terminal(folder):
+def test_orders_f9_and_f8_work_in_a_real_terminal(folder):
     ours, theirs = pty.openpty()
     streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
     command = [*JEVPLAYER, "play", "--seed", "1", "--out", folder]
@@ -90,6 +90,9 @@ def test_f9_kills_and_resumes_and_f8_folds_the_hud_in_a_real_terminal(folder):
     game = subprocess.Popen(command, env={**os.environ, "TERM": "xterm-256color"}, **streams)
     try:
         frame_after(b"", lambda frame: b"(heuristic)" in frame and b"F9 kill" in frame)
+        frame_after(b"Stpo\x7f\x7fop!", lambda frame: b"> Stop!_" in frame)
+        frame_after(b"\r", lambda frame: b"stop (in hand)" in frame)
+        frame_after(b"dance\r", lambda frame: b"no order that I know" in frame)
         assert b"watchdog" in frame_after(F9, lambda frame: b"F9 resume" in frame)
         frame_after(F8, lambda frame: b"DISABLED" in frame[:40] and b"F9 resume" in frame[:80])
         time.sleep(REPEAT_SECONDS)

@@ -216,3 +216,15 @@ async def test_one_deadline_covers_a_reply_that_trickles_and_the_call_is_charged
 def test_the_hosted_api_needs_a_key(spend):
     with pytest.raises(InputError, match="Set TYPESAFE_AI_API_KEY"):
         JevProvider(ProviderContext(settings=Settings(), seed=0, spend=spend))
+
+
+async def test_an_owners_text_is_data_in_one_question_and_is_paid_for(jev, route, spend):
+    choice = {"type": "choice", "choice": "come", "probabilities": {"come": 0.9, "none": 0.1}}
+    route.respond(json={"answers": {"action": choice}, "usage": {"input_tokens": 300}})
+    answer = await jev.interpret("over here!", {"come": "walk over", "none": "anything else"})
+    request = json.loads(route.calls.last.request.content)
+    assert request["state"] == {"message": "over here!"}
+    assert [question["criteria"].keys() for question in request["questions"].values()] == [
+        {"come", "none"}
+    ]
+    assert (answer.choice, spend.input_tokens) == ("come", 300)

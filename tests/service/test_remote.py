@@ -12,6 +12,7 @@ from jevplayer_fsm import Settings
 from jevplayer_fsm.cli import main
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.service.server import serving
+from tests.meadow import Farm
 from tests.packages import ROOT
 from tests.support import PATIENCE, eventually
 
@@ -129,3 +130,20 @@ async def test_the_documented_client_plays_a_match(remote, player, client, redis
     await asyncio.to_thread(exec, example, {})
     await player.finished()
     assert (player.last_run["valid"], player.last_run["steps"]) == (True, 30)
+
+
+async def test_do_gives_an_order_and_can_wait_for_its_result(jevplayer, pair, remote, stage):
+    stage.world = Farm()
+    await remote.begin("meadow", autonomous=True, speed=20)
+    uuid = pair[0].uuid
+    status, out, _ = await jevplayer("do", "gather", "--wait")
+    assert (status, out) == (0, f"{uuid} At once.\n{uuid} Two berries.\n")
+    status, _, error = await jevplayer("do", "fly", "--wait")
+    assert status == 1 and "no wings" in error
+    status, _, error = await jevplayer("do", "go", "to", "-25", "64", "-25")
+    assert status == 2 and "no order that I know" in error
+    assert (await remote.send("order", {"text": "Stop!"}))["reply"].startswith("Stopped.")
+    assert (await remote.get_status()).states["orders"] == "stopped"
+
+    await jevplayer("do", "Kill!")
+    assert [each.machines.mode for each in pair] == ["DISABLED"] * 2

@@ -127,6 +127,7 @@ class SurvivalMatch(Match):
             with meter.overhead:
                 acted = ticker.tick()
                 if reason := ticker.ending():
+                    self.desk = None
                     player.fire("game_over", reason=reason)
                     return
                 if player.expects("task_done") and ticker.can_act and not player.is_held:

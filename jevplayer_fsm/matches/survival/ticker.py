@@ -215,8 +215,9 @@ class Ticker(Controls):
     def drop_skill(self) -> None:
         """What failed under the last plan gets a new chance under the next."""
         self.loop_breaker.forgive()
-        if self.running_option:
+        if action := self.running_option:
             self.release()
+            self._fire("skill_failed", action=action, reason="it was dropped for an order")
 
     def count_success(self, action: str) -> None:
         self.progress.recent.append(f"{action} succeeded")

@@ -5,7 +5,7 @@ from jevplayer_fsm.charts.machines import Event
 from jevplayer_fsm.player.actions.registry import action
 from jevplayer_fsm.player.engine import Engine
 
-_DROPS_THE_SKILL = Effect(clears=("skill",))
+_DROPS_THE_SKILL = Effect(when=("skill",), clears=("skill",), fires=("skill_failed",))
 _ASKS = Effect(when=("ticking",), ends=(Cause("text_matched"), Cause("text_unmatched")))
 
 

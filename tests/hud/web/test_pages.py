@@ -21,7 +21,7 @@ from jevplayer_fsm.service import server as service
 from tests.hud.web.stage import ANY_PORT, playing, record_eventful_run, watched
 from tests.matches.bomb.conftest import Table
 from tests.matches.bomb.models import say
-from tests.meadow import Meadow
+from tests.meadow import Farm, Meadow
 from tests.support import PATIENCE, eventually
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
@@ -123,6 +123,18 @@ async def test_advice_reaches_the_model_and_markup_in_it_stays_text(page, folder
         player.advise(MARKUP)
         await expect(page.locator("#news .message").first).to_contain_text(MARKUP)
         await expect(page.locator("#news img, #news b")).to_have_count(0)
+
+
+async def test_an_order_gets_its_reply_and_then_its_result(page, folder):
+    async with watched(folder, Farm()) as (player, address):
+        await page.goto(address)
+        for text, reply in ((MARKUP, "no order that I know"), ("gather", "Two berries.")):
+            await page.fill("#order-text", text)
+            await page.keyboard.press("Enter")
+            await expect(page.locator("#order-reply")).to_contain_text(reply)
+        await expect(page.locator("#order-fate")).to_have_text("gather: done")
+        await expect(page.locator("#news")).to_contain_text("Order from web: gather")
+        assert player.state_of("orders") == "waiting"
 
 
 async def test_the_defuser_shows_its_frame_and_the_expert_its_dialogue(page, redis_url, tmp_path):

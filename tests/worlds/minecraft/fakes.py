@@ -5,7 +5,7 @@ import os
 import subprocess
 from functools import cache
 from typing import get_args
-from unittest.mock import Mock
+from unittest.mock import AsyncMock, Mock
 
 import msgspec
 import pytest
@@ -43,8 +43,13 @@ def node(*arguments):
 
 
 @cache
+def catalogue(version="1.21.4"):
+    return msgspec.json.decode(node("catalogue.js", version), type=Catalogue)
+
+
+@cache
 def knowledge(version="1.21.4"):
-    return Knowledge(msgspec.json.decode(node("catalogue.js", version), type=Catalogue))
+    return Knowledge(catalogue(version))
 
 
 def ground(changes=()):
@@ -74,7 +79,7 @@ def bot_with(carrying=None, **senses):
 
 
 def context(**settings):
-    owner = Mock(**{"headline.return_value": "mining"})
+    owner = Mock(order=AsyncMock(return_value="Mining."))
     return WorldContext(
         settings=Settings(**settings), seed=0, until=None, meter=Meter(), owner=owner
     )

@@ -2,6 +2,7 @@ import pytest
 
 from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.worlds.minecraft.body.messages import Stack
+from jevplayer_fsm.worlds.minecraft.facts.amounts import read_amount
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.goals.goal import item_goal
 from tests.worlds.minecraft.fakes import bot_with, creature, show
@@ -79,7 +80,7 @@ def test_food_is_taken_on_the_way_to_iron_if_it_is_at_hand():
 def test_a_goal_that_is_put_first_is_worked_on_until_it_is_met():
     bot = bot_with({"oak_planks": 12})
     agenda = agenda_of(bot)
-    agenda.put_first(item_goal(bot.knowledge, "stick", 24))
+    agenda.put_first(item_goal(bot.knowledge, "sticks", read_amount(bot.knowledge, "24 sticks")))
     assert [(min(step.items), step.amount) for step in agenda.steps()] == [("stick", 24)]
     show(bot, {"stick": 24})
     agenda.update()

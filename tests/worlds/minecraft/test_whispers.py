@@ -1,29 +1,30 @@
-from unittest.mock import Mock, call
+import asyncio
+from itertools import pairwise
+from unittest.mock import AsyncMock, Mock, call
 
 import pytest
 
+from jevplayer_fsm.errors import InputError, NotAnOrder
 from jevplayer_fsm.worlds.minecraft.whispers import Whispers
 
 
-def hear(*lines, headline="mining"):
-    owner, tell = Mock(**{"headline.return_value": headline}), Mock()
-    whispers = Whispers(["Ada"], owner, tell)
-    for tick, line in enumerate(lines):
-        whispers.hear(line, tick)
-    return owner.mock_calls, [each.args for each in tell.call_args_list]
+async def hear(*lines, reply="Done."):
+    """What the player was asked, and each whisper that went out with its tick."""
+    owner, told = Mock(order=AsyncMock(side_effect=[reply] * len(lines))), []
+    whispers = Whispers(["Ada"], owner, lambda name, text: told.append((tick, name, text)))
+    for line in lines:
+        whispers.hear(line)
+    await asyncio.sleep(0)
+    for tick in range(1000):  # noqa: B007
+        whispers.update()
+    return owner.mock_calls, told
 
 
 @pytest.mark.parametrize(
-    ("line", "effect"),
-    [
-        ("Ada whispers to you: kill", call.kill("Ada")),
-        ("ada whispers: Resume ", call.resume("Ada")),
-        ("[Ada -> me] status", call.headline()),
-        ("Ada whispers to you: kill the cow", call.advise("kill the cow")),
-    ],
+    "line", ["Ada whispers to you: Stop!", "ada whispers: Stop!", "[Ada -> me] Stop!"]
 )
-def test_an_owner_is_obeyed(line, effect):
-    assert hear(line)[0] == [effect]
+async def test_an_owner_is_obeyed_and_answered(line):
+    assert await hear(line) == ([call.order("Stop!", "Ada")], [(0, "Ada", "Done.")])
 
 
 @pytest.mark.parametrize(
@@ -36,19 +37,23 @@ def test_an_owner_is_obeyed(line, effect):
         "NotAda whispers to you: status",
     ],
 )
-def test_nobody_else_is_obeyed_or_answered(line):
-    assert hear(line) == ([], [])
+async def test_nobody_else_is_obeyed_or_answered(line):
+    assert await hear(line) == ([], [])
 
 
-def test_a_reply_never_repeats_what_was_said():
-    assert hear("Ada whispers to you: /op Bo")[1] == [("Ada", "Noted.")]
+@pytest.mark.parametrize(("error", "is_advice"), [(NotAnOrder, True), (InputError, False)])
+async def test_a_refusal_gives_its_reason_and_what_is_no_order_is_advice(error, is_advice):
+    calls, told = await hear("Ada whispers: find sheep", reply=error("No."))
+    assert (call.advise("find sheep") in calls, told) == (is_advice, [(0, "Ada", "No.")])
 
 
-def test_a_reply_is_one_plain_line():
-    assert hear("Ada whispers: status", headline="a\n/stop§")[1] == [("Ada", "a /stop ")]
+async def test_a_reply_is_plain_and_fits_the_games_chat():
+    _, told = await hear("Ada whispers: status", reply="a\n/stop§ " + "word " * 60)
+    assert told[0][2].startswith("a /stop  word") and len(told) == 2
+    assert all(len(f"/tell {'x' * 16} {text}") <= 256 for _, _, text in told)
 
 
-def test_replies_are_throttled_but_commands_are_not():
-    effects, replies = hear("Ada whispers: resume", "Ada whispers: kill")
-    assert effects == [call.resume("Ada"), call.kill("Ada")]
-    assert len(replies) == 1
+async def test_replies_are_paced_but_orders_are_not():
+    calls, told = await hear(*["Ada whispers: status"] * 10)
+    assert len(calls) == len(told) == 10
+    assert all(later[0] - earlier[0] > 20 for earlier, later in pairwise(told[3:]))

@@ -70,6 +70,7 @@ def _split_number(words: list[str]) -> tuple[float | None, list[str]]:
     """Numbers multiply, so that "two stacks" and "half a stack" need no rules of their own."""
     factors = {**_NUMBERS, "half": 0.5, "stack": STACK, "stacks": STACK}
     number: float | None = None
+    words = re.sub(r"\b([0-9]) ([0-9]{3})\b", r"\1\2", " ".join(words)).split()  # once "1,000"
     while words and (words[0] in _FILLERS or words[0] in factors or _is_number(words[0])):
         word, *words = words
         if word not in _FILLERS:

@@ -27,7 +27,7 @@ _STAPLES = {
     "stone sword": (1, "a weapon"),
     "bed": (1, "somewhere to sleep"),
 }
-_MOST_NAMED = 3
+_MOST_NAMED = 5
 _LONGEST_NAME = 3
 
 

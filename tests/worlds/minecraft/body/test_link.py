@@ -91,4 +91,4 @@ async def test_an_owners_whisper_reaches_the_player():
     connection, world_context = FakeConnection(), context(owners=("Ada",))
     async with opened(world_context, connection):
         connection.script.append(Chat("Ada whispers to you: kill"))
-        await eventually(lambda: world_context.owner.kill.called)
+        await eventually(lambda: world_context.owner.order.called)

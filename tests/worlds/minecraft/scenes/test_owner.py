@@ -61,14 +61,14 @@ async def test_an_owner_is_obeyed_by_whisper(server, bot):
 
     server.tell(OWNER, "status")
     await bot.until(lambda: len(said(server)) == 2)
-    assert said(server)[1].startswith(f"/tell {OWNER} ")
+    assert said(server)[1].startswith(f"/msg {OWNER} ")
     assert "DISABLED" in said(server)[1]
     assert server.body().position == resting
 
     server.tell(OWNER, "Find some sheep")
     server.tell(OWNER, "resume")
     await bot.until(lambda: math.dist(server.body().position, resting) > 2)
-    assert "Find some sheep" in bot.player.status().advice
+    await bot.until(lambda: "Find some sheep" in bot.player.status().advice)
 
 
 async def test_nobody_else_is_obeyed_and_no_ones_text_becomes_a_command(server, bot):
