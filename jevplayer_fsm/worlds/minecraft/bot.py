@@ -33,7 +33,7 @@ from jevplayer_fsm.worlds.minecraft.body.requests import (
 )
 from jevplayer_fsm.worlds.minecraft.facts import creatures, game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge, Names
-from jevplayer_fsm.worlds.minecraft.memory.sightings import Memory
+from jevplayer_fsm.worlds.minecraft.memory.sightings import Batch, Memory, effort, stretch
 from jevplayer_fsm.worlds.minecraft.terrain import Terrain, cell_of
 
 TICKS_PER_SECOND = 20
@@ -42,6 +42,7 @@ Attempt: TypeAlias = Generator[Waiting | None, None, Failure | None]
 """A skill that returns why it failed, or None, in place of raising."""
 
 _WORN_OUT_USES = 12
+_FURNACE_RANGE = 150
 _HURT_TICKS = 80
 _SHUT_IN_TICKS = 200  # then it tries the door again
 _GRACE_TICKS = 40  # past its deadline, for the body's answer to arrive
@@ -86,6 +87,8 @@ class Bot:
         if senses.animals and self.tick % 10 == 0:
             self.memory.note_animals(senses.animals, self.tick)
         if senses.terrain:
+            if senses.cover:
+                self.memory.tunnelled.add(stretch(senses.feet))
             self.terrain = Terrain(senses.terrain)
         if senses.map:
             self.map = senses.map
@@ -152,8 +155,20 @@ class Bot:
         return sum(self.inventory.get(item, 0) for item in items)
 
     def stock(self) -> Counter[str]:
-        """What a plan can count on: armour being worn, but no tool that is about to break."""
-        return self._tally(_WORN_OUT_USES)
+        """What a plan can count on: what is worn or in a furnace, but no tool about to break."""
+        stock = self._tally(_WORN_OUT_USES)
+        for batch in self.batches().values():
+            stock[batch.product] += batch.amount
+        return stock
+
+    def batches(self) -> dict[Cell, Batch]:
+        """The loaded furnaces that it can get back to."""
+        return {
+            cell: batch
+            for cell, batch in self.memory.batches.items()
+            if effort(self.feet, cell) <= _FURNACE_RANGE
+            and not self.memory.is_resting(cell, self.tick)
+        }
 
     def _tally(self, fewest_uses: int) -> Counter[str]:
         tally = Counter(self.carried.worn)
@@ -169,6 +184,10 @@ class Bot:
     def pickaxe_uses(self) -> int:
         stacks = self.carried.stacks
         return sum(stack.uses or 100 for stack in stacks if stack.name.endswith("_pickaxe"))
+
+    def sticks(self) -> int:
+        """How many all the wood in the pack would make."""
+        return sum(self.knowledge.sticks_in(item) * count for item, count in self.inventory.items())
 
     def food_points(self) -> float:
         foods = self.knowledge.foods

@@ -78,6 +78,12 @@ def bot_with(carrying=None, **senses):
     return show(Bot(knowledge(), Mock(), sprint=True), carrying, **senses)
 
 
+def mine_with(carrying=None, **senses):
+    """A bot deep down, at the level of iron."""
+    deep = {"position": (0.5, 16, 0.5), "feet": (0, 16, 0), "cover": 48, "light": 12}
+    return bot_with(carrying, **deep | senses)
+
+
 def context(**settings):
     owner = Mock(order=AsyncMock(return_value="Mining."))
     return WorldContext(

@@ -145,7 +145,7 @@ def test_an_animal_is_forgotten_soon_after_it_was_last_seen():
     assert "hunt" not in offered(bot)
 
 
-def test_smelting_stays_on_offer_while_the_iron_is_in_the_furnace():
+def test_smelting_stays_on_offer_while_the_furnace_is_being_loaded():
     bot = bot_with(KIT | {"furnace": 1, "raw_iron": 3, "coal": 1})
     menu = menu_of(bot, "iron_ingot")
     assert "smelt" in {option.name for option in menu.options(None)}

@@ -131,14 +131,20 @@ class Craft(Tagged, frozen=True):
     table: Cell | None
 
 
-class Smelt(Tagged, frozen=True):
-    """Load a furnace, and take each piece as it is done."""
+class Stoke(Tagged, frozen=True):
+    """Load a furnace, after taking out whatever it holds."""
 
     cell: Cell
     item: str
     count: int
     fuel: str
     fuel_count: int
+
+
+class Unload(Tagged, frozen=True):
+    """Take each piece from a furnace as it is done, until there is nothing left to smelt."""
+
+    cell: Cell
 
 
 class Toss(Tagged, frozen=True):
@@ -164,7 +170,7 @@ class Stow(Tagged, frozen=True):
 
 
 _Move: TypeAlias = Walk | Centre | Dash | Strike
-_Handle: TypeAlias = Dig | Place | Eat | Wear | Sleep | Craft | Smelt | Toss | Give | Stow
+_Handle: TypeAlias = Dig | Place | Eat | Wear | Sleep | Craft | Stoke | Unload | Toss | Give | Stow
 Primitive: TypeAlias = _Move | _Handle
 
 # Requests

@@ -11,7 +11,10 @@ ARMOUR_TIERS = ("leather", "golden", "copper", "chainmail", "iron", "diamond", "
 
 RAW_MEAT = ("beef", "porkchop", "mutton", "chicken", "rabbit")
 RAW_IRON = frozenset({"raw_iron", "iron_ore"})  # the ore itself, before 1.17
+RAW_METAL = RAW_IRON | {"raw_gold", "gold_ore"}
 STONE = frozenset({"stone", "deepslate"})
+TOOL_STONE = frozenset({"cobblestone", "cobbled_deepslate"})
+SOIL = frozenset({"dirt", "grass_block", "sand", "red_sand", "gravel", "clay", "snow_block"})
 STATIONS = frozenset({"crafting_table", "furnace"})
 COAL = frozenset({"coal", "charcoal"})
 PRECIOUS = re.compile(
@@ -106,6 +109,8 @@ class Seam(NamedTuple):
     best: int
     in_mountains: bool = False
     """Whether it occurs only in and under high ground."""
+    headroom: int = 3
+    """How far above the best level a cave is still worth a walk."""
 
 
 _SEAMS = {  # before 1.18, and since
@@ -114,8 +119,8 @@ _SEAMS = {  # before 1.18, and since
     "obsidian": (Seam(11, 12), Seam(-54, -53)),
     "gold": (Seam(11, 24), Seam(-30, -16)),
     "lapis": (Seam(11, 16), Seam(-16, 0)),
-    "iron": (Seam(11, 46), Seam(0, 16)),
-    "coal": (Seam(11, 46), Seam(24, 46)),
+    "iron": (Seam(11, 52, headroom=8), Seam(0, 16, headroom=24)),
+    "coal": (Seam(11, 52, headroom=60), Seam(24, 46, headroom=60)),
     "copper": (Seam(11, 46), Seam(24, 48)),
     "tuff": (Seam(5, 12), Seam(-40, -16)),
     "deepslate": (Seam(5, 12), Seam(-40, -8)),

@@ -100,6 +100,9 @@ class Knowledge:
     def ores(self, kind: str) -> Names:
         return frozenset({f"{kind}_ore", f"deepslate_{kind}_ore"} & self.blocks.keys())
 
+    def sticks_in(self, item: str) -> int:
+        return 8 if item in self.logs else 2 if item in self.planks else int(item == "stick")
+
     def _matching(self, pattern: str) -> Names:
         return frozenset(filter(re.compile(pattern).fullmatch, self.items))
 

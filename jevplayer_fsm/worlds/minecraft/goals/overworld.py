@@ -8,9 +8,10 @@ from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
-from jevplayer_fsm.worlds.minecraft.goals.kit import IRON_PICKAXE, STONE_PICKAXE, SWORD
+from jevplayer_fsm.worlds.minecraft.goals.kit import AXE, IRON_PICKAXE, STONE_PICKAXE, SWORD
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.menu import NEXT_STEP, Offers, Purpose
+from jevplayer_fsm.worlds.minecraft.offers.steps import is_barren
 from jevplayer_fsm.worlds.minecraft.offers.supplies import handy_prey
 from jevplayer_fsm.worlds.minecraft.offers.survival import shelter_offers
 from jevplayer_fsm.worlds.minecraft.planner import FURNACE, TABLE, Want, want
@@ -19,6 +20,8 @@ from jevplayer_fsm.worlds.minecraft.skills.survival import can_shelter
 _MEALS = 3
 _WOOL_PER_BED = 3
 _FEW_GAPS = 3
+_FEWEST_STICKS = 5
+_LOGS_FOR_A_TRIP = 12
 
 
 class Milestone(Goal):
@@ -45,6 +48,9 @@ class Comfort(Milestone):
 
 
 class Food(Comfort):
+    def can_wait(self, bot: Bot) -> bool:
+        return super().can_wait(bot) or (bot.count(bot.meals()) < _MEALS and is_barren(bot))
+
     def is_cheap(self, bot: Bot) -> bool:
         return bot.count(bot.meals()) < _MEALS and handy_prey(bot) is not None
 
@@ -80,6 +86,12 @@ class Shelter(Comfort):
 class Outfit(Milestone):
     """Pieces of gear, made one at a time so that each is of use meanwhile."""
 
+    def kit(self, bot: Bot) -> Sequence[Want]:
+        """Without wood there are no torches and no new tools, so it is fetched in good time."""
+        if bot.sticks() >= _FEWEST_STICKS:
+            return super().kit(bot)
+        return (*super().kit(bot), Want(bot.knowledge.logs, _LOGS_FOR_A_TRIP))
+
     def requires(self, bot: Bot) -> Sequence[Want]:
         stock = bot.stock()
         return [each for each in self.wants if not any(stock[item] for item in each.items)][:1]
@@ -105,7 +117,7 @@ def milestones(knowledge: Knowledge) -> list[Goal]:
         Milestone("wood", "logs", (Want(logs, 4),), serves=pickaxe),
         Milestone("crafting_table", "a crafting table", (Want(TABLE),), serves=pickaxe),
         pickaxe,
-        Milestone("stone_tools", "a stone pickaxe", (STONE_PICKAXE,), equipment=(SWORD,)),
+        Milestone("stone_tools", "a stone pickaxe", (STONE_PICKAXE,), equipment=(SWORD, AXE)),
         Food(
             "furnace_food",
             "a furnace and a store of food",
@@ -129,7 +141,8 @@ def milestones(knowledge: Knowledge) -> list[Goal]:
 
 
 def free_play(knowledge: Knowledge) -> Goal:
-    gear = (Want(game.tools("sword", "diamond")), *_armour("diamond"))
+    tools = (Want(game.tools(kind, "diamond")) for kind in ("pickaxe", "sword"))
+    gear = (*tools, *_armour("diamond"))
     supplies = _long_trip(knowledge)
     return FreePlay("free_play", "diamond gear", gear, equipment=(IRON_PICKAXE,), supplies=supplies)
 
@@ -139,4 +152,4 @@ def _armour(tier: str) -> tuple[Want, ...]:
 
 
 def _long_trip(knowledge: Knowledge) -> tuple[Want, ...]:
-    return Want(knowledge.logs, 12), Want(knowledge.meals, 10), Want(game.COAL, 10)
+    return Want(knowledge.logs, _LOGS_FOR_A_TRIP), Want(knowledge.meals, 10), Want(game.COAL, 10)

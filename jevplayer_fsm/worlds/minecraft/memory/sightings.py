@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity, Point, Sighting
 
+STRETCH = 8
+
 _MOST_PER_BLOCK = 160
 _MOST_OWN = 2000
 _CLIMB_WEIGHT = 3  # a block up or down takes about as long as three along
@@ -17,6 +19,19 @@ _ANIMAL_TICKS = 1800
 def effort(start: Cell | Point, end: Cell | Point) -> float:
     """The distance in blocks of level walking."""
     return math.hypot(start[0] - end[0], start[2] - end[2]) + _CLIMB_WEIGHT * abs(start[1] - end[1])
+
+
+def stretch(cell: Cell) -> Cell:
+    """The part of the underground that a cell lies in."""
+    return cell[0] // STRETCH, cell[1] // 4, cell[2] // STRETCH
+
+
+class Batch(NamedTuple):
+    """What a furnace is making."""
+
+    product: str
+    amount: int
+    ready_at: int
 
 
 class Grave(NamedTuple):
@@ -36,9 +51,13 @@ class Memory:
         self.visits: Counter[tuple[int, int]] = Counter()
         """How often exploring has led to each chunk."""
         self.tunnelled: set[Cell] = set()
-        """Stretches of rock that a tunnel has been through."""
+        """The stretches that the bot has been through, by a tunnel or a cave."""
         self.stations: dict[Cell, str] = {}
         """Tables and furnaces that the bot put down and has not picked up."""
+        self.batches: dict[Cell, Batch] = {}
+        """The furnaces among them that are loaded."""
+        self.barren_until = 0
+        """The tick before which another search for animals is not worth it."""
         self.own: dict[Cell, str] = {}
         """The blocks that it has placed, the latest last. Some may be gone."""
         self.protected: list[tuple[Cell, Cell]] = []
@@ -79,6 +98,7 @@ class Memory:
         self._blocks[name].pop(cell, None)
         if self.stations.get(cell) == name:
             del self.stations[cell]
+            self.batches.pop(cell, None)
 
     def blocks(self, names: Iterable[str], now: int) -> list[tuple[str, Cell]]:
         """Where they were seen, leaving out targets that failed lately."""

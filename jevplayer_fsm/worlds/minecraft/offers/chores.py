@@ -1,6 +1,5 @@
 """Menu entries that look after the bot's things, and take it through a portal."""
 
-import math
 from functools import partial
 
 from jevplayer_fsm.protocols.world import Need
@@ -12,7 +11,6 @@ from jevplayer_fsm.worlds.minecraft.offers.steps import seconds_to
 from jevplayer_fsm.worlds.minecraft.skills import gathering, light, making, pack, travel
 
 _NEARLY_FULL = 2  # free slots
-_TORCH_SPACING = 14
 
 
 def chore_offers(bot: Bot, outlook: Outlook) -> Offers:
@@ -23,18 +21,20 @@ def chore_offers(bot: Bot, outlook: Outlook) -> Offers:
 
 
 def _making_room(bot: Bot, outlook: Outlook) -> Offers:
-    if bot.carried.free > _NEARLY_FULL or not bot.can("toss"):
-        return
-    if junk := pack.junk(bot, outlook.needed(bot.knowledge)):
+    junk = pack.old_armour(bot, outlook.asked_for())
+    purpose = spare(ratings.DROP_OLD_ARMOUR, "a pack without outclassed armour")
+    if bot.carried.free <= _NEARLY_FULL:
+        junk = pack.junk(bot, outlook.needed(bot.knowledge), outlook.asked_for())
         purpose = Purpose(Need.MILESTONE, ratings.MAKE_ROOM, f"{len(junk)} free slots")
+    if junk and bot.can("toss"):
         yield purpose.option("make_room", 6, partial(pack.throw_out, bot, junk))
 
 
 def _stations(bot: Bot) -> Offers:
     for cell, name in making.stations(bot).items():
         if bot.carried.free and bot.can_harvest(frozenset({name})):
-            rating = ratings.FETCH_FURNACE if name == "furnace" else ratings.FETCH_TABLE
-            purpose = Purpose(Need.MILESTONE, rating, f"the {words(name)} that was left")
+            gain = f"the {words(name)} that was left"
+            purpose = Purpose(Need.MILESTONE, ratings.FETCH_STATION, gain)
             skill = partial(making.retrieve, bot, cell)
             yield purpose.option("pick_up", 4 + seconds_to(bot, cell), skill)
 
@@ -52,12 +52,13 @@ def _grave(bot: Bot) -> Offers:
 
 
 def _light(bot: Bot) -> Offers:
-    senses = bot.senses
-    if "torch" in bot.inventory and senses.light <= 7 and (bot.is_underground or bot.is_night):
-        is_lit = any(math.dist(bot.feet, torch) < _TORCH_SPACING for torch in bot.memory.torches)
-        is_due = senses.cover > 4 and not (is_lit or bot.threats or senses.is_guarded)
-        gain = "more light, no progress" if is_lit else "light, so no monster spawns here"
-        purpose = spare(ratings.LIGHT_THE_WAY if is_due else ratings.NEEDLESS_TORCH, gain)
+    is_dark = bot.senses.light <= light.DIM and (bot.is_underground or bot.is_night)
+    if is_dark and "torch" in bot.inventory:
+        rating = ratings.LIGHT_THE_WAY if light.is_torch_due(bot) else ratings.NEEDLESS_TORCH
+        gain = (
+            "more light, no progress" if light.is_lit(bot) else "light, so no monster spawns here"
+        )
+        purpose = spare(rating, gain)
         yield purpose.option("place_torch", 1, partial(light.place_torch, bot))
 
 

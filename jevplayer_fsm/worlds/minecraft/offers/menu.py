@@ -33,6 +33,10 @@ class Outlook(NamedTuple):
         """What the goals ahead ask for, and all that goes into it."""
         return frozenset[str]().union(*(ingredients(knowledge, each.items) for each in self.wants))
 
+    def asked_for(self) -> Names:
+        """What a goal ahead names, with nothing else that would do in its place."""
+        return frozenset(min(each.items) for each in self.wants if len(each.items) == 1)
+
     def supply_of(self, items: Names) -> int:
         return sum(each.amount for each in self.supplies if each.items == items)
 

@@ -23,21 +23,27 @@ COOK_WHEN_HUNGRY = 62
 CROSS_PORTAL = 60
 
 # Progress
-FETCH_FURNACE = 58  # it may hold the very thing that the plan would go and mine again
+EMPTY_FURNACE = 58
 RECOVER_ITEMS = 57
-CRAFT_STEP = 56  # above FETCH_TABLE, so that a table that stands is used first
-FETCH_TABLE = 55
+STATION_STEP = 56  # above FETCH_STATION, so that a table or furnace that stands is used first
+FETCH_STATION = 55
 HANDY_PREY = 54
 HANDY_ORE = 53
+SMELT_ON_THE_WAY = 52
 QUICK_STEP = 52
 HANDY_LOGS = 51
+DROP_OLD_ARMOUR = 51
 LIGHT_THE_WAY = 51
 NEXT_STEP = 50
 
 # Second best
+ORE_MEANWHILE = 47
+SEARCH_MEANWHILE = 46
+WAIT_FOR_FURNACE = 45
 WAIT_FOR_MORNING = 40
 MINE_BY_NIGHT = 30
 OUTDOORS_BY_NIGHT = 25  # the most that work in the open gets then
+AWAY_FROM_FURNACE = 25  # the same, for work that would leave a furnace burning
 HEAL_IN_THE_OPEN = 20
 RECOVER_BY_NIGHT = 20
 
@@ -55,6 +61,7 @@ NEEDLESS_SHELTER = 6
 NEEDLESS_MEAL = 5
 NEEDLESS_TORCH = 4
 NEEDLESS_PORTAL = 3
+WANDER_OFF = 2
 DO_NOTHING = 1
 
 WORK_IN_HAND = 7

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from jevplayer_fsm.protocols.world import Need
+from jevplayer_fsm.protocols.world import Need, Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Point
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
@@ -20,6 +20,8 @@ from jevplayer_fsm.worlds.minecraft.offers.menu import NEXT_STEP, Offers, Outloo
 from jevplayer_fsm.worlds.minecraft.offers.survival import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.planner import PlanStep
 from jevplayer_fsm.worlds.minecraft.skills import gathering, making, travel
+from jevplayer_fsm.worlds.minecraft.skills.prospecting import CAVE_FLOOR, branch_mine, is_above
+from jevplayer_fsm.worlds.minecraft.skills.smelting import charges, load, seconds_left, total
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
 
 DETOUR = 12
@@ -29,6 +31,10 @@ CLIMB_SECONDS = 1.5  # for each block
 _LOGS_PER_TRIP = 6
 _BLOCKS_PER_SECOND = 3
 _ORE_RANGE = 45
+_NEAR_FURNACE = 20
+_STARVING = 6
+
+_Search = Callable[[Bot, Callable[[], object]], Skill]
 
 
 def step_offers(bot: Bot, outlook: Outlook, replan: Callable[[], list[PlanStep]]) -> Offers:
@@ -36,18 +42,30 @@ def step_offers(bot: Bot, outlook: Outlook, replan: Callable[[], list[PlanStep]]
         return
     way, items, amount = step = outlook.steps[0]
     purpose = Purpose(Need.MILESTONE, ratings.NEXT_STEP, f"{describe_step(bot, step)}, {NEXT_STEP}")
+    if bot.batches() and leads_away(bot, step):
+        purpose = purpose.rated(ratings.AWAY_FROM_FURNACE)
     match way:
-        case Crafting():
+        case Crafting() if making.has_makings(bot, way):
             skill = partial(making.craft, bot, lambda: next(iter(replan()), None))
             seconds = 10 if way.needs_table else 3
-            yield purpose.rated(ratings.CRAFT_STEP).option("craft_essentials", seconds, skill)
+            yield purpose.rated(ratings.STATION_STEP).option("craft_essentials", seconds, skill)
         case Smelting():
             source = max(sorted(way.sources), key=lambda item: bot.count([item]))
-            yield from smelting(bot, source, amount, purpose.rated(ratings.QUICK_STEP))
+            yield from smelting(bot, source, amount, purpose.rated(ratings.STATION_STEP))
         case Hunting():
             yield from hunting(bot, way.creatures, items, amount, purpose)
         case Mining():
             yield from _mining(bot, outlook, way.blocks, items, amount, purpose)
+
+
+def leads_away(bot: Bot, step: PlanStep) -> bool:
+    """Whether the step may take the bot far from where it is."""
+    if not isinstance(step.way, Mining):
+        return isinstance(step.way, Hunting)
+    if step.way.blocks <= game.STONE or bot.nearest(step.way.blocks, _NEAR_FURNACE):
+        return False
+    seam = game.seam(max(step.way.blocks), deep_world=bot.knowledge.deep_world)
+    return seam is None or is_above(bot, seam)
 
 
 def describe_step(bot: Bot, step: PlanStep) -> str:
@@ -112,13 +130,21 @@ def useful_ores(bot: Bot, outlook: Outlook) -> list[Names]:
 def prospecting(
     bot: Bot, outlook: Outlook, seam: game.Seam, found: Callable[[], object], purpose: Purpose
 ) -> Offers:
-    """Look for ore underground, until `found` holds or other ore is worth a detour."""
+    """Look for ore underground, until `found` holds or there is something better to do."""
+    bot.watch(CAVE_FLOOR)
     others = useful_ores(bot, outlook)
+    had_pickaxe, was_burning = _has_pickaxe(bot), seconds_left(bot)
 
-    def sees_ore() -> bool:
-        return bool(found()) or any(bot.nearest(blocks, DETOUR) for blocks in others)
+    def is_over() -> bool:
+        is_called_off = _has_pickaxe(bot) < had_pickaxe or (was_burning and not seconds_left(bot))
+        return bool(is_called_off or found() or any(bot.nearest(ore, DETOUR) for ore in others))
 
-    yield purpose.option("branch_mine", 60, partial(travel.branch_mine, bot, seam, sees_ore))
+    yield purpose.option("branch_mine", 60, partial(branch_mine, bot, seam, is_over))
+
+
+def _has_pickaxe(bot: Bot) -> bool:
+    """One that takes ore, and is not about to break."""
+    return not game.tools("pickaxe", "stone").isdisjoint(bot.stock())
 
 
 def mining_known(
@@ -136,16 +162,16 @@ def mining_known(
         yield purpose.option(name, seconds, skill, limit=150, risk=risk)
 
 
-def _searching(bot: Bot, found: Callable[[], object], purpose: Purpose) -> Offers:
+def _searching(
+    bot: Bot, found: Callable[[], object], purpose: Purpose, search: _Search = travel.explore
+) -> Offers:
     risk = outdoor_risk(bot)
     if bot.senses.cover > SHALLOW and bot.senses.dimension == game.OVERWORLD:
         skill, seconds = partial(travel.climb_out, bot), bot.senses.cover * CLIMB_SECONDS
         purpose = purpose._replace(gain=f"climbs to the surface for {purpose.gain}")
         yield purpose.option("climb_out", seconds, skill, risk=risk)
     else:
-        yield purpose.looking().option(
-            "explore", 20, partial(travel.explore, bot, found), risk=risk
-        )
+        yield purpose.looking().option("explore", 20, partial(search, bot, found), risk=risk)
 
 
 def hunting(bot: Bot, creatures: Names, items: Names, amount: int, purpose: Purpose) -> Offers:
@@ -158,13 +184,19 @@ def hunting(bot: Bot, creatures: Names, items: Names, amount: int, purpose: Purp
         seconds = seconds_to(bot, target.position) + 5 * amount
         skill = partial(gathering.hunt, bot, creatures, items, amount)
         yield purpose.option("hunt", seconds, skill, limit=180, risk=outdoor_risk(bot))
-    else:
+    elif not creatures <= game.FARM_ANIMALS:
         yield from _searching(bot, found, purpose)
+    else:
+        yield from _searching(bot, found, purpose, travel.forage)
+
+
+def is_barren(bot: Bot) -> bool:
+    """Whether a search for food has lately failed, and hunger does not yet force another."""
+    is_rested = bot.tick < bot.memory.barren_until and bot.senses.food > _STARVING
+    return is_rested and not gathering.prey(bot, game.FARM_ANIMALS)
 
 
 def smelting(bot: Bot, source: str, amount: int, purpose: Purpose) -> Offers:
-    has_furnace = "furnace" in bot.inventory or "furnace" in making.stations(bot).values()
-    if has_furnace and source in bot.inventory and making.fuel_for(bot, source, amount):
-        amount = min(amount, bot.inventory[source], making.SMELT_BATCH)
-        skill = partial(making.smelt, bot, source, amount)
-        yield purpose.option("smelt", 4 + amount * game.SECONDS_PER_SMELT, skill, limit=180)
+    if share := charges(bot, source, amount):
+        seconds = 3 * len(share) + total(share) * game.SECONDS_PER_SMELT / len(share)
+        yield purpose.option("smelt", seconds, partial(load, bot, source, amount))

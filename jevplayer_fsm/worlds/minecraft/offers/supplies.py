@@ -6,24 +6,42 @@ from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.body.messages import Entity
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Smelting
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
+from jevplayer_fsm.worlds.minecraft.offers.furnaces import furnace_offers
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.offers.steps import DETOUR, SHALLOW
-from jevplayer_fsm.worlds.minecraft.skills import gathering, travel
+from jevplayer_fsm.worlds.minecraft.offers.survival import HUNGRY
+from jevplayer_fsm.worlds.minecraft.skills import gathering, survival, travel
 
 _FOOD_STORE = 24  # food points, raw
 _HANDY_PREY = 24  # blocks
 _FEWEST_LOGS = 1
 _MOST_LOGS = 20
+_HURT = 16  # health
 
 
 def supply_offers(bot: Bot, outlook: Outlook) -> Offers:
     yield from _hunting(bot, outlook)
     yield from _cooking(bot)
+    yield from furnace_offers(bot, outlook)
     if bot.carried.free:
         yield from _logs(bot, outlook)
         yield from _mining(bot, outlook)
+    yield from _exploring(bot, outlook)
+
+
+def _is_work_here(outlook: Outlook) -> bool:
+    """Whether the next step needs no trip. If it is being rested, no trip will help it either."""
+    return any(isinstance(step.way, Crafting | Smelting) for step in outlook.steps[:1])
+
+
+def _exploring(bot: Bot, outlook: Outlook) -> Offers:
+    if _is_work_here(outlook):
+        purpose = spare(ratings.EXPLORE, "another spot to work at, no progress")
+        yield purpose.option("explore", 20, partial(travel.linger, bot))
+        return
     seconds = 20 + steps.CLIMB_SECONDS * bot.senses.cover
     yield spare(ratings.EXPLORE, "new ground, no progress").option(
         "explore", seconds, partial(travel.explore, bot, bool), risk=steps.outdoor_risk(bot)
@@ -43,7 +61,8 @@ def _hunting(bot: Bot, outlook: Outlook) -> Offers:
     is_short = food <= 12 or (bot.senses.health <= 10 and food < 18)
     is_wanted = bot.count(bot.meals()) < outlook.supply_of(meals)
     is_welcome = is_wanted or store < _FOOD_STORE
-    if not store and is_short and (food <= 4 or not bot.is_night):
+    is_empty = not store and meals.isdisjoint(bot.stock())
+    if is_empty and is_short and (food <= 4 or not bot.is_night) and not steps.is_barren(bot):
         purpose = Purpose(Need.FOOD, ratings.HUNT_WHEN_HUNGRY, "food, ending the hunger")
         yield from steps.hunting(bot, game.FARM_ANIMALS, meals, 6, purpose)
     elif is_welcome and bot.senses.cover <= SHALLOW and gathering.prey(bot, game.FARM_ANIMALS):
@@ -54,7 +73,9 @@ def _hunting(bot: Bot, outlook: Outlook) -> Offers:
 def _cooking(bot: Bot) -> Offers:
     if raw := [meat for meat in game.RAW_MEAT if meat in bot.inventory]:
         meat = max(raw, key=bot.inventory.__getitem__)
-        is_needed = bot.senses.food <= 17 and bot.meals() <= set(raw)
+        is_hurt = bot.senses.health < _HURT
+        is_hungry = bot.senses.food <= (survival.HEALS_FROM - 1 if is_hurt else HUNGRY)
+        is_needed = is_hungry and bot.knowledge.meals.intersection(bot.stock()) <= set(raw)
         is_safe = not bot.threats and (bot.is_underground or not bot.is_night)
         gain = f"cooked {meat}, {'ending the hunger' if is_needed else 'no progress'}"
         purpose = spare(ratings.SPARE_COOKING, gain)
@@ -90,7 +111,9 @@ def _mining(bot: Bot, outlook: Outlook) -> Offers:
     if seam := game.seam("iron_ore", deep_world=knowledge.deep_world):
         rating = ratings.MINE_ON if bot.senses.cover > SHALLOW else ratings.START_A_MINE
         purpose = spare(rating, "looks for ore for later, no progress")
-        if bot.is_night:
+        if _is_work_here(outlook):
+            purpose = purpose.rated(ratings.WANDER_OFF)
+        elif bot.is_night:
             gain = "looks for ore for later, away from the night's monsters"
             purpose = spare(ratings.MINE_BY_NIGHT, gain)
         yield from steps.prospecting(bot, outlook, seam, bool, purpose)

@@ -12,7 +12,7 @@ from jevplayer_fsm.worlds.minecraft.facts.creatures import creature as facts_of
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Names
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_free_ground
-from jevplayer_fsm.worlds.minecraft.terrain import cell_of
+from jevplayer_fsm.worlds.minecraft.terrain import OPEN, cell_of
 
 SEARCH_RANGE = 90
 
@@ -22,20 +22,21 @@ _MOST_BARREN = 12  # gravel, for one, seldom drops its flint
 _SAME_VEIN = 3
 _DEFUSED = 7  # a creeper's fuse burns for as long as its prey is this close
 _DROP_RANGE = 7
+_RUBBLE_RANGE = 2.6
 _NEXT_PREY = 40
 _DROP_TICKS = 8  # for a drop to appear and come to rest
 
 
 def mine(bot: Bot, blocks: Names, items: Names, amount: int, within: float = SEARCH_RANGE) -> Skill:
-    """Mine remembered blocks until `amount` more items are carried. A vein of ore is finished."""
+    """Mine remembered blocks until `amount` more items are carried. A rare vein is finished."""
     before, started, failures = bot.count(items), bot.tick, list[Failure]()
-    is_ore = min(blocks).endswith("_ore")
+    is_rare = min(blocks).endswith("_ore") and not min(blocks).endswith(("coal_ore", "iron_ore"))
     lying, last, dug = 0, None, 0
     while len(failures) < _MOST_FAILURES and bot.tick - started < _SHIFT_TICKS:
         target = bot.nearest(blocks, within) if bot.can_harvest(blocks) else None
         is_close = bool(target and last and math.dist(target[1], last) <= _SAME_VEIN)
         lying = min(lying, sum(drop.name in items for drop in bot.senses.drops) + 1)
-        is_enough = bot.count(items) + lying >= before + amount and not (is_ore and is_close)
+        is_enough = bot.count(items) + lying >= before + amount and not (is_rare and is_close)
         if lying and (is_enough or not is_close):
             yield from collect(bot, items)
             lying = 0
@@ -114,11 +115,19 @@ def collect(bot: Bot, items: Names | None = None) -> Skill:
             and drop.position[1] < bot.feet[1] + 3.5
             and not (drop.in_water and drop.position[1] < bot.feet[1] - 1)  # sunk
             and not bot.memory.is_resting(drop.id, bot.tick)
-            and not bot.memory.is_junk(drop)
+            and not (bot.memory.is_junk(drop) or _is_rubble(bot, drop))
         ]
         if not drops or not bot.carried.free:
             return
         yield from _fetch(bot, drops[0])
+
+
+def _is_rubble(bot: Bot, drop: Entity) -> bool:
+    """Common rock that lies deep in a low hole. It is quicker to dig more than to dig it out."""
+    if drop.name not in game.BUILDING_BLOCKS or drop.distance < _RUBBLE_RANGE:
+        return False
+    x, y, z = drop.position
+    return bot.terrain[cell_of((x, y + 1.1, z))] not in OPEN
 
 
 def _fetch(bot: Bot, drop: Entity) -> Skill:

@@ -1,51 +1,48 @@
-"""Crafting and smelting, and putting down the stations for them."""
+"""Crafting, and putting down and picking up tables and furnaces."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Generator
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill, Waiting
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
-from jevplayer_fsm.worlds.minecraft.body.requests import (
-    Centre,
-    Craft,
-    Dig,
-    Grid,
-    Place,
-    Reach,
-    Smelt,
-)
+from jevplayer_fsm.worlds.minecraft.body.requests import Centre, Craft, Dig, Grid, Place, Reach
 from jevplayer_fsm.worlds.minecraft.bot import Bot, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
-from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Names
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Names, Smelting
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.planner import PlanStep
 from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, dig_out
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_free_ground, step_aside
 from jevplayer_fsm.worlds.minecraft.terrain import OPEN, PLANT, beside, shift
 
-SMELT_BATCH = 8
-
 _STATION_RANGE = 40
+_ROW = 6
 _CRAFT_BATCH = 8
 
 
 def stations(bot: Bot) -> dict[Cell, str]:
-    """The bot's own tables and furnaces that stand near enough to use."""
+    """The bot's own tables and furnaces that stand idle, near enough to use."""
+    memory = bot.memory
     return {
         cell: name
-        for cell, name in bot.memory.stations.items()
-        if effort(bot.feet, cell) <= _STATION_RANGE and not bot.memory.is_resting(cell, bot.tick)
+        for cell, name in memory.stations.items()
+        if effort(bot.feet, cell) <= _STATION_RANGE
+        and not (cell in memory.batches or memory.is_resting(cell, bot.tick))
     }
+
+
+def has_makings(bot: Bot, recipe: Crafting) -> bool:
+    """The plan also counts on what is still in a furnace."""
+    return all(bot.count(cell) >= amount for cell, amount in Counter(recipe.cells).items())
 
 
 def craft(bot: Bot, next_step: Callable[[], PlanStep | None]) -> Skill:
     """Work through the plan for as long as its next step is a craft, then pack up the table."""
     table = None
-    while (step := next_step()) and isinstance(step.way, Crafting):
+    while (step := next_step()) and isinstance(step.way, Crafting) and has_makings(bot, step.way):
         if step.way.needs_table and table is None:
-            table = yield from _set_up(bot, "crafting_table")
+            table = yield from set_up(bot, "crafting_table")
         times = min(step.amount // step.way.makes, _CRAFT_BATCH)
         grid, times = _lay_out(bot, step.way, times)
         before = bot.count(step.items)
@@ -54,7 +51,8 @@ def craft(bot: Bot, next_step: Callable[[], PlanStep | None]) -> Skill:
         yield from pause(10, lambda: bot.count(step.items) > before)  # noqa: B023
         if bot.count(step.items) <= before:
             raise SkillFailed(f"no {min(step.items)} came of it")
-    if table:
+    # Before a smelt, the table can wait until the furnace burns.
+    if table and not (step and isinstance(step.way, Smelting)):
         yield from pack_up(bot, table)
 
 
@@ -77,43 +75,22 @@ def _lay_out(bot: Bot, recipe: Crafting, times: int) -> tuple[Grid, int]:
     return grid, min(times, *(bot.inventory[item] // each for item, each in used.items()))
 
 
-def fuel_for(bot: Bot, source: str, smelts: int) -> tuple[str, int, int] | None:
-    """The fuel to burn, how much of it, and how many of the smelts that is enough for."""
-    wood = bot.knowledge.planks | bot.knowledge.logs - {source}
-    for fuels, each in ((game.COAL, game.SMELTS_PER_COAL), (wood, game.SMELTS_PER_WOOD)):
-        if carried := sorted(fuels.intersection(bot.inventory)):
-            fuel = max(carried, key=lambda name: (name.endswith("_planks"), bot.inventory[name]))
-            amount = min(math.ceil(smelts / each), bot.inventory[fuel])
-            return fuel, amount, min(smelts, int(amount * each))
-    return None
+def go_to(bot: Bot, cell: Cell, station: str) -> Skill:
+    seconds = min(60, 10 + effort(bot.feet, cell))
+    if failure := (yield from bot.walk(Reach(cell, 2.5), seconds)):
+        bot.memory.rest(cell, bot.tick)
+        raise SkillFailed(f"cannot get to the {station}: {failure}")
 
 
-def smelt(bot: Bot, source: str, amount: int) -> Skill:
-    product = [game.SMELTING.get(source, "charcoal")]
-    before = bot.count(product)
-    furnace = yield from _set_up(bot, "furnace")
-    if (fuelling := fuel_for(bot, source, min(amount, SMELT_BATCH))) is None:
-        raise SkillFailed("no fuel")
-    fuel, fuel_count, count = fuelling
-    load = Smelt(furnace, source, count, fuel, fuel_count)
-    seconds = 15 + count * game.SECONDS_PER_SMELT * 1.2
-    failure = yield from bot.attempt(load, seconds, waiting=True)
-    yield from pack_up(bot, furnace)
-    if bot.count(product) <= before:
-        raise SkillFailed(failure or f"no {product[0]} came of it")
-
-
-def _set_up(bot: Bot, station: str) -> Generator[Waiting | None, None, Cell]:
+def set_up(bot: Bot, station: str) -> Generator[Waiting | None, None, Cell]:
     """Stand at such a station: one left nearby, or the carried one, put down."""
     standing = [cell for cell, name in stations(bot).items() if name == station]
     if standing and station not in bot.inventory:
         cell = min(standing, key=lambda cell: effort(bot.feet, cell))
-        if failure := (yield from bot.walk(Reach(cell, 2.5), seconds=25)):
-            bot.memory.rest(cell, bot.tick)
-            raise SkillFailed(f"cannot get to the {station}: {failure}")
+        yield from go_to(bot, cell, station)
         return cell
     for _ in range(2):  # a creature may be standing in the first spot
-        cell = yield from clear_spot(bot)
+        cell = yield from clear_spot(bot, keep_way=station == "furnace")
         # Noted first, so that a station is not lost track of if a reflex cuts in.
         bot.memory.stations[cell] = station
         if not (failure := (yield from bot.attempt(Place(cell, station), 6))):
@@ -123,8 +100,11 @@ def _set_up(bot: Bot, station: str) -> Generator[Waiting | None, None, Cell]:
     raise SkillFailed(failure)
 
 
-def clear_spot(bot: Bot) -> Generator[Waiting | None, None, Cell]:
-    """An empty cell with a floor, next to the bot. In a shaft it is dug out of the wall."""
+def clear_spot(bot: Bot, *, keep_way: bool = False) -> Generator[Waiting | None, None, Cell]:
+    """An empty cell with a floor, next to the bot.
+
+    It is dug out of the wall in a shaft, and with `keep_way` in a tunnel too.
+    """
     yield from reach_free_ground(bot)
     for _ in range(2):
         yield from bot.attempt(Centre(), 2)
@@ -134,15 +114,27 @@ def clear_spot(bot: Bot) -> Generator[Waiting | None, None, Cell]:
             for cell in (*beside(bot.feet), *beside(shift(bot.feet, 0, 1, 0)))
             if terrain.has_floor(cell) and not bot.memory.is_resting(cell, bot.tick)
         ]
-        if empty := [cell for cell in spots if terrain[cell] in OPEN]:
-            return min(empty, key=lambda cell: terrain[cell] == PLANT)
-        for cell in spots:
-            is_free = terrain.is_safe_to_dig(cell) and cell not in bot.memory.stations
-            if is_free and terrain[shift(cell, 0, 1, 0)] != "s":
-                yield from bot.do(Dig(cell), 12)
-                return cell
+        empty = [cell for cell in spots if terrain[cell] in OPEN]
+        empty.sort(key=lambda cell: (terrain[cell] == PLANT, _is_passage(bot, cell)))
+        walls = [cell for cell in spots if _takes_a_niche(bot, cell)]
+        if empty and not (keep_way and walls and _is_passage(bot, empty[0])):
+            return empty[0]
+        if walls:
+            yield from bot.do(Dig(walls[0]), 12)
+            return walls[0]
         yield from step_aside(bot)
     raise SkillFailed("no room to put it down")
+
+
+def _is_passage(bot: Bot, cell: Cell) -> bool:
+    """Whether a block there would be in the way in a tunnel."""
+    ways = sum(bot.terrain.can_stand(near) for near in beside(cell))
+    return bot.is_underground and bot.terrain.can_stand(cell) and ways == 2
+
+
+def _takes_a_niche(bot: Bot, cell: Cell) -> bool:
+    is_free = bot.terrain.is_safe_to_dig(cell) and cell not in bot.memory.stations
+    return is_free and bot.terrain[shift(cell, 0, 1, 0)] != "s"
 
 
 def pack_up(bot: Bot, cell: Cell) -> Skill:
@@ -153,9 +145,12 @@ def pack_up(bot: Bot, cell: Cell) -> Skill:
 
 
 def retrieve(bot: Bot, cell: Cell) -> Skill:
+    """Pick up a station, and any of its kind that stand idle beside it."""
     name = bot.memory.stations[cell]
     before = bot.count([name])
-    yield from pack_up(bot, cell)
+    row = [at for at, kind in stations(bot).items() if kind == name and effort(at, cell) <= _ROW]
+    for each in row:
+        yield from pack_up(bot, each)
     if bot.count([name]) <= before:
         bot.memory.rest(cell, bot.tick)
         raise SkillFailed(f"the {name} was not picked up")

@@ -44,7 +44,14 @@ def _is_outclassed(bot: Bot, item: str) -> bool:
     return is_gear and _best(bot, kind, tiers) != item
 
 
-def junk(bot: Bot, needed: Names) -> list[str]:
+def old_armour(bot: Bot, asked_for: Names) -> list[str]:
+    """One name for each carried piece that is worse than the one being worn."""
+    worn = {item.rpartition("_")[2] for item in bot.carried.worn}
+    names = (stack.name for stack in bot.carried.stacks if stack.name not in asked_for)
+    return [name for name in names if name.rpartition("_")[2] in worn and _is_outclassed(bot, name)]
+
+
+def junk(bot: Bot, needed: Names, asked_for: Names = frozenset()) -> list[str]:
     """One name for each stack that can go, the easiest to replace first.
 
     `needed` is what the goals ahead ask for, and all that goes into it.
@@ -54,7 +61,7 @@ def junk(bot: Bot, needed: Names) -> list[str]:
     gear = {stack.name for stack in bot.carried.stacks if stack.uses is not None}
     spare: list[tuple[float, str]] = []
     for name, stacks in Counter(stack.name for stack in bot.carried.stacks).items():
-        if _is_outclassed(bot, name):
+        if _is_outclassed(bot, name) and name not in asked_for:
             spare += [(0, name)] * stacks
         elif name not in gear and not game.PRECIOUS.search(name):
             kept = _STACKS_KEPT if name in useful else 0

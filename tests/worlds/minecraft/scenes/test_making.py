@@ -20,13 +20,16 @@ async def test_smelt_turns_raw_iron_into_ingots_and_then_a_pickaxe(server, bot):
     server.carry(raw_iron=3, coal=1, furnace=1, stone_pickaxe=1, stick=2, crafting_table=1)
     await bot.join(until="iron_pickaxe")
     await bot.perform("smelt")
-    inventory = server.inventory()
-    assert [inventory[item] for item in ("iron_ingot", "raw_iron", "furnace")] == [3, 0, 1]
+    assert not {"raw_iron", "iron_ingot"} & server.inventory().keys()
+    await bot.perform("smelt")
+    assert server.inventory()["iron_ingot"] == 3
     assert not bot.events("milestone_reached", milestone="iron_tools")
 
     await bot.perform("craft_essentials")
     assert server.inventory()["iron_pickaxe"] == 1
     assert bot.events("milestone_reached", milestone="iron_tools")
+    await bot.perform("pick_up")
+    assert server.inventory()["furnace"] == 1
 
 
 async def test_a_hungry_bot_cooks_its_meat_over_planks_and_eats_it(server, bot):

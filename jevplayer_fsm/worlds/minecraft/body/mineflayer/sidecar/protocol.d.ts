@@ -8,7 +8,7 @@ export type Reason = "cancelled" | "error" | "gone" | "no_room" | "no_route" | "
 export type Capability = "sleep" | "tell" | "toss" | "wear" | "xray"
 export type Message = Hello | Senses | Joined | Result | Chat | Notice | Died | Left
 export type Destination = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land | Wild
-export type Primitive = Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Smelt | Toss | Give | Stow
+export type Primitive = Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Stoke | Unload | Toss | Give | Stow
 export type Request = Join | Run | Cancel | Watch | Protect | Tell | Ping
 
 export interface Hello {
@@ -284,13 +284,18 @@ export interface Craft {
   table: Cell | null
 }
 
-export interface Smelt {
-  type: "smelt"
+export interface Stoke {
+  type: "stoke"
   cell: Cell
   item: string
   count: number
   fuel: string
   fuel_count: number
+}
+
+export interface Unload {
+  type: "unload"
+  cell: Cell
 }
 
 export interface Toss {

@@ -1,7 +1,7 @@
 // What the bot has had in sight. Rays leave its eyes in all directions, a few hundred a tick,
 // so it knows a block only if a player who looked around from there could have seen it.
 
-const { Kind, columnKey, isFloor } = require('./terrain')
+const { Kind, columnKey, centreOf, isFloor, isOpen } = require('./terrain')
 
 const RAYS_PER_TICK = 160
 const RANGE = 72
@@ -11,6 +11,8 @@ const LAND_TICKS = 60
 const REPORT_AGAIN_TICKS = 600
 const MAX_PER_TICK = 24
 const USED_AS_FOUND = /^(nether_portal|chest|barrel)$/
+const CAVE = { name: 'cave_floor', range: 32, roof: 5 }
+const FACES = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]]
 const MAP_RADIUS = 16
 const MAP_COLUMNS = 60000
 
@@ -32,10 +34,13 @@ class Sight {
     this.gone = []
     /** When dry land was last seen far off in each eighth of the compass, from east towards south. */
     this.landSeenAt = Array(8).fill(-Infinity)
+    /** @type {import('./terrain').Cell[]} cells near the bot that have just been cleared */
+    this.cleared = []
     this.rays = 0
     this.ticks = 0
     body.bot.on('blockUpdate', (before, after) => {
       if (!before || !after) return
+      if (!after.stateId && body.eye().distanceTo(after.position) <= CLOSE + 1) this.cleared.push(after.position.toArray())
       const { name } = body.terrain.type(before.stateId)
       if (!this.watched.has(name) || name === body.terrain.type(after.stateId).name) return
       const { x, y, z } = after.position
@@ -63,6 +68,7 @@ class Sight {
       if (kind === Kind.WATER) isDry = false
       if (isDry && distance > FAR && isFloor(kind)) this.landSeenAt[Math.round(yaw * 4 / Math.PI) % 8] = this.ticks
       this.note(name, x, y, z, distance)
+      if (isFloor(kind) && distance > CLOSE && distance < CAVE.range) this.noteCave(x, y + 1, z)
     }
     for (let i = 0; i < RAYS_PER_TICK; i++, this.rays++) {
       // Two irrational strides cover the sphere evenly. Every other ray stays near the horizon, where far things are.
@@ -72,7 +78,31 @@ class Sight {
       const flat = Math.sqrt(1 - dy * dy)
       terrain.cast(eye, Math.cos(yaw) * flat, dy, Math.sin(yaw) * flat, RANGE, visit)
     }
+    for (const cell of this.cleared.splice(0)) this.lookInto(cell)
     if (!options.fair) this.lookThroughRock()
+  }
+
+  /** The rays are slow to find the walls of a narrow hole, where a player's eyes would go first. @param {import('./terrain').Cell} hole */
+  lookInto (hole) {
+    const { terrain } = this.body
+    const eye = this.body.eye()
+    for (const [dx, dy, dz] of FACES) {
+      const face = centreOf(hole).offset(dx * 0.49, dy * 0.49, dz * 0.49)
+      const gaze = face.minus(eye)
+      if (gaze.x * dx + gaze.y * dy + gaze.z * dz <= 0 || !terrain.inView(eye, face)) continue
+      const [x, y, z] = [hole[0] + dx, hole[1] + dy, hole[2] + dz]
+      this.note(terrain.at(x, y, z).name, x, y, z, CLOSE)
+    }
+  }
+
+  /** Reports a place to stand on that is deep under the ground, one for each 4 x 4 x 4 cube. @param {number} x @param {number} y @param {number} z */
+  noteCave (x, y, z) {
+    const { terrain } = this.body
+    if (!this.watched.has(CAVE.name) || !isOpen(terrain.kind(x, y, z)) || !isOpen(terrain.kind(x, y + 1, z))) return
+    const key = `${CAVE.name}~${x >> 2} ${y >> 2} ${z >> 2}`
+    if (this.reported.has(key) || !terrain.inView(this.body.eye(), centreOf([x, y, z]))) return
+    this.reported.add(key)
+    if (terrain.top(x, z) - y >= CAVE.roof) this.seen.push([CAVE.name, x, y, z])
   }
 
   /** With fair mode off: one of the 5 x 5 x 5 sections around the bot each tick. */

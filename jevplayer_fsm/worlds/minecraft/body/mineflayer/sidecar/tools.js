@@ -2,11 +2,10 @@
 
 const { enchantmentsOf } = require('./enchantments')
 
-const PRECIOUS_TOOL = /^(iron|diamond|netherite)_/
 const DIGGER = /_(pickaxe|axe|shovel)$/
 const WEB_CUTTER = /_sword$|^shears$/
 const HELMET = 5
-const COST = { noDrop: 100, otherDrop: 50 }
+const COST = { noDrop: 100, otherDrop: 50, wear: 0.01 }
 
 /** @typedef {import('./body').Body} Body */
 /** @typedef {import('prismarine-item').Item} Item */
@@ -25,8 +24,8 @@ function lossOfDrop ({ bot: { registry } }, block, tool) {
 }
 
 /**
- * The tool to dig with (null for none), and the seconds that it takes. Precious tools are kept for
- * blocks that need them, and swords for fights and cobwebs.
+ * The tool to dig with (null for none), and the seconds that it takes: the quickest, and of two
+ * alike the more worn. Swords are kept for fights and cobwebs.
  * @param {Body} body @param {any} block
  */
 function toolFor (body, block) {
@@ -34,7 +33,7 @@ function toolFor (body, block) {
   const tools = body.bot.inventory.items().filter((item) => fitting.test(item.name))
   const choices = [null, ...tools].map((tool) => {
     const seconds = digSeconds(body, block, tool)
-    const wear = tool ? (PRECIOUS_TOOL.test(tool.name) ? 0.6 : 0.01) + (body.usesLeft(tool) ?? 0) / 1e6 : 0
+    const wear = tool ? COST.wear + (body.usesLeft(tool) ?? 0) / 1e6 : 0
     return { tool, seconds, cost: seconds + wear + lossOfDrop(body, block, tool) }
   })
   return choices.reduce((best, choice) => choice.cost < best.cost ? choice : best)

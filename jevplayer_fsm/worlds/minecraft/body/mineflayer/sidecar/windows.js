@@ -1,4 +1,4 @@
-// Primitives that click in windows: craft, smelt, toss. A result counts only once the server shows it.
+// Primitives that click in windows: craft, stoke, unload, toss. A result counts only once the server shows it.
 
 const { blockAt } = require('./hands')
 const { Failure } = require('./task')
@@ -83,8 +83,8 @@ async function craft (body, task, { grid, times, table }) {
   }
 }
 
-/** Loads a furnace and takes each piece as it is done. @param {Body} body @param {Task} task @param {import('./protocol').Smelt} request */
-async function smelt (body, task, { cell, item, count, fuel, fuel_count: fuelCount }) {
+/** @param {Body} body @param {Task} task @param {import('./protocol').Stoke} request */
+async function stoke (body, task, { cell, item, count, fuel, fuel_count: fuelCount }) {
   const window = await open(body, task, cell)
   for (const slot of [OUTPUT, INPUT, FUEL]) {
     if (!window.slots[slot]) continue
@@ -95,6 +95,12 @@ async function smelt (body, task, { cell, item, count, fuel, fuel_count: fuelCou
   await settle(body, task, window)
   await deal(body, task, fuel, Array(fuelCount).fill(FUEL))
   await settle(body, task, window)
+  await task.expect(() => window.slots[INPUT] || window.slots[OUTPUT], 20, `the furnace did not take the ${item}`)
+}
+
+/** Takes each piece as it is done. @param {Body} body @param {Task} task @param {import('./protocol').Unload} request */
+async function unload (body, task, { cell }) {
+  const window = await open(body, task, cell)
   while (window.slots[INPUT] || window.slots[OUTPUT]) {
     await task.expect(() => window.slots[OUTPUT], 320, 'the furnace went out')
     await take(body, task, window, OUTPUT)
@@ -115,4 +121,4 @@ async function toss (body, task, { items, towards }) {
   }
 }
 
-module.exports = { LEFT, OUTSIDE, RIGHT, click, open, settle, primitives: { craft, smelt, toss } }
+module.exports = { LEFT, OUTSIDE, RIGHT, click, open, settle, primitives: { craft, stoke, unload, toss } }

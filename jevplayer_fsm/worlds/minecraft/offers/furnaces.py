@@ -1,0 +1,70 @@
+"""Menu entries for the furnaces: load them, work nearby while they burn, and empty them."""
+
+from functools import partial
+
+from jevplayer_fsm.protocols.world import Need
+from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Smelting
+from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
+from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
+from jevplayer_fsm.worlds.minecraft.skills import prospecting, smelting
+
+_ORE_WORTH_A_STOP = 8
+_SECONDS_FOR_A_VEIN = 8
+_SECONDS_FOR_A_SEARCH = 15
+
+
+def furnace_offers(bot: Bot, outlook: Outlook) -> Offers:
+    if bot.batches():
+        yield from _emptying(bot)
+        yield from _meanwhile(bot, outlook)
+    else:
+        yield from _carried_ore(bot, outlook)
+
+
+def _seconds_to_spare(bot: Bot) -> float:
+    """Before the bot has to start back."""
+    way_back = max((steps.seconds_to(bot, cell) for cell in bot.batches()), default=0)
+    return smelting.seconds_left(bot) - way_back
+
+
+def _emptying(bot: Bot) -> Offers:
+    batches = bot.batches()
+    amount = sum(batch.amount for batch in batches.values())
+    product = words(min(batch.product for batch in batches.values()))
+    purpose = Purpose(Need.MILESTONE, ratings.EMPTY_FURNACE, f"{amount} {product} from the furnace")
+    if _seconds_to_spare(bot) > 0:
+        purpose = Purpose(Need.MILESTONE, ratings.WAIT_FOR_FURNACE, f"waits for {purpose.gain}")
+    seconds = 2 + max(smelting.seconds_left(bot), steps.seconds_to(bot, min(batches)))
+    yield purpose.option("smelt", seconds, partial(smelting.unload, bot), limit=240)
+
+
+def _meanwhile(bot: Bot, outlook: Outlook) -> Offers:
+    """Time at a furnace is free, so any ore will do, whether or not a goal calls for it."""
+    knowledge, seconds = bot.knowledge, _seconds_to_spare(bot)
+    if seconds < _SECONDS_FOR_A_VEIN or not bot.carried.free:
+        return
+    for blocks in map(knowledge.ores, ("iron", "coal")):
+        items = knowledge.drops(blocks)
+        if bot.count(items) < 32:
+            purpose = spare(ratings.ORE_MEANWHILE, f"{words(min(items))} while the furnace burns")
+            yield from steps.mining_known(bot, blocks, items, 3, steps.DETOUR, purpose)
+    seam = game.seam("iron_ore", deep_world=knowledge.deep_world)
+    if seam and seconds > _SECONDS_FOR_A_SEARCH and steps.useful_ores(bot, outlook):
+        here = seam._replace(lowest=min(seam.lowest, bot.feet[1]), best=bot.feet[1])
+        if not prospecting.is_above(bot, here):
+            purpose = spare(ratings.SEARCH_MEANWHILE, "looks for ore while the furnace burns")
+            yield from steps.prospecting(bot, outlook, here, bool, purpose)
+
+
+def _carried_ore(bot: Bot, outlook: Outlook) -> Offers:
+    """A load of ore is put on as soon as there is mining to go on with beside the furnace."""
+    if not outlook.steps or steps.leads_away(bot, outlook.steps[0]) or bot.threats:
+        return
+    to_smelt = (step.way.sources for step in outlook.later if isinstance(step.way, Smelting))
+    wanted_raw = game.RAW_METAL.difference(*to_smelt) & outlook.asked_for()
+    for ore in sorted(game.RAW_METAL - wanted_raw):
+        if bot.count([ore]) >= _ORE_WORTH_A_STOP and bot.count(game.COAL):
+            purpose = spare(ratings.SMELT_ON_THE_WAY, f"{words(game.SMELTING[ore])} for later")
+            yield from steps.smelting(bot, ore, bot.count([ore]), purpose)

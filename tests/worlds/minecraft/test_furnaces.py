@@ -1,0 +1,83 @@
+import pytest
+
+from jevplayer_fsm.worlds.minecraft.memory.sightings import Batch
+from jevplayer_fsm.worlds.minecraft.skills.smelting import charges
+from tests.worlds.minecraft.fakes import bot_with, mine_with, show
+from tests.worlds.minecraft.planning import agenda_of, choice, offered
+
+KIT = {"stone_pickaxe": 1, "stone_sword": 1, "crafting_table": 1, "stick": 8, "torch": 8}
+FURNACE = (1, 64, 0)
+
+
+def burning(bot, amount, product="iron_ingot"):
+    x, y, z = bot.feet
+    bot.memory.stations[x + 1, y, z] = "furnace"
+    bot.memory.batches[x + 1, y, z] = Batch(product, amount, bot.tick + 200 * amount)
+    return bot
+
+
+@pytest.mark.parametrize(
+    ("carrying", "expected"),
+    [
+        ({"furnace": 1, "coal": 9}, [(7, "coal", 1)]),
+        ({"furnace": 3, "coal": 9}, [(3, "coal", 1), (2, "coal", 1), (2, "coal", 1)]),
+        ({"furnace": 3, "coal": 1}, [(7, "coal", 1)]),
+        ({"furnace": 2, "coal": 1, "oak_planks": 9}, [(4, "coal", 1), (3, "oak_planks", 2)]),
+        ({"furnace": 2, "coal": 1, "oak_planks": 2}, [(7, "coal", 1)]),
+        ({"furnace": 2}, []),
+        ({"coal": 9}, []),
+    ],
+)
+def test_the_work_is_shared_among_as_many_furnaces_as_there_is_fuel_to_spare_for(
+    carrying, expected
+):
+    assert charges(bot_with(carrying | {"raw_iron": 7}), "raw_iron", 7) == expected
+
+
+@pytest.mark.parametrize(("stone", "furnaces"), [(8, 1), (17, 2), (64, 3)])
+def test_more_furnaces_are_made_from_stone_in_the_pack_but_none_is_mined_for(stone, furnaces):
+    bot = bot_with(KIT | {"raw_iron": 3, "coal": 3, "cobblestone": stone})
+    steps = agenda_of(bot, "iron_ingot", 3).steps()
+    assert [(min(step.items), step.amount) for step in steps] == [
+        ("furnace", furnaces),
+        ("iron_ingot", 3),
+    ]
+
+
+def test_what_is_in_a_furnace_is_waited_for_and_not_mined_again():
+    bot = burning(bot_with(KIT), 3)
+    assert choice(bot, "iron_pickaxe").name == "smelt"
+    assert not {"craft_essentials", "pick_up"} & offered(bot, "iron_pickaxe")
+
+
+def test_ore_nearby_is_mined_until_the_furnace_is_done():
+    bot = burning(bot_with(KIT, seen=[("coal_ore", 4, 64, 0)]), 3)
+    assert choice(bot, "iron_pickaxe").name == "mine_ore_coal"
+    bot.tick += 600
+    assert choice(bot, "iron_pickaxe").gain == "3 iron ingot from the furnace"
+
+
+def test_a_burning_furnace_is_not_left_for_a_long_trip():
+    bot = bot_with(KIT | {"iron_pickaxe": 1})
+    assert choice(bot, "diamond").name == "branch_mine"
+    assert choice(burning(bot, 8), "diamond").name == "smelt"
+
+
+def test_a_furnace_that_is_gone_is_not_counted_on():
+    bot = burning(bot_with(KIT), 3)
+    assert bot.stock()["iron_ingot"] == 3
+    assert show(bot, KIT, gone=[("furnace", *FURNACE)]).stock()["iron_ingot"] == 0
+
+
+def test_a_large_order_is_smelted_as_it_is_mined_unless_it_is_wanted_raw():
+    carrying = KIT | {"raw_iron": 8, "coal": 5, "furnace": 1}
+    assert choice(mine_with(carrying), "iron_ingot", 32).name == "smelt"
+    assert "smelt" not in offered(mine_with(carrying), "raw_iron", 32)
+    bot = burning(mine_with(KIT | {"coal": 4}), 8)
+    assert choice(bot, "iron_ingot", 32).gain.startswith("looks for 24 raw iron")
+
+
+def test_a_hungry_bot_waits_for_the_meat_that_it_is_cooking():
+    bot = bot_with(KIT, food=10)
+    assert choice(bot, "diamond").name == "explore"
+    assert choice(burning(bot, 2, "cooked_beef"), "diamond").name == "smelt"
