@@ -15,6 +15,7 @@ from jevplayer_fsm.player.wording import common_order
 from jevplayer_fsm.protocols.orders import Interpreter, Obedient, Order, Servant, Task
 from jevplayer_fsm.protocols.provider import Provider
 from jevplayer_fsm.protocols.world import World
+from jevplayer_fsm.spend import Spend
 
 _NO_ORDER = "none"
 _COMMON_MEANINGS = {
@@ -48,8 +49,9 @@ class _NoServant(Servant):
 
 
 class OrderDesk(Desk):
-    def __init__(self, player: Port, world: World, provider: Provider) -> None:
+    def __init__(self, player: Port, world: World, provider: Provider, spend: Spend) -> None:
         self._player = player
+        self._spend = spend
         self._servant = world.servant() if isinstance(world, Obedient) else _NoServant()
         self._interpreter = provider if isinstance(provider, Interpreter) else None
         self._task: Task | None = None
@@ -63,7 +65,7 @@ class OrderDesk(Desk):
                 names = ("stop, play", self._servant.manual, "status, kill, resume")
                 return f"Orders: {', '.join(filter(None, names))}."
             case "status":
-                return f"{self._servant.whereabouts()} Mode {self._player.headline()}.".strip()
+                return self._status()
             case "stop":
                 order = replace(order, text="stop")
                 return self._give(
@@ -76,6 +78,12 @@ class OrderDesk(Desk):
             raise NotAnOrder("That is no order that I know. Say help for the list.")
         event = "rule_ordered" if task.is_rule else "task_ordered"
         return self._give(event, task, task.order, task.reply)
+
+    def _status(self) -> str:
+        if not (whereabouts := self._servant.whereabouts()):
+            return self._player.headline()
+        mode, spend = self._player.state_of("modes"), self._spend
+        return f"{whereabouts} Mode {mode}, ${spend.usd:.4f} of ${spend.cap_usd:.2f} spent."
 
     def _give(self, event: str, payload: object, order: Order, reply: str) -> str:
         records = self._player.fire(event, payload, order=order.text, by=order.by, reply=reply)

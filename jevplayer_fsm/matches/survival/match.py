@@ -100,7 +100,7 @@ class SurvivalMatch(Match):
         self.note("world_opened", msgspec.to_builtins(self.traits))
         self.meter.start_over()
         self.player.fire("body_joined")
-        self.desk = self._desk = OrderDesk(self.player, self.world, self._providers[0])
+        self.desk = self._desk = OrderDesk(self.player, self.world, self._providers[0], self.spend)
         self._desk.carry_on()
         self.spawn(self._keep_ticking())
 

@@ -13,7 +13,9 @@ from jevplayer_fsm.protocols.world import Owner
 
 # Matched from the first character: a line of public chat starts with its speaker's name in
 # brackets, so nothing typed there can pass for a whisper.
-_WHISPER = re.compile(r"(\w{1,16}) whispers(?: to you)?: (.+)|\[(\w{1,16}) -> me\] (.+)", re.ASCII)
+_WHISPER = re.compile(
+    r"(?:(\w{1,16}) whispers(?: to you)?:|\[(\w{1,16}) -> me\]|\[MSG: (\w{1,16})\]) (.+)", re.ASCII
+)
 _GAP_TICKS = 25  # the game kicks whoever keeps up more than a line a second
 _BURST = 4
 _MOST_WAITING = 12

@@ -21,7 +21,8 @@ async def hear(*lines, reply="Done."):
 
 
 @pytest.mark.parametrize(
-    "line", ["Ada whispers to you: Stop!", "ada whispers: Stop!", "[Ada -> me] Stop!"]
+    "line",
+    ["Ada whispers to you: Stop!", "ada whispers: Stop!", "[Ada -> me] Stop!", "[MSG: Ada] Stop!"],
 )
 async def test_an_owner_is_obeyed_and_answered(line):
     assert await hear(line) == ([call.order("Stop!", "Ada")], [(0, "Ada", "Done.")])
