@@ -43,10 +43,17 @@ def register(commands: Commands) -> None:
     where = parser.add_mutually_exclusive_group().add_argument
     where("--jobs", type=between(int, 1, MAX_JOBS), default=1, metavar="N", help="games at a time")
     opt_in_to_redis(where, "hand the episodes to the idle players there")
+    server = parser.add_mutually_exclusive_group().add_argument
+    server(
+        "--server-command",
+        metavar="TEMPLATE",
+        help="starts a fresh Minecraft server for each episode, with {seed} and {port} filled in",
+    )
+    server("--server", metavar="HOST:PORT", help="one Minecraft server for all the episodes")
     add_ending_options(parser)
     add_config_option(parser)
     add("--out", type=out_folder, metavar="DIR", help="what it holds is not played again")
-    add("--retry", action="store_true", help="play again the episodes that fell back")
+    add("--retry", action="store_true", help="play again the episodes that are counted apart")
     add("--json", action="store_true", help="print the report as one JSON object")
 
 
@@ -55,7 +62,8 @@ def run(options: argparse.Namespace) -> int:
     from jevplayer_fsm.evaluation.study import evaluate, usual_folder
     from jevplayer_fsm.evaluation.terminal import print_report
 
-    study = _study(options, read_settings(options, episodeMinutes=options.minutes))
+    settings = read_settings(options, episodeMinutes=options.minutes, server=options.server)
+    study = _study(options, settings)
     folder = options.out or usual_folder(RUNS, study)
     report = run_until_signal(lambda stop: evaluate(study, folder, stop))
     if options.json:
@@ -75,6 +83,7 @@ def _study(options: argparse.Namespace, settings: Settings) -> "Study":
 
     if options.redis and options.arm:
         raise InputError("Players on Redis use their own settings, so --arm needs --jobs.")
+    _check_servers(options)
     arms = read_arms(options, settings, [settings.provider, "heuristic"])
     return Study(
         rules=Rules(
@@ -82,6 +91,7 @@ def _study(options: argparse.Namespace, settings: Settings) -> "Study":
             max_steps=options.max_steps,
             minutes=settings.episode_minutes,
             until=options.until,
+            fresh_servers=bool(options.server_command),
             settings={} if options.redis else shared_settings(settings),
         ),
         arms=with_gate(arms, options.gate),
@@ -91,7 +101,24 @@ def _study(options: argparse.Namespace, settings: Settings) -> "Study":
         jobs=options.jobs,
         redis_url=options.redis,
         retry=options.retry,
+        server_command=options.server_command,
     )
+
+
+def _check_servers(options: argparse.Namespace) -> None:
+    from jevplayer_fsm.evaluation.episode import SERVED_WORLD
+    from jevplayer_fsm.evaluation.servers import command_words
+
+    is_served = options.world == SERVED_WORLD
+    if options.server or options.server_command is not None:
+        if not is_served:
+            raise InputError(f"A server is only for --world {SERVED_WORLD}.")
+        if options.redis:
+            raise InputError("Players on Redis use their own servers, so a server needs --jobs.")
+    if options.server_command is not None:
+        command_words(options.server_command)
+    elif is_served and options.jobs > 1:
+        raise InputError("Games on one server would kick each other out. Give --server-command.")
 
 
 def _command(options: argparse.Namespace, arms: Sequence[Arm]) -> str:
@@ -100,7 +127,8 @@ def _command(options: argparse.Namespace, arms: Sequence[Arm]) -> str:
     for arm in arms:
         words += ["--arm", f"{arm.name}={arm.file}"] if arm.file else ["--provider", arm.provider]
     usual = {"world": "crafter", "jobs": 1}
-    for name in ("world", "max_steps", "minutes", "until", "config", "spend_cap", "jobs"):
+    place = ("world", "server", "server_command")
+    for name in (*place, "max_steps", "minutes", "until", "config", "spend_cap", "jobs"):
         if (value := getattr(options, name)) not in (None, usual.get(name)):
             words += [f"--{name.replace('_', '-')}", value]
     return command_line(*words, *(["--redis", "URL"] if options.redis else []))

@@ -1,8 +1,10 @@
 """Works out the report from the episodes."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
+from statistics import fmean, median
 from typing import Any
 
 from msgspec import Struct
@@ -86,8 +88,8 @@ def _names(labels: Sequence[str]) -> dict[str, str]:
 def _result(
     name: str, label: str, played: list[Episode], ledger: Ledger, seeds: range, scale: _Scale
 ) -> Result:
-    own = [each for each in played if not each.fell_back]
-    apart = [each for each in played if each.fell_back]
+    own = [each for each in played if each.counts]
+    apart = [each for each in played if each.fell_back and not each.head_start]
     attempts = [each for each in ledger.attempts if each.provider == label and each.seed in seeds]
     decisions = _total(each.decisions for each in own)
     return Result(
@@ -98,6 +100,7 @@ def _result(
         episodes=len(own),
         **_achievement(own, scale),
         **_survival(own, scale),
+        **_times(own, scale),
         deaths_by_cause=dict(_total(each.deaths_by_cause for each in own).most_common()),
         gated_share=round(decisions["gate"] / max(decisions["gate"] + decisions["model"], 1), 4),
         script_share=_script_share(decisions),
@@ -110,6 +113,7 @@ def _result(
             score=_achievement(apart, scale).get("score"),
             causes=dict(Counter(kind for each in apart for kind in each.provider_faults)),
         ),
+        set_apart={each.seed: each.head_start for each in played if each.head_start},
         unplayed=len(seeds) - len(played),
     )
 
@@ -142,10 +146,25 @@ def _survival(episodes: list[Episode], scale: _Scale) -> dict[str, Any]:
     return {"survival": alive[-1][1], "alive_by_step": alive, "mean_steps": mean_steps}
 
 
+def _times(episodes: list[Episode], scale: _Scale) -> dict[str, Any]:
+    if not episodes or any(each.stalled_seconds is None for each in episodes):
+        return {}
+    met = [each.milestone_seconds or {} for each in episodes]
+    medians = {name: median(it.get(name, math.inf) for it in met) for name in scale.milestones}
+    return {
+        "milestone_seconds": {
+            name: round(seconds, 1) if seconds < math.inf else None
+            for name, seconds in medians.items()
+        },
+        "stalled_seconds": round(fmean(each.stalled_seconds or 0 for each in episodes), 1),
+        "longest_stall_seconds": max(each.longest_stall_seconds or 0 for each in episodes),
+    }
+
+
 def _difference(
     first: str, second: str, played: Mapping[str, list[Episode]], scale: _Scale
 ) -> Difference | None:
-    by_seed = [{e.seed: e for e in played[name] if not e.fell_back} for name in (first, second)]
+    by_seed = [{e.seed: e for e in played[name] if e.counts} for name in (first, second)]
     shared = sorted(by_seed[0].keys() & by_seed[1].keys())
     if not (shared and scale.milestones):
         return None
@@ -197,10 +216,13 @@ def _listed(name: str, episode: Episode, ledger: Ledger) -> ListedEpisode:
         provider=name,
         seed=episode.seed,
         session_id=episode.session_id,
-        counted=not episode.fell_back,
+        counted=episode.counts,
+        set_apart=episode.head_start,
         ended_by=episode.ended_by,
         steps=episode.steps,
         milestones=episode.milestones,
+        milestone_seconds=episode.milestone_seconds,
+        stalled_seconds=episode.stalled_seconds,
         cause_of_death=", ".join(episode.deaths_by_cause) or None,
         script_share=_script_share(Counter(episode.decisions)),
         spend_usd=episode.spend_usd,

@@ -51,6 +51,10 @@ def number(value: float | None, style: str) -> str:
     return "-" if value is None else format(value, style)
 
 
+def clock(seconds: float | None) -> str:
+    return "-" if seconds is None else "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
 def interval(bounds: Interval | None, style: str) -> str:
     return f"{bounds[0]:{style}} to {bounds[1]:{style}}" if bounds else "-"
 

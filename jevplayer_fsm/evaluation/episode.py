@@ -8,6 +8,9 @@ from msgspec.structs import replace
 
 FORMAT_VERSION = 1
 
+SERVED_WORLD = "minecraft"
+"""Its server makes the world, and keeps a player's things from one visit to the next."""
+
 _NATURAL_ENDINGS = ("death", "until", "game_end", "max_steps", "time_limit")
 
 
@@ -19,6 +22,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     max_steps: int | None = None
     minutes: float = 0
     until: str | None = None
+    fresh_servers: bool = False
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Those that shape a decision. Empty if the players bring their own."""
 
@@ -68,11 +72,20 @@ class Episode(Struct, frozen=True, kw_only=True):
     models: Mapping[str, int] = field(default_factory=dict)
     retry_at: float | None = None
     """When the wait that the model's server asked for ends, in seconds since the epoch."""
+    milestone_seconds: Mapping[str, float] | None = None
+    stalled_seconds: float | None = None
+    longest_stall_seconds: float | None = None
+    head_start: str | None = None
+    """Why it is no fair test, if it is none."""
 
     @property
     def fell_back(self) -> bool:
         """If so, the result is partly the heuristic's."""
         return bool(self.provider_faults)
+
+    @property
+    def counts(self) -> bool:
+        return not (self.fell_back or self.head_start)
 
     def ended(self, summary: Mapping[str, Any]) -> Self:
         """`summary` is what `play --json` prints."""
@@ -102,6 +115,10 @@ class Episode(Struct, frozen=True, kw_only=True):
             invalid_answers=summary.get("invalid_answers", 0),
             models=summary.get("models", {}),
             retry_at=summary.get("provider_retry_at"),
+            milestone_seconds=met,
+            stalled_seconds=summary.get("stalled_seconds"),
+            longest_stall_seconds=summary.get("longest_stall_seconds"),
+            head_start=_head_start(summary),
         )
 
     def lost(self, problem: str, *, seen_usd: float = 0.0, unseen_usd: float) -> Self:
@@ -113,3 +130,11 @@ class Episode(Struct, frozen=True, kw_only=True):
             held_usd=max(min(unseen_usd, self.held_usd - seen_usd), 0.0),
             problem=problem,
         )
+
+
+def _head_start(summary: Mapping[str, Any]) -> str | None:
+    carried = list(summary.get("carried_at_start", ()))
+    if summary.get("world") != SERVED_WORLD or not carried:
+        return None
+    more = f" and {len(carried) - 3} more" if len(carried) > 3 else ""
+    return f"It did not start empty-handed: it had {', '.join(carried[:3])}{more}."

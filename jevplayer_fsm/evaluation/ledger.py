@@ -115,7 +115,8 @@ def _take_design(ledger: Ledger, design: Design) -> None:
 
 def _terms(rules: Rules) -> dict[str, object]:
     limits = {"max-steps": rules.max_steps, "minutes": rules.minutes, "until": rules.until}
-    return {"world": rules.world, **limits, **rules.settings}
+    servers = "given" if rules.fresh_servers else "left out"
+    return {"world": rules.world, "--server-command": servers, **limits, **rules.settings}
 
 
 def _change(was: Mapping[str, object], now: Mapping[str, object]) -> str | None:

@@ -6,19 +6,20 @@ import re
 import signal
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Coroutine, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from loguru import logger
 from msgspec.structs import replace
 
-from jevplayer_fsm.errors import InputError, JevPlayerError, RecordError
+from jevplayer_fsm.errors import InputError, JevPlayerError, RecordError, WorldError
 from jevplayer_fsm.evaluation.arms import Arm
 from jevplayer_fsm.evaluation.episode import Episode, Rules
+from jevplayer_fsm.evaluation.servers import fresh_server
 from jevplayer_fsm.evaluation.workers import Pool, Worker
 from jevplayer_fsm.matches import build
 from jevplayer_fsm.matches.survival.match import SurvivalMatch
@@ -33,12 +34,21 @@ EXIT_SECONDS = 10
 _STOP = "stop"
 
 
+class Setup(NamedTuple):
+    """What every episode here is played with."""
+
+    arms: Mapping[str, Arm]
+    """By label."""
+    rules: Rules
+    folder: Path
+    server_command: str | None = None
+
+
 class LocalPool(Pool):
     spare_shares = 0
 
-    def __init__(self, jobs: int, arms: Mapping[str, Arm], rules: Rules, folder: Path) -> None:
-        """`arms` are by label."""
-        self._workers = [_Process(arms, rules, folder) for _ in range(jobs)]
+    def __init__(self, jobs: int, setup: Setup) -> None:
+        self._workers = [_Process(setup) for _ in range(jobs)]
 
     @property
     def size(self) -> int:
@@ -86,10 +96,9 @@ def lost_here(episode: Episode, folder: Path) -> Episode:
 
 
 class _Process(Worker):
-    def __init__(self, arms: Mapping[str, Arm], rules: Rules, folder: Path) -> None:
+    def __init__(self, setup: Setup) -> None:
         self.episode: Episode | None = None
-        self._arguments = arms, rules, folder
-        self._folder = folder
+        self._setup = setup
         self._listener = ThreadPoolExecutor(1)
         self._process: multiprocessing.process.BaseProcess | None = None
 
@@ -107,9 +116,11 @@ class _Process(Worker):
             reply = await asyncio.wrap_future(self._listener.submit(self._pipe.recv))
         except (EOFError, OSError):
             await self.close()
-            return lost_here(episode, self._folder)
+            return lost_here(episode, self._setup.folder)
         finally:
             self.episode = None
+        if isinstance(reply, WorldError):
+            return episode.lost(str(reply), unseen_usd=0)
         if isinstance(reply, Exception):
             raise reply
         return episode.ended(reply)
@@ -128,7 +139,7 @@ class _Process(Worker):
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(theirs, *self._arguments))
+        self._process = context.Process(target=_work, args=(theirs, self._setup))
         self._process.start()
         theirs.close()
 
@@ -136,15 +147,15 @@ class _Process(Worker):
 # In the worker's process
 
 
-def _work(pipe: Connection, arms: Mapping[str, Arm], rules: Rules, folder: Path) -> None:
+def _work(pipe: Connection, setup: Setup) -> None:
     for each in (signal.SIGINT, signal.SIGTERM):  # the runner says when to stop
         signal.signal(each, signal.SIG_IGN)
     sys.stdout = sys.stderr  # the runner's output is the report alone
     logger.remove()  # the summary carries what went wrong
-    asyncio.run(_serve(pipe, arms, rules, folder))
+    asyncio.run(_serve(pipe, setup))
 
 
-async def _serve(pipe: Connection, arms: Mapping[str, Arm], rules: Rules, folder: Path) -> None:
+async def _serve(pipe: Connection, setup: Setup) -> None:
     orders: asyncio.Queue[Episode | str] = asyncio.Queue()
     loop = asyncio.get_running_loop()
 
@@ -160,26 +171,44 @@ async def _serve(pipe: Connection, arms: Mapping[str, Arm], rules: Rules, folder
     while isinstance(episode := await orders.get(), Episode):
         reply: Mapping[str, Any] | JevPlayerError
         try:
-            reply = await _play(
-                *local_match(arms[episode.provider], rules, episode, folder), orders
-            )
-        except InputError as error:
+            reply = await _play(setup, episode, orders)
+        except (InputError, WorldError) as error:
             reply = error
         with suppress(OSError):
             pipe.send(reply)
 
 
 async def _play(
-    player: Player, match: SurvivalMatch, orders: "asyncio.Queue[Episode | str]"
+    setup: Setup, episode: Episode, orders: "asyncio.Queue[Episode | str]"
 ) -> Mapping[str, Any]:
+    """Raises `WorldError` if its server does not start."""
+
     async def interruption() -> str:
         orders.put_nowait(await orders.get())  # left there, so that the worker ends too
         return "interruption"
 
-    try:
-        return await player.play(match, stop=interruption)
-    except InputError:
-        raise
-    except Exception:  # the game did not open, which the summary says
-        assert player.last_run
-        return player.last_run
+    arm = setup.arms[episode.provider]
+    async with AsyncExitStack() as stack:
+        if setup.server_command:
+            log = setup.folder / "servers" / f"{Path(episode.run_folder or '').name}.log"
+            server = fresh_server(setup.server_command, episode.seed, log)
+            address = await _unless(interruption(), stack.enter_async_context(server))
+            arm = replace(arm, settings=replace(arm.settings, server=address))
+        player, match = local_match(arm, setup.rules, episode, setup.folder)
+        try:
+            return await player.play(match, stop=interruption)
+        except InputError:
+            raise
+        except Exception:  # the game did not open, which the summary says
+            assert player.last_run
+            return player.last_run
+
+
+async def _unless(interruption: Coroutine[Any, Any, str], start: Coroutine[Any, Any, str]) -> str:
+    interrupted, started = tasks = asyncio.create_task(interruption), asyncio.create_task(start)
+    await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    interrupted.cancel()
+    if started.cancel():
+        await asyncio.wait([started])
+        raise WorldError("It was interrupted while its server started.")
+    return started.result()

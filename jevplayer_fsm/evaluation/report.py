@@ -37,6 +37,11 @@ class Result(Struct, kw_only=True):
     survival: float | None = None
     alive_by_step: Sequence[tuple[int, float]] = ()
     mean_steps: float | None = None
+    milestone_seconds: Mapping[str, float | None] = {}
+    """The median game time to each. An episode that missed it counts as the slowest."""
+    stalled_seconds: float | None = None
+    """The mean for an episode."""
+    longest_stall_seconds: float | None = None
     deaths_by_cause: Mapping[str, int]
     gated_share: float
     script_share: float
@@ -45,6 +50,8 @@ class Result(Struct, kw_only=True):
     spend_usd: float
     """This and `calls` cover every attempt, whether it counts or not."""
     fell_back: FellBack
+    set_apart: Mapping[int, str] = {}
+    """By seed, why an episode was no fair test. No figure includes its results."""
     unplayed: int
 
     @property
@@ -78,9 +85,12 @@ class ListedEpisode(Struct, kw_only=True):
     seed: int
     session_id: str
     counted: bool
+    set_apart: str | None = None
     ended_by: str | None
     steps: int
     milestones: Sequence[str]
+    milestone_seconds: Mapping[str, float] | None = None
+    stalled_seconds: float | None = None
     cause_of_death: str | None
     script_share: float
     spend_usd: float

@@ -17,7 +17,7 @@ from jevplayer_fsm.evaluation.arms import Arm
 from jevplayer_fsm.evaluation.episode import Design, Episode, Rules
 from jevplayer_fsm.evaluation.interruption import until_stopped
 from jevplayer_fsm.evaluation.ledger import Ledger, changed_arm, open_ledger, stored_design
-from jevplayer_fsm.evaluation.local import LocalPool, local_match, lost_here
+from jevplayer_fsm.evaluation.local import LocalPool, Setup, local_match, lost_here
 from jevplayer_fsm.evaluation.page import REPORT_FILE, write_report
 from jevplayer_fsm.evaluation.report import FellBack, Report
 from jevplayer_fsm.evaluation.runner import Runner
@@ -36,7 +36,8 @@ class Study(Struct, frozen=True, kw_only=True):
     jobs: int = 1
     redis_url: str | None = None
     retry: bool = False
-    """Play again the episodes that fell back."""
+    """Play again the episodes that are counted apart."""
+    server_command: str | None = None
 
     @property
     def labels(self) -> list[str]:
@@ -86,14 +87,15 @@ async def _pool(study: Study, folder: Path) -> Pool:
     for arm in study.arms:
         trial = Episode(session_id="trial", provider=arm.label, seed=study.seeds[0])
         local_match(arm, study.rules, trial, folder)
-    return LocalPool(study.jobs, {arm.label: arm for arm in study.arms}, study.rules, folder)
+    arms = {arm.label: arm for arm in study.arms}
+    return LocalPool(study.jobs, Setup(arms, study.rules, folder, study.server_command))
 
 
 async def _play(study: Study, ledger: Ledger, pool: Pool, stop: asyncio.Event) -> None:
     for episode in ledger.attempts:
         if episode.outcome == "begun" and episode.player is None:
             ledger.write(lost_here(episode, ledger.folder))
-    done = {pair for pair, e in ledger.finished().items() if not (study.retry and e.fell_back)}
+    done = {pair for pair, e in ledger.finished().items() if e.counts or not study.retry}
     # Seed by seed, so that an interrupted evaluation still compares like with like.
     pairs = [(label, seed) for seed in study.seeds for label in study.labels]
     wanted = [pair for pair in pairs if pair not in done]
@@ -112,6 +114,7 @@ async def _play(study: Study, ledger: Ledger, pool: Pool, stop: asyncio.Event) -
 
 class _StoredResult(Struct):
     fell_back: FellBack
+    set_apart: dict[int, str] = {}
 
 
 class _StoredReport(Struct):
@@ -126,5 +129,5 @@ def _is_settled(folder: Path, study: Study) -> bool:
         report = msgspec.json.decode((folder / REPORT_FILE).read_bytes(), type=_StoredReport)
     except (OSError, msgspec.DecodeError):
         return False
-    to_retry = study.retry and any(result.fell_back.episodes for result in report.results)
+    to_retry = study.retry and any(it.fell_back.episodes or it.set_apart for it in report.results)
     return report.complete and not to_retry

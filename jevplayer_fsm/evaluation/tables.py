@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from jevplayer_fsm.evaluation.arms import UNGATED
-from jevplayer_fsm.evaluation.cells import Table, by_arm, interval, number, who_answered
+from jevplayer_fsm.evaluation.cells import Table, by_arm, clock, interval, number, who_answered
 from jevplayer_fsm.evaluation.commands import command_line
+from jevplayer_fsm.evaluation.episode import SERVED_WORLD
 from jevplayer_fsm.evaluation.page import PAGE_FILE
 from jevplayer_fsm.evaluation.report import Difference, ListedEpisode, Report, Result
 from jevplayer_fsm.evaluation.statistics import FEWEST_GAMES
@@ -26,7 +27,7 @@ _ENDINGS = {
 
 def for_terminal(report: Report) -> list[Table]:
     """The verdict comes last, where the eye lands. The page lists the episodes."""
-    parts = success_rates, deaths, score_by_step, overview, differences
+    parts = success_rates, times, deaths, score_by_step, overview, differences
     return [who_answered(report.results), *(part(report) for part in parts)]
 
 
@@ -37,6 +38,8 @@ def overview(report: Report) -> Table:
         "Pace (score over steps)": lambda r: number(r.pace, ".1f"),
         "Survival, %": lambda r: number(r.survival, ".0f"),
         "Mean steps": lambda r: number(r.mean_steps, ",.0f"),
+        "Stalled, an episode": lambda r: clock(r.stalled_seconds),
+        "Longest stall": lambda r: clock(r.longest_stall_seconds),
         "Episodes counted": lambda r: str(r.episodes),
         "Fell back, counted apart": lambda r: str(r.fell_back.episodes),
         "Decided by the script": lambda r: f"{r.script_share:.0%}",
@@ -54,6 +57,17 @@ def success_rates(report: Report) -> Table:
         for name in report.milestones
     ]
     return Table(_heading("Success rate, %", report), rows)
+
+
+def times(report: Report) -> Table:
+    """Only for a game that runs in real time, where they are what a person would wait."""
+    rows = [
+        [name, *(clock(result.milestone_seconds.get(name)) for result in report.results)]
+        for name in report.milestones
+        if report.world == SERVED_WORLD
+        and any(result.milestone_seconds.get(name) is not None for result in report.results)
+    ]
+    return Table(_heading("Median time", report), rows)
 
 
 def deaths(report: Report) -> Table:
@@ -165,6 +179,11 @@ def _mishaps(result: Result) -> Iterator[str]:
             f"{result.provider}: the heuristic stood in during {apart.episodes} of the episodes, "
             f"after {causes}. They score {number(apart.score, '.1f')}, and are counted apart. "
             "--retry plays them again."
+        )
+    for seed, reason in list(result.set_apart.items())[:1]:
+        yield (
+            f"{result.provider}: {len(result.set_apart)} of the episodes are set apart, such as "
+            f"seed {seed}. {reason} --server-command gives each a fresh server."
         )
     if len(result.models) > 1:
         yield f"{result.provider}: more than one model answered: {', '.join(result.models)}."

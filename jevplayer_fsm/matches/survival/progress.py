@@ -4,6 +4,7 @@ from collections import Counter, deque
 from typing import Any
 
 from jevplayer_fsm.matches.survival.clock import GameClock
+from jevplayer_fsm.matches.survival.stalls import StallMeter
 from jevplayer_fsm.protocols.world import Snapshot
 
 KEPT = 100
@@ -21,11 +22,15 @@ class Progress:
         self.recent: deque[str] = deque(maxlen=RECENT_OUTCOMES)
         """How the last skills ended, in the words that the model reads."""
         self._clock = clock
+        self._carried_at_start = {item: n for item, n in snapshot.inventory.items() if n}
+        self._stall_meter = StallMeter()
         self._counted: frozenset[str] = frozenset()
 
     def update(self, snapshot: Snapshot) -> list[str]:
         """Returns the milestones that are new."""
         self.snapshot = snapshot
+        if self._clock.ticks % self._clock.ticks_per_second == 0:
+            self._stall_meter.look(snapshot, self._clock.now())
         if snapshot.milestones is self._counted:
             return []
         self._counted = snapshot.milestones
@@ -50,6 +55,9 @@ class Progress:
             "deaths_by_cause": dict(self.deaths_by_cause),
             "deaths": list(self.deaths),
             "stalls": list(self.stalls),
+            "stalled_seconds": self._stall_meter.seconds,
+            "longest_stall_seconds": self._stall_meter.longest_seconds,
+            "carried_at_start": self._carried_at_start,
         }
 
     def _whereabouts(self) -> dict[str, Any]:

@@ -55,6 +55,21 @@ class StuckWatchdog:
         self._anchor, self._ticks = None, 0
 
 
+class RecentPlaces:
+    def __init__(self) -> None:
+        self._places: dict[tuple[float, ...], None] = {}  # the latest last
+
+    def visit(self, position: tuple[float, ...]) -> bool:
+        """Whether the place is new."""
+        place = tuple(axis // PLACE_BLOCKS for axis in position)
+        is_new = place not in self._places
+        self._places.pop(place, None)
+        self._places[place] = None
+        if len(self._places) > PLACES_KEPT:
+            del self._places[next(iter(self._places))]
+        return is_new
+
+
 class PacingWatchdog(StuckWatchdog):
     """Walking to and fro is movement, but it reaches no new place and gains nothing."""
 
@@ -64,7 +79,7 @@ class PacingWatchdog(StuckWatchdog):
 
     def __init__(self, clock: GameClock, skill: Callable[[], Skill]) -> None:
         super().__init__(clock, skill)
-        self._places: dict[tuple[float, ...], None] = {}  # the latest last
+        self._places = RecentPlaces()
 
     def watch(self, snapshot: Snapshot) -> bool:
         if self._clock.ticks % self._clock.ticks_per_second == 0:
@@ -72,14 +87,9 @@ class PacingWatchdog(StuckWatchdog):
         return self.seconds >= PACING_SECONDS
 
     def _look(self, snapshot: Snapshot) -> None:
-        place = tuple(axis // PLACE_BLOCKS for axis in snapshot.position)
         gains = (count > self._inventory.get(item, 0) for item, count in snapshot.inventory.items())
-        if place not in self._places or any(gains):
+        if self._places.visit(snapshot.position) or any(gains):
             self._inventory, self._ticks = snapshot.inventory, 0
-        self._places.pop(place, None)
-        self._places[place] = None
-        if len(self._places) > PLACES_KEPT:
-            del self._places[next(iter(self._places))]
 
 
 class LoopBreaker:
