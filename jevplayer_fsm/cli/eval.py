@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, get_args
 
 from loguru import logger
+from msgspec.structs import replace
 
 from jevplayer_fsm.cli.arms import add_arm_options, read_arms, run_until_signal, total_cap_usd
 from jevplayer_fsm.cli.common import (
@@ -85,6 +86,8 @@ def _study(options: argparse.Namespace, settings: Settings) -> "Study":
         raise InputError("Players on Redis use their own settings, so --arm needs --jobs.")
     _check_servers(options)
     arms = read_arms(options, settings, [settings.provider, "heuristic"])
+    if options.server:  # an arm with a file of its own has not seen the flag
+        arms = [replace(it, settings=replace(it.settings, server=options.server)) for it in arms]
     return Study(
         rules=Rules(
             world=options.world,

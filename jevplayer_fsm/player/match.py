@@ -19,6 +19,7 @@ from jevplayer_fsm.player.port import Port
 from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.player.tally import Tally
 from jevplayer_fsm.player.work import WIND_DOWN_SECONDS, failure
+from jevplayer_fsm.protocols.scenic import Sight
 from jevplayer_fsm.records.formats import Entry, Footer, Step
 from jevplayer_fsm.records.recorder import Recorder
 from jevplayer_fsm.spend import Spend
@@ -266,4 +267,8 @@ class Match(ABC):
 
     def picture(self) -> bytes | None:
         """The game as a PNG, if there is one to show."""
+        return None
+
+    def show(self, sight: Sight, since: int) -> object:
+        """The game in 3D or the map of its journey, if there is one to show."""
         return None

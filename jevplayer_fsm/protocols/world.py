@@ -97,6 +97,15 @@ class Tile(Struct, frozen=True):
     """Two terminal columns, drawn on that colour."""
 
 
+class Whereabouts(Struct, frozen=True):
+    """Where and when the bot is, in a game with coordinates that people use."""
+
+    position: tuple[int, ...]
+    dimension: str
+    time_of_day: str
+    """As on a clock: `18:30`."""
+
+
 class View(Struct, frozen=True, kw_only=True):
     """What the bot sees, for people."""
 
@@ -104,6 +113,11 @@ class View(Struct, frozen=True, kw_only=True):
     """A map from above, one character a tile. `Traits.legend` gives their meaning."""
     gauges: Mapping[str, tuple[float, float]]
     """Each vital's value and maximum."""
+    whereabouts: Whereabouts | None = None
+    goal: str = ""
+    """What is really being worked on, in words."""
+    plan: Sequence[str] = ()
+    """The next steps towards it."""
 
 
 class Traits(Struct, frozen=True, kw_only=True):

@@ -18,6 +18,7 @@ from jevplayer_fsm.player.match import Match, StopRequest
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.wording import common_order, plain
 from jevplayer_fsm.protocols.bus import RemoteError
+from jevplayer_fsm.protocols.scenic import Sight
 from jevplayer_fsm.service.heartbeat import Heartbeat
 from jevplayer_fsm.service.stored_kills import StoredKills
 from jevplayer_fsm.service.subscription import Subscription
@@ -53,6 +54,11 @@ class _Fire(Struct):
 
 class _Order(Struct):
     text: str
+
+
+class _GetSight(Struct):
+    sight: Sight
+    since: int = 0
 
 
 class _Stop(Struct):
@@ -125,6 +131,7 @@ class Commands:
                 self.order,
                 self.get_status,
                 self.get_picture,
+                self.get_sight,
                 self.get_charts,
             )
         }
@@ -191,6 +198,10 @@ class Commands:
     async def get_picture(self, body: memoryview) -> dict[str, bytes | None]:
         read_request(body)
         return {"png": self._player.current.picture() if self._player.current else None}
+
+    async def get_sight(self, body: memoryview) -> dict[str, object]:
+        asked, match = fit(read_request(body), _GetSight), self._player.current
+        return {"sight": match.show(asked.sight, asked.since) if match else None}
 
     async def get_charts(self, body: memoryview) -> object:
         read_request(body)

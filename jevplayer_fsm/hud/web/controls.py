@@ -9,12 +9,15 @@ from jevplayer_fsm.errors import EventRefused, explain
 from jevplayer_fsm.player.match import Match
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.status import Status
+from jevplayer_fsm.protocols.scenic import Sight
 
 
 class Controls(Protocol):
     async def status(self) -> Status: ...
 
     async def picture(self) -> bytes | None: ...
+
+    async def show(self, sight: Sight, since: int) -> object: ...
 
     async def charts(self) -> Charts: ...
 
@@ -45,6 +48,9 @@ class LocalControls:
             logger.warning("The game cannot draw its picture: {}", explain(error))
             self._cannot_draw = match
             return None
+
+    async def show(self, sight: Sight, since: int) -> object:
+        return self._player.current.show(sight, since) if self._player.current else None
 
     async def charts(self) -> Charts:
         return self._player.machines.charts.main

@@ -5,6 +5,7 @@ import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import lru_cache
+from typing import cast
 
 import msgspec
 from aiohttp import web
@@ -17,6 +18,7 @@ from jevplayer_fsm.hud.web.controls import Controls
 from jevplayer_fsm.hud.web.feed import Part, stream
 from jevplayer_fsm.hud.web.server import page
 from jevplayer_fsm.player.wording import common_order, plain
+from jevplayer_fsm.protocols.scenic import Sight
 from jevplayer_fsm.settings import Settings
 
 CHARTS_SECONDS = 10
@@ -45,6 +47,11 @@ class Dashboard:
 
     async def feed(self, request: web.Request) -> web.StreamResponse:
         return await stream(request, self._parts, self._settings)
+
+    async def sight(self, request: web.Request) -> web.StreamResponse:
+        sight, since = cast(Sight, request.match_info["sight"]), int(request.match_info["since"])
+        shown = msgspec.json.encode(await self._controls.show(sight, since))
+        return web.Response(body=shown, content_type="application/json")
 
     async def command(self, request: web.Request) -> web.StreamResponse:
         match request.match_info["command"]:
@@ -85,10 +92,15 @@ def dashboard_routes(
     async def command(request: web.Request) -> web.StreamResponse:
         return await (await find(request)).command(request)
 
+    async def sight(request: web.Request) -> web.StreamResponse:
+        return await (await find(request)).sight(request)
+
     return [
         web.get(base, page("dashboard", script="live")),
         web.get(base + "overlay", page("overlay")),
+        web.get(base + "view", page("view")),
         web.get(base + "feed", feed),
+        web.get(base + "{sight:scene|journey}/{since:[0-9]{1,12}}", sight),
         web.post(base + "{command:kill|resume|advice|order|toggle}", command),
     ]
 

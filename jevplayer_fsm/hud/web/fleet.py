@@ -16,6 +16,7 @@ from jevplayer_fsm.hud.web.feed import Part, stream
 from jevplayer_fsm.hud.web.server import new_app, page, serving
 from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.protocols.bus import RemoteError
+from jevplayer_fsm.protocols.scenic import Sight
 from jevplayer_fsm.service.client import Client
 from jevplayer_fsm.settings import Settings
 
@@ -37,6 +38,9 @@ class RemoteControls:
             return await self._player.get_picture()
         except RemoteError:  # a game that cannot draw is still there to watch and to kill
             return None
+
+    async def show(self, sight: Sight, since: int) -> object:
+        return (await self._player.send("get_sight", {"sight": sight, "since": since}))["sight"]
 
     async def charts(self) -> Charts:
         return await self._player.get_charts()

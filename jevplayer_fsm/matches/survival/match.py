@@ -24,6 +24,7 @@ from jevplayer_fsm.player.match import Assignment, Match
 from jevplayer_fsm.player.port import Port
 from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.protocols.provider import ProviderContext, Question
+from jevplayer_fsm.protocols.scenic import Scenic, Sight
 from jevplayer_fsm.protocols.world import Option, Traits, WorldContext
 from jevplayer_fsm.records.formats import MenuEntry, Step
 
@@ -62,6 +63,7 @@ class SurvivalMatch(Match):
                 recall=plan.recall,
             )
         )
+        self._scenic = self.world if isinstance(self.world, Scenic) else None
         context = ProviderContext(settings=self.settings, seed=plan.seed, spend=self.spend)
         self._providers = factories.provider(context), factories.standby(context)
         self._decider = Decider(self, *self._providers, factories.selector, gate=plan.gate)
@@ -256,3 +258,7 @@ class SurvivalMatch(Match):
 
     def picture(self) -> bytes | None:
         return self.world.picture() if self._has_joined else None
+
+    def show(self, sight: Sight, since: int) -> object:
+        scenic = self._has_joined and self._scenic
+        return scenic.show(sight, since) if scenic else None

@@ -3,8 +3,9 @@
 import re
 from functools import cache
 
-from jevplayer_fsm.protocols.world import Tile, View
+from jevplayer_fsm.protocols.world import Tile, View, Whereabouts
 from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts.clock import time_of_day
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.offers.menu import words
 from jevplayer_fsm.worlds.minecraft.offers.steps import describe_step
@@ -37,6 +38,7 @@ LEGEND = {letter: tile for letter, (_, tile) in _BLOCKS.items()} | {
     "A": Tile("animal", "#e8a7b4", "oo"),
 }
 
+_STEPS_SHOWN = 6
 _NOTABLE = re.compile(r"_(pickaxe|sword|log|planks|ingot|bed)$|iron|diamond|coal|torch|^furnace")
 
 
@@ -45,7 +47,7 @@ def _letter(block: str) -> str:
     return next(letter for letter, (pattern, _) in _BLOCKS.items() if re.search(pattern, block))
 
 
-def draw(bot: Bot) -> View:
+def draw(bot: Bot, agenda: Agenda) -> View:
     senses = bot.senses
     letters = {48 + index: _letter(block) for index, block in enumerate(bot.map.palette)}
     rows = [row.translate(letters) for row in bot.map.rows]
@@ -56,7 +58,13 @@ def draw(bot: Bot) -> View:
         if 0 <= column < len(rows) and 0 <= row < len(rows):
             rows[row] = rows[row][:column] + letter + rows[row][column + 1 :]
     gauges = {"health": senses.health, "food": senses.food, "air": senses.air}
-    return View(rows=rows, gauges={name: (round(value), 20) for name, value in gauges.items()})
+    return View(
+        rows=rows,
+        gauges={name: (round(value), 20) for name, value in gauges.items()},
+        whereabouts=Whereabouts(bot.feet, senses.dimension, time_of_day(senses.time)),
+        goal=agenda.current.text,
+        plan=[describe_step(bot, step) for step in agenda.last_steps[:_STEPS_SHOWN]],
+    )
 
 
 def health_band(bot: Bot) -> str:

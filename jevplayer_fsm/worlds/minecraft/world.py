@@ -241,7 +241,7 @@ class MinecraftWorld(World):
         self._agenda.restart()
 
     def view(self) -> View:
-        return view.draw(self._bot)
+        return view.draw(self._bot, self._agenda)
 
     def measurements(self) -> Mapping[str, float]:
         load = asdict(self._load) if self._load else {}

@@ -42,6 +42,8 @@ class Agenda:
         self._ticks: Counter[Goal] = Counter()
         self._updated_at = bot.tick
         self._plans: dict[tuple[Want, ...], list[PlanStep]] = {}
+        self.last_steps: list[PlanStep] = []
+        """The plan as of the last decision, for those who only watch."""
         self._stock: Counter[str] = Counter()
 
     def _named(self, name: str) -> Goal:
@@ -115,7 +117,8 @@ class Agenda:
         kit = goal.kit(bot) if bot.senses.dimension == OVERWORLD else ()
         wants = goal.requires(bot) if self._is_there() else ()
         tools = kit_for(bot, self._plan([*kit, *wants]))
-        return self._plan([*tools, *kit, *wants])
+        self.last_steps = self._plan([*tools, *kit, *wants])
+        return self.last_steps
 
     def _is_there(self) -> bool:
         return self.current.dimension in (None, self._bot.senses.dimension)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from jevplayer_fsm.protocols.orders import Order, Servant, Task
 from jevplayer_fsm.protocols.world import Need, Option
 from jevplayer_fsm.worlds.minecraft.bot import Bot
-from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
+from jevplayer_fsm.worlds.minecraft.facts.clock import time_of_day
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.goals.errands import STANDBY, Deed, Errand, place
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
@@ -101,11 +101,11 @@ class MinecraftServant(Servant):
     def whereabouts(self) -> str:
         bot, goal, steps = self._bot, self._agenda.current, self._agenda.steps()
         dimension = bot.senses.dimension
-        where = place(bot.feet) + ("" if dimension == OVERWORLD else f" in {words(dimension)}")
+        where = f"{place(bot.feet)} in the {words(dimension).removeprefix('the ')}"
         own = "waiting" if self._goal else f"playing, for {goal.text}"
         task = self.in_hand.text if self.in_hand else own
         step = describe_step(bot, steps[0]) if steps else goal.text
-        return f"At {where}, health {bot.senses.health:.0f}. Task: {task}. Next: {step}."
+        return f"At {where}, {time_of_day(bot.senses.time)}, health {bot.senses.health:.0f}. Task: {task}. Next: {step}."
 
     def tell(self, by: str, text: str) -> None:
         if person := self._owners.named(by):
