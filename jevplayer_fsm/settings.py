@@ -107,6 +107,7 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
     # The HUD
     hud_enabled: bool = True
     hud_debug_page: bool = False
+    overlay_coordinates: bool = True
     hud_refresh_rate_ms: Annotated[int, Meta(ge=200, le=60_000)] = 200
     hotkey_kill_switch: _FunctionKey = "F9"
     hotkey_toggle_hud: _FunctionKey = "F8"

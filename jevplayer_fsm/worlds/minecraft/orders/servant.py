@@ -105,7 +105,8 @@ class MinecraftServant(Servant):
         own = "waiting" if self._goal else f"playing, for {goal.text}"
         task = self.in_hand.text if self.in_hand else own
         step = describe_step(bot, steps[0]) if steps else goal.text
-        return f"At {where}, {time_of_day(bot.senses.time)}, health {bot.senses.health:.0f}. Task: {task}. Next: {step}."
+        state = f"{time_of_day(bot.senses.time)}, health {bot.senses.health:.0f}"
+        return f"At {where}, {state}. Task: {task}. Next: {step}."
 
     def tell(self, by: str, text: str) -> None:
         if person := self._owners.named(by):
