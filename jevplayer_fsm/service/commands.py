@@ -58,7 +58,7 @@ class _Order(Struct):
 
 class _GetSight(Struct):
     sight: Sight
-    since: int = 0
+    since: Annotated[int, Meta(ge=0)] = 0
 
 
 class _Stop(Struct):

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from jevplayer_fsm.protocols.world import Tile, View, Whereabouts
+from jevplayer_fsm.worlds.minecraft.body.messages import Map
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts.clock import time_of_day
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
@@ -47,10 +48,15 @@ def _letter(block: str) -> str:
     return next(letter for letter, (pattern, _) in _BLOCKS.items() if re.search(pattern, block))
 
 
+def letters(ground: Map) -> list[str]:
+    """Its rows in the letters of the legend."""
+    table = {48 + index: _letter(block) for index, block in enumerate(ground.palette)}
+    return [row.translate(table) for row in ground.rows]
+
+
 def draw(bot: Bot, agenda: Agenda) -> View:
     senses = bot.senses
-    letters = {48 + index: _letter(block) for index, block in enumerate(bot.map.palette)}
-    rows = [row.translate(letters) for row in bot.map.rows]
+    rows = letters(bot.map)
     marks = [("A", cell_of(animal.position)) for animal in senses.animals]
     marks += [("M", cell_of(monster.position)) for monster in senses.monsters]
     for letter, (x, _, z) in (*marks, ("@", bot.feet)):

@@ -7,6 +7,7 @@ from loguru import logger
 from msgspec.structs import asdict
 
 from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.protocols.scenic import Sight
 from jevplayer_fsm.protocols.world import (
     Condition,
     Option,
@@ -29,6 +30,7 @@ from jevplayer_fsm.worlds.minecraft.body.messages import (
     Load,
     Message,
     Result,
+    Scenery,
     Senses,
 )
 from jevplayer_fsm.worlds.minecraft.body.mineflayer.body import MineflayerBody
@@ -38,6 +40,7 @@ from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.goals.errands import CHESTS
+from jevplayer_fsm.worlds.minecraft.journey import Journey
 from jevplayer_fsm.worlds.minecraft.keeper import Keeper
 from jevplayer_fsm.worlds.minecraft.manners import Manners
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
@@ -46,6 +49,7 @@ from jevplayer_fsm.worlds.minecraft.offers.survival import is_near, with_peril
 from jevplayer_fsm.worlds.minecraft.orders.owners import Owners
 from jevplayer_fsm.worlds.minecraft.orders.servant import MinecraftServant
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
+from jevplayer_fsm.worlds.minecraft.scene import Scene
 from jevplayer_fsm.worlds.minecraft.skills import travel
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, LAVA, WATER
 from jevplayer_fsm.worlds.minecraft.whispers import Whispers
@@ -67,6 +71,8 @@ class MinecraftWorld(World):
     _owners: Owners
     _servant: MinecraftServant
     _keeper: Keeper
+    _scene: Scene
+    _journey: Journey
 
     def __init__(self, context: WorldContext, body: Body | None = None) -> None:
         self._context = context
@@ -128,6 +134,9 @@ class MinecraftWorld(World):
                     self._perceive(message)
                 self._load = message.load or self._load
                 self._ticked.set()
+            case Scenery():
+                with self._context.meter.overhead:
+                    self._scene.take(message)
             case Result():
                 self._bot.answered(message)
             case Chat():
@@ -143,6 +152,8 @@ class MinecraftWorld(World):
         self._owners.update()
         self._manners.update()
         self._whispers.update()
+        if senses.map:
+            self._journey.update()
 
     def _on_order(self) -> None:
         self._manners.rebrief()
@@ -164,6 +175,7 @@ class MinecraftWorld(World):
             self._keeper = Keeper(
                 bot, agenda, self._servant, self._manners, self._whispers.announce
             )
+            self._scene, self._journey = Scene(bot), Journey(bot, self._context.settings)
             self._version = knowledge.version
             ores = {block for block in knowledge.blocks if block.endswith("_ore")}
             bot.watch(
@@ -171,6 +183,7 @@ class MinecraftWorld(World):
             )
         else:
             self._bot.watch()
+            self._scene.forget()
             self._manners.rebrief()
         self._keeper.note_join(joined)
         self._bot.capabilities = self._link.capabilities
@@ -178,6 +191,7 @@ class MinecraftWorld(World):
     def _die(self) -> None:
         bot = self._bot
         self._death = _cause_of_death(bot)
+        self._journey.note_death(self._death)
         # What lies in lava is burnt, and what lies under water is not worth drowning for.
         if bot.count(game.tools("pickaxe")) and self._death not in ("lava", "drowning"):
             bot.memory.grave = Grave(bot.feet, bot.senses.cover > 3, bot.tick + game.DROP_TICKS)
@@ -242,6 +256,9 @@ class MinecraftWorld(World):
 
     def view(self) -> View:
         return view.draw(self._bot, self._agenda)
+
+    def show(self, sight: Sight, since: int) -> object:
+        return self._scene.frame(since) if sight == "scene" else self._journey.since(since)
 
     def measurements(self) -> Mapping[str, float]:
         load = asdict(self._load) if self._load else {}

@@ -12,7 +12,7 @@ Cell: TypeAlias = tuple[int, int, int]
 Point: TypeAlias = tuple[float, float, float]
 Sighting: TypeAlias = tuple[str, int, int, int]
 
-Capability: TypeAlias = Literal["sleep", "tell", "toss", "wear", "xray"]
+Capability: TypeAlias = Literal["scenery", "sleep", "tell", "toss", "wear", "xray"]
 """What a body may be without. All else is required."""
 
 Reason: TypeAlias = Literal[
@@ -165,6 +165,48 @@ class Senses(Tagged, frozen=True, gc=False):
     load: Load | None = None
 
 
+class Look(Struct, frozen=True):
+    name: str
+    boxes: tuple[tuple[float, ...], ...]
+    """Its shape, each box as two corners within the cell. Empty if it can be walked through."""
+
+
+class Patch(Struct, frozen=True):
+    """The blocks that have been seen in one cube of 8 x 8 x 8."""
+
+    corner: Cell
+    looks: tuple[Look, ...]
+    blocks: str
+    """Three bytes for each, in base64: 9 bits for its place (x fastest, then z, then y), one for
+    whether the sky is over it, 6 for its open faces (-x, +x, -y, +y, -z, +z) and 8 for its look."""
+
+
+class Figure(Struct, frozen=True):
+    id: int
+    name: str
+    position: Point
+    yaw: float
+    """In radians from north towards west."""
+    pitch: float
+    width: float
+    height: float
+
+
+class Scenery(Tagged, frozen=True, gc=False):
+    """For a viewer, ten times a second after a `Show`. It holds only what the bot's eyes reach."""
+
+    bot: Figure
+    creatures: tuple[Figure, ...] = ()
+    is_new: bool = False
+    """All earlier patches are void."""
+    patches: tuple[Patch, ...] = ()
+    route: tuple[Cell, ...] = ()
+    target: Cell | None = None
+    digging: Cell | None = None
+    dug: float = 0
+    """How far that dig has got, from 0 to 1."""
+
+
 class Hello(Tagged, frozen=True):
     """The same in every version of the protocol, so that a mismatch can be named."""
 
@@ -212,4 +254,4 @@ class Left(Tagged, frozen=True):
     detail: str
 
 
-Message: TypeAlias = Hello | Senses | Joined | Result | Chat | Notice | Died | Left
+Message: TypeAlias = Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left

@@ -217,8 +217,14 @@ class Tell(Tagged, frozen=True):
     text: str
 
 
+class Show(Tagged, frozen=True):
+    """Begin or cease to send `Scenery`."""
+
+    is_on: bool
+
+
 class Ping(Tagged, frozen=True):
     """A body that hears nothing for three seconds lets go of the controls."""
 
 
-Request: TypeAlias = Join | Run | Cancel | Watch | Protect | Tell | Ping
+Request: TypeAlias = Join | Run | Cancel | Watch | Protect | Tell | Show | Ping

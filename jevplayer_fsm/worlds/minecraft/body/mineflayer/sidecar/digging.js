@@ -80,6 +80,7 @@ class Attempt {
       }
       const wholeMs = 1000 * digSeconds(body, this.type.block, bot.heldItem, body.isUnderWater(), !bot.entity.onGround)
       if (!wholeMs) return
+      Object.assign(this.task.shown, { digging: this.cell, dug: 1 - left })
       await this.pause(Math.min(STEP_MS, left * wholeMs))
       left -= (performance.now() - now) / wholeMs
     } while (left > 0 && !this.isBroken)

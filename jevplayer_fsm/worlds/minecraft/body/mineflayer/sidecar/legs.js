@@ -50,6 +50,7 @@ async function walk (body, task, request) {
     const route = await search(body, task, new Moves(body, request, failed), goal, SEARCH_NODES[Math.min(fruitless, 1)])
     if (!route.length && fruitless > 0) break
     for (const [index, move] of route.entries()) {
+      task.shown.route = route.slice(index)
       if (!await follow(body, task, move, bend(route[index - 1] ?? { x, y, z }, move, route[index + 1]), request)) {
         failed.add(move.hash)
         break

@@ -12,6 +12,7 @@ const { correct } = require('./corrections')
 const { watchIdentity } = require('./identity')
 const { watchLeads } = require('./livestock')
 const { repair } = require('./repairs')
+const { Scenery } = require('./scenery')
 const { Senses } = require('./senses')
 const { whisper } = require('./whisper')
 
@@ -25,7 +26,7 @@ const OLDEST_VERSION = '1.12.2'
 /** @type {import('./protocol').Version} */
 const PROTOCOL = 1
 /** @type {import('./protocol').Capability[]} */
-const CAPABILITIES = ['sleep', 'tell', 'toss', 'wear', 'xray']
+const CAPABILITIES = ['scenery', 'sleep', 'tell', 'toss', 'wear', 'xray']
 /** @type {{[P in Primitive as P['type']]: (body: Body, task: import('./task').Task, request: P) => Promise<void>}} */
 const PRIMITIVES = { ...require('./handover').primitives, ...require('./hands').primitives, ...require('./legs').primitives, ...require('./windows').primitives }
 
@@ -37,7 +38,7 @@ console.log = console.info = console.error // standard output belongs to the pro
 /** @param {import('./protocol').Message} message @param {() => void} [then] */
 const send = (message, then) => { process.stdout.write(JSON.stringify(message) + '\n', then) }
 
-/** @type {{body: Body, senses: Senses} | null} */
+/** @type {{body: Body, senses: Senses, scenery: Scenery} | null} */
 let session = null
 let lastHeard = performance.now()
 let isLeaving = false
@@ -85,7 +86,7 @@ function join (options) {
     repair(bot.registry)
     send({ type: 'joined', username: bot.username, catalogue: catalogue(bot.registry), world: identity() })
     const body = new Body(bot, options)
-    session = { body, senses: new Senses(body) }
+    session = { body, senses: new Senses(body), scenery: new Scenery(body, send) }
     sense(session)
   })
 }
@@ -118,10 +119,11 @@ async function obey (request) {
   lastHeard = performance.now()
   if (request.type === 'join') return join(request)
   if (!session) return
-  const { body, senses } = session
+  const { body, senses, scenery } = session
   switch (request.type) {
     case 'run': {
       const { id, seconds, primitive } = request
+      scenery.primitive = primitive
       const act = PRIMITIVES[primitive.type] // tsc cannot see that it takes this very type
       return send({ type: 'result', id, failure: await body.run((task) => act(body, task, /** @type {never} */ (primitive)), seconds) })
     }
@@ -129,6 +131,7 @@ async function obey (request) {
     case 'watch': senses.sight.watched = new Set(request.blocks); return
     case 'protect': return body.grounds.protect(request)
     case 'tell': return whisper(body.bot, request.player, request.text)
+    case 'show': return scenery.show(request.is_on)
     case 'ping': return
     default: /** @satisfies {never} */ (request)
   }

@@ -5,11 +5,11 @@ export type Cell = [number, number, number]
 export type Point = [number, number, number]
 export type Sighting = [string, number, number, number]
 export type Reason = "cancelled" | "error" | "gone" | "no_room" | "no_route" | "not_carried" | "out_of_reach" | "protected" | "refused" | "shut_in" | "timeout" | "unsafe"
-export type Capability = "sleep" | "tell" | "toss" | "wear" | "xray"
-export type Message = Hello | Senses | Joined | Result | Chat | Notice | Died | Left
+export type Capability = "scenery" | "sleep" | "tell" | "toss" | "wear" | "xray"
+export type Message = Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left
 export type Destination = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land | Wild
 export type Primitive = Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Stoke | Unload | Toss | Give | Stow
-export type Request = Join | Run | Cancel | Watch | Protect | Tell | Ping
+export type Request = Join | Run | Cancel | Watch | Protect | Tell | Show | Ping
 
 export interface Hello {
   type: "hello"
@@ -98,6 +98,39 @@ export interface Load {
   stall_p99_ms: number
   stall_max_ms: number
   rss_mb: number
+}
+
+export interface Scenery {
+  type: "scenery"
+  bot: Figure
+  creatures?: Array<Figure>
+  is_new?: boolean
+  patches?: Array<Patch>
+  route?: Array<Cell>
+  target?: Cell | null
+  digging?: Cell | null
+  dug?: number
+}
+
+export interface Figure {
+  id: number
+  name: string
+  position: Point
+  yaw: number
+  pitch: number
+  width: number
+  height: number
+}
+
+export interface Patch {
+  corner: Cell
+  looks: Array<Look>
+  blocks: string
+}
+
+export interface Look {
+  name: string
+  boxes: Array<Array<number>>
 }
 
 export interface Joined {
@@ -338,6 +371,11 @@ export interface Tell {
   type: "tell"
   player: string
   text: string
+}
+
+export interface Show {
+  type: "show"
+  is_on: boolean
 }
 
 export interface Ping {

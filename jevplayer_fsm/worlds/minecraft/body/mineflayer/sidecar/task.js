@@ -15,6 +15,8 @@ class Task {
   /** @param {import('mineflayer').Bot} bot @param {number} seconds */
   constructor (bot, seconds) {
     this.bot = bot
+    /** @type {{route?: {x: number, y: number, z: number}[], digging?: import('./terrain').Cell, dug?: number}} for a viewer */
+    this.shown = {}
     /** @type {Failure | null} */
     this.ended = null
     /** @type {Set<(failure: Failure) => void>} */
