@@ -143,6 +143,8 @@ class Senses(Tagged, frozen=True, gc=False):
     dimension: str = "overworld"
     cover: int = 0
     """How deep under the ground the bot is; 0 on the surface."""
+    peak: Cell | None = None
+    """The highest ground that it has seen around here, if any was above its head."""
     light: int = 0
     is_guarded: bool = False
     """The bot stands in or by a place where it may neither dig nor build."""

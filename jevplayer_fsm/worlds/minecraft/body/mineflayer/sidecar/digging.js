@@ -96,6 +96,7 @@ class Attempt {
 async function digOut (body, task, cell) {
   for (let tries = 1; tries <= TRIES; tries++) {
     const attempt = new Attempt(body, task, cell)
+    if (LEFT_BEHIND.test(attempt.type.name)) return // the whole chunk was sent again
     await attempt.run()
     if (attempt.isBroken) return body.refusals.noteAllowed(cell)
     if (!body.reaches(cell)) throw new Failure('out_of_reach', 'out of reach')

@@ -36,6 +36,7 @@ export interface Senses {
   age?: number | null
   dimension?: string
   cover?: number
+  peak?: Cell | null
   light?: number
   is_guarded?: boolean
   placed?: Array<Sighting>

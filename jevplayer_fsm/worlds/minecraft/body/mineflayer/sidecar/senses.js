@@ -2,6 +2,7 @@
 
 const { monitorEventLoopDelay } = require('node:perf_hooks')
 const { Creatures } = require('./creatures')
+const { Horizon } = require('./horizon')
 const { players } = require('./people')
 const { Sight } = require('./sight')
 const { Kind } = require('./terrain')
@@ -15,6 +16,7 @@ class Senses {
   constructor (body) {
     this.body = body
     this.sight = new Sight(body)
+    this.horizon = new Horizon(body)
     this.creatures = new Creatures(body)
     this.ticks = 0
     this.isAlive = true
@@ -56,6 +58,7 @@ class Senses {
       age: bot.time.age,
       dimension: bot.game.dimension ?? 'overworld',
       cover: terrain.cover(...feet),
+      peak: this.horizon.look(),
       light: bot.world.getBlockLight(position.floored()) ?? 0,
       is_guarded: !this.body.grounds.hasRoom(feet),
       placed: this.body.placed.splice(0),
