@@ -60,6 +60,7 @@ const MOBS = {
   // Its arrows are not modelled: whoever it sees within reach is hit. It backs away as it shoots.
   skeleton: { health: 20, speed: 0.12, damage: 3, reach: 15, rest: 60, spacing: 7, loot: { bone: [0, 2] } },
   zombified_piglin: { health: 20, speed: 0.115, damage: 5, reach: 1.45, rest: 20, neutral: true, loot: { gold_nugget: [0, 1] } },
+  polar_bear: { health: 30, speed: 0.12, damage: 6, reach: 2, rest: 20, neutral: true, loot: {} },
   // Its damage is that of the blast at its centre.
   creeper: { health: 20, speed: 0.125, damage: 43, reach: 3, fuse: 30, loot: { gunpowder: [0, 2] } }
 }

@@ -77,3 +77,18 @@ async def test_a_neutral_monster_is_left_alone_until_it_strikes(server, bot):
     server.order("enrage")
     await bot.until(lambda: server.journal("killed", "died"))
     assert server.journal("died") == []
+
+
+@pytest.mark.slow
+async def test_a_wound_is_blamed_on_a_creature_only_if_it_dealt_it(server, bot):
+    server.carry(diamond_sword=1)
+    await bot.join()
+    server.mob("zombified_piglin", (0.5, 64, 2.9), still=True)
+    server.mob("polar_bear", (2.3, 64, 0.5), still=True)
+    server.order("hurt", damage=2)
+    await bot.idle(30)
+    assert not bot.events("danger")
+
+    server.order("enrage")  # only the bear is near enough to strike
+    [blow, *_] = await bot.until(lambda: server.journal("attacked"))
+    assert blow.mob == "polar_bear"
