@@ -103,3 +103,13 @@ def test_the_bot_stays_afloat_while_python_is_stalled(server, folder):
             assert len(server.journal("joined")) == 1
         finally:
             python.kill()
+
+
+async def test_a_bot_that_stands_on_hanging_gravel_walks_off_before_it_digs(server, bot):
+    server.fill("gravel", (-3, 63, -3), (3, 63, 3))
+    server.fill("air", (-3, 61, -3), (3, 62, 3))
+    server.fill("lava", (-3, 58, -3), (3, 60, 3))
+    server.carry(*MINING_KIT, diamond_pickaxe=1)
+    await bot.join(until="raw_iron", autonomous=True)
+    await bot.until(lambda: server.body().position[1] < 57 or server.journal("hurt"), seconds=120)
+    assert server.journal("hurt") == []
