@@ -10,12 +10,14 @@ from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.travel import explore
 
 _MOUNTAIN_LEVEL = 90  # plains and forests seldom reach it
+_FLANK_LEVEL = 84
 _LONGEST_CLIMB_SECONDS = 60
 
 
 def is_in_mountains(bot: Bot) -> bool:
-    """On high ground, or under it."""
-    return bot.feet[1] + bot.senses.cover >= _MOUNTAIN_LEVEL
+    """On or under high ground. A flank counts, or each step down to dig would be climbed again."""
+    level = _FLANK_LEVEL if _mountain_in_sight(bot) else _MOUNTAIN_LEVEL
+    return bot.feet[1] + bot.senses.cover >= level
 
 
 def seek_mountain(bot: Bot, found: Callable[[], object]) -> Skill:
