@@ -44,6 +44,7 @@ const OLD_PERSISTENT = 4 // a bit of the metadata
  */
 function originOf (name, block, isLegacy) {
   if (LOG.test(name)) return 'log'
+  if (isLegacy && name === 'carved_pumpkin') return 'natural' // before 1.13, they grew with a face
   if (!LEAVES.test(name)) return NAMED.has(name) || ORE_OR_CORAL.test(name) ? 'natural' : 'made'
   const isPlaced = isLegacy ? block.metadata & OLD_PERSISTENT : String(block.getProperties().persistent) === 'true'
   return isPlaced ? 'made' : 'leaves'
