@@ -27,7 +27,7 @@ def _making_room(bot: Bot, outlook: Outlook) -> Offers:
         junk = pack.junk(bot, outlook.needed(bot.knowledge), outlook.asked_for())
         purpose = Purpose(Need.MILESTONE, ratings.MAKE_ROOM, f"{len(junk)} free slots")
     if junk and bot.can("toss"):
-        yield purpose.option("make_room", 6, partial(pack.throw_out, bot, junk))
+        yield purpose.option("make_room", 8, partial(pack.throw_out, bot, junk))
 
 
 def _stations(bot: Bot) -> Offers:

@@ -6,14 +6,17 @@ from collections.abc import Sequence
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
-from jevplayer_fsm.worlds.minecraft.body.requests import Away, Toss, Tunnel, Wear
-from jevplayer_fsm.worlds.minecraft.bot import Bot, must
+from jevplayer_fsm.worlds.minecraft.body.requests import Away, Centre, Toss, Tunnel, Wear
+from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Names
-from jevplayer_fsm.worlds.minecraft.terrain import OPEN, SIDES, shift
+from jevplayer_fsm.worlds.minecraft.skills.prospecting import spy_hole
+from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, OPEN, SIDES, shift
 
 _SLOTS_TO_FREE = 12
 _STACKS_KEPT = 2
+_THROW = 4  # blocks
+_PICKUP_TICKS = 50  # a thrown item cannot be picked up for 40
 
 
 def _best(bot: Bot, kind: str, tiers: Sequence[str]) -> str | None:
@@ -70,21 +73,48 @@ def junk(bot: Bot, needed: Names, asked_for: Names = frozenset()) -> list[str]:
 
 
 def throw_out(bot: Bot, items: Sequence[str]) -> Skill:
-    """Throw them along the longest open line, and leave before they can be picked up again."""
-    free, feet = bot.carried.free, bot.feet
+    def stacks() -> int:
+        return sum(stack.name in items for stack in bot.carried.stacks)
 
-    def room(side: tuple[int, int]) -> int:
-        line = (bot.terrain[shift(feet, side[0] * far, 1, side[1] * far)] for far in range(1, 5))
-        return next((far for far, kind in enumerate(line) if kind not in OPEN), 4)
+    before = stacks()
+    if bot.is_underground:
+        yield from _throw_into_wall(bot, items)
+    if stacks() >= before:
+        yield from _throw_and_leave(bot, items)
+    if stacks() >= before:
+        raise SkillFailed("no slot came free")
 
-    if max(map(room, SIDES)) < 3:  # in a shaft it would all fall back at the bot's feet
-        yield from must(bot.walk(Tunnel(shift(feet, 4, 0, 0)), seconds=15))
-        feet = bot.feet
-    dx, dz = max(SIDES, key=room)
-    heap = shift(feet, 4 * dx, 1, 4 * dz)
-    bot.memory.junk_heap = heap, frozenset(items)
-    yield from bot.do(Toss(tuple(items), heap), 15)
+
+def _throw_into_wall(bot: Bot, items: Sequence[str]) -> Skill:
+    """In a tunnel, a heap on the floor would be picked up again on the way back."""
+    yield from bot.attempt(Centre(), 2)
+    walls = [side for side in SIDES if bot.terrain[shift(bot.feet, side[0], 0, side[1])] in FLOOR]
+    for dx, dz in sorted(walls, key=lambda side: -_room(bot, side))[:2]:
+        yield from spy_hole(bot, math.atan2(dz, dx), bool)
+        if _room(bot, (dx, dz)) == _THROW:
+            yield from _throw(bot, items, (dx, dz))
+            yield from pause(_PICKUP_TICKS)  # to see that it has stayed there
+            return
+
+
+def _throw_and_leave(bot: Bot, items: Sequence[str]) -> Skill:
+    """Along the longest open line, and then away before they can be picked up again."""
+    if max(_room(bot, side) for side in SIDES) < _THROW - 1:  # it would all fall back
+        yield from must(bot.walk(Tunnel(shift(bot.feet, _THROW, 0, 0)), seconds=15))
+    dx, dz = max(SIDES, key=lambda side: _room(bot, side))
+    heap = shift(bot.feet, _THROW * dx, 1, _THROW * dz)
+    yield from _throw(bot, items, (dx, dz))
     bot.memory.heading = math.atan2(-dz, -dx)
     yield from bot.walk(Away((heap,), 6), seconds=8)
-    if bot.carried.free <= free:
-        raise SkillFailed("no slot came free")
+
+
+def _room(bot: Bot, side: tuple[int, int]) -> int:
+    """How far the air reaches that way at eye level, up to the length of a throw."""
+    line = (shift(bot.feet, side[0] * far, 1, side[1] * far) for far in range(1, _THROW + 1))
+    return next((far for far, cell in enumerate(line) if bot.terrain[cell] not in OPEN), _THROW)
+
+
+def _throw(bot: Bot, items: Sequence[str], side: tuple[int, int]) -> Skill:
+    heap = shift(bot.feet, _THROW * side[0], 1, _THROW * side[1])
+    bot.memory.junk_heap = heap, frozenset(items)
+    yield from bot.do(Toss(tuple(items), shift(heap, 0, 1, 0)), 15)  # a lob goes further

@@ -97,10 +97,10 @@ def _tunnel(bot: Bot, seam: Seam, found: Callable[[], object]) -> Skill:
         return
     yield from light_the_way(bot)
     for turn in (QUARTER, -QUARTER):
-        yield from _spy_hole(bot, memory.heading + turn, found)
+        yield from spy_hole(bot, memory.heading + turn, found)
 
 
-def _spy_hole(bot: Bot, heading: float, found: Callable[[], object]) -> Skill:
+def spy_hole(bot: Bot, heading: float, found: Callable[[], object]) -> Skill:
     """A hole at eye level bares four faces for each block dug, where a tunnel bares three."""
     for cell in [shift(ahead(bot, heading, depth), 0, 1, 0) for depth in range(1, _ARM + 1)]:
         is_rock = bot.terrain[cell] == "#" and cell not in bot.memory.stations

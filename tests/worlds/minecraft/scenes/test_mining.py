@@ -58,3 +58,15 @@ async def test_it_mines_while_two_furnaces_burn_and_then_takes_them_along(server
     mined = server.journal("dug", block="coal_ore")
     assert len(placed) == len(mined) == 2
     assert placed[-1].index < mined[0].index < crafted.index
+
+
+async def test_old_armour_is_thrown_into_the_wall_of_a_tunnel_and_stays_there(server, bot):
+    start_in_the_rock(server)
+    server.fill("air", (-6, LEVEL, 0), (0, LEVEL + 1, 0))
+    server.carry(diamond_pickaxe=1, diamond_boots=1, iron_boots=1, redstone=5)
+    await bot.join()
+    await bot.perform("wear_armour")
+    await bot.perform("make_room")
+    assert [tossed.item for tossed in server.journal("tossed")] == ["iron_boots"]
+    assert {dug.position[1] for dug in server.journal("dug")} == {LEVEL + 1}
+    assert "iron_boots" not in server.inventory()
