@@ -77,6 +77,11 @@ def test_a_large_order_is_smelted_as_it_is_mined_unless_it_is_wanted_raw():
     assert choice(bot, "iron_ingot", 32).gain.startswith("looks for 24 raw iron")
 
 
+def test_all_the_ore_in_the_pack_goes_in_with_the_little_that_is_needed():
+    bot = bot_with(KIT | {"raw_iron": 7, "coal": 1, "furnace": 1})
+    assert choice(bot, "iron_sword").cost == "about 73 s"
+
+
 def test_a_hungry_bot_waits_for_the_meat_that_it_is_cooking():
     bot = bot_with(KIT, food=10)
     assert choice(bot, "diamond").name == "explore"

@@ -44,6 +44,19 @@ def test_wood_for_torches_and_tools_is_fetched_before_it_runs_out():
     assert choice(mine_with(gear | {"stick": 4, "stone_axe": 1})).name == "climb_out"
 
 
+def test_a_trip_to_the_surface_for_food_is_used_for_wood_too():
+    gear = {name: count for name, count in GEAR.items() if name != "bread"}
+    tree = [("oak_log", 9, 64, 0)]
+    assert choice(bot_with(gear, seen=tree)).name == "explore"
+    assert choice(bot_with(gear | {"oak_log": 2}, seen=tree)).name == "gather_wood"
+
+
+def test_coal_in_sight_is_taken_by_a_bot_with_nothing_to_light_its_way():
+    carrying, coal = KIT | {"stone_pickaxe": 1}, [("coal_ore", 3, 16, 0)]
+    assert choice(mine_with(carrying, seen=coal), "raw_iron").name == "mine_ore_coal"
+    assert choice(mine_with(carrying | {"torch": 4}, seen=coal), "raw_iron").name == "branch_mine"
+
+
 def test_old_armour_goes_once_better_is_worn_unless_it_was_asked_for():
     def names(worn, *order):
         return offered(bot_with(GEAR | {"iron_boots": 1}, worn=worn), *order)

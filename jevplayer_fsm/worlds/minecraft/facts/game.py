@@ -114,9 +114,9 @@ class Seam(NamedTuple):
 
 
 _SEAMS = {  # before 1.18, and since
-    "diamond": (Seam(11, 12), Seam(-54, -53)),
-    "redstone": (Seam(11, 12), Seam(-54, -53)),
-    "obsidian": (Seam(11, 12), Seam(-54, -53)),
+    "diamond": (Seam(11, 11), Seam(-54, -53)),
+    "redstone": (Seam(11, 11), Seam(-54, -53)),
+    "obsidian": (Seam(11, 11), Seam(-54, -53)),
     "gold": (Seam(11, 24), Seam(-30, -16)),
     "lapis": (Seam(11, 16), Seam(-16, 0)),
     "iron": (Seam(11, 52, headroom=8), Seam(0, 16, headroom=24)),

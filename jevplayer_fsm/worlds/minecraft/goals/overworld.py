@@ -152,4 +152,5 @@ def _armour(tier: str) -> tuple[Want, ...]:
 
 
 def _long_trip(knowledge: Knowledge) -> tuple[Want, ...]:
-    return Want(knowledge.logs, _LOGS_FOR_A_TRIP), Want(knowledge.meals, 10), Want(game.COAL, 10)
+    logs, next_pickaxe = Want(knowledge.logs, _LOGS_FOR_A_TRIP), want("iron_ingot", 3)
+    return logs, Want(knowledge.meals, 10), Want(game.COAL, 10), next_pickaxe

@@ -5,7 +5,6 @@ from functools import partial
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
-from jevplayer_fsm.worlds.minecraft.facts.knowledge import Smelting
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.skills import prospecting, smelting
@@ -62,9 +61,7 @@ def _carried_ore(bot: Bot, outlook: Outlook) -> Offers:
     """A load of ore is put on as soon as there is mining to go on with beside the furnace."""
     if not outlook.steps or steps.leads_away(bot, outlook.steps[0]) or bot.threats:
         return
-    to_smelt = (step.way.sources for step in outlook.later if isinstance(step.way, Smelting))
-    wanted_raw = game.RAW_METAL.difference(*to_smelt) & outlook.asked_for()
-    for ore in sorted(game.RAW_METAL - wanted_raw):
+    for ore in sorted(outlook.ore_to_smelt()):
         if bot.count([ore]) >= _ORE_WORTH_A_STOP and bot.count(game.COAL):
             purpose = spare(ratings.SMELT_ON_THE_WAY, f"{words(game.SMELTING[ore])} for later")
             yield from steps.smelting(bot, ore, bot.count([ore]), purpose)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from jevplayer_fsm.protocols.world import Need, Option, Skill
-from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge, Names
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge, Names, Smelting
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.planner import PlanStep, Want, ingredients
 
@@ -36,6 +37,11 @@ class Outlook(NamedTuple):
     def asked_for(self) -> Names:
         """What a goal ahead names, with nothing else that would do in its place."""
         return frozenset(min(each.items) for each in self.wants if len(each.items) == 1)
+
+    def ore_to_smelt(self) -> Names:
+        """All raw metal but what is asked for as it is."""
+        smelted = (step.way.sources for step in self.later if isinstance(step.way, Smelting))
+        return game.RAW_METAL - self.asked_for().difference(*smelted)
 
     def supply_of(self, items: Names) -> int:
         return sum(each.amount for each in self.supplies if each.items == items)

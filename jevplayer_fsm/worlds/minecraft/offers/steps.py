@@ -1,5 +1,6 @@
 """Menu entries for a step of the plan: craft, smelt, hunt, mine, or look for what it needs."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -51,6 +52,8 @@ def step_offers(bot: Bot, outlook: Outlook, replan: Callable[[], list[PlanStep]]
             yield purpose.rated(ratings.STATION_STEP).option("craft_essentials", seconds, skill)
         case Smelting():
             source = max(sorted(way.sources), key=lambda item: bot.count([item]))
+            if source in game.RAW_METAL - outlook.asked_for() and bot.count(game.COAL):
+                amount = bot.count([source])  # the rest may as well go in with it
             yield from smelting(bot, source, amount, purpose.rated(ratings.STATION_STEP))
         case Hunting():
             yield from hunting(bot, way.creatures, items, amount, purpose)
@@ -118,13 +121,15 @@ def _mining(
         yield from _searching(bot, found, purpose)
 
 
-def useful_ores(bot: Bot, outlook: Outlook) -> list[Names]:
-    """Those that the goals ahead still need, and that a pickaxe in the pack can take."""
-    ways = (step.way for step in outlook.later)
-    ores = [
-        way.blocks for way in ways if isinstance(way, Mining) and min(way.blocks).endswith("_ore")
-    ]
-    return [blocks for blocks in ores if bot.can_harvest(blocks)]
+def useful_ores(bot: Bot, outlook: Outlook) -> Counter[Names]:
+    """How many of each are still needed, of those that a pickaxe in the pack can take."""
+    ores: Counter[Names] = Counter()
+    for way, _, amount in outlook.later:
+        if isinstance(way, Mining) and min(way.blocks).endswith("_ore"):
+            ores[way.blocks] += amount
+    if bot.senses.cover > SHALLOW and not bot.count({"torch", *game.COAL}):
+        ores[bot.knowledge.ores("coal")] += 1
+    return Counter({blocks: amount for blocks, amount in ores.items() if bot.can_harvest(blocks)})
 
 
 def prospecting(

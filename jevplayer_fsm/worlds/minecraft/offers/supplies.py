@@ -18,7 +18,10 @@ from jevplayer_fsm.worlds.minecraft.skills import gathering, survival, travel
 _FOOD_STORE = 24  # food points, raw
 _HANDY_PREY = 24  # blocks
 _FEWEST_LOGS = 1
+_LOGS_FOR_A_MINE = 6
+_LOGS_AT_ONCE = 6
 _MOST_LOGS = 20
+_FEWEST_ORE = 3  # for a detour to have been worth it
 _HURT = 16  # health
 
 
@@ -89,18 +92,24 @@ def _logs(bot: Bot, outlook: Outlook) -> Offers:
     wood = bot.count(logs) + bot.count(bot.knowledge.planks) / 4
     if wood < _MOST_LOGS and bot.senses.cover <= SHALLOW:
         purpose = spare(ratings.SPARE_LOGS, "spare logs, no progress")
-        is_low = wood < max(outlook.supply_of(logs), _FEWEST_LOGS)
+        is_bound_for_mine = bot.count(game.tools("pickaxe", "iron")) and steps.useful_ores(
+            bot, outlook
+        )
+        fewest = _LOGS_FOR_A_MINE if is_bound_for_mine else _FEWEST_LOGS
+        is_low = wood < max(outlook.supply_of(logs), fewest)
         if is_low and bot.count(game.tools("pickaxe", "stone")):
             purpose = spare(ratings.HANDY_LOGS, "logs, which are running low")
-        yield from steps.mining_known(bot, logs, logs, 4, 40, steps.outdoors(bot, purpose))
+        yield from steps.mining_known(
+            bot, logs, logs, _LOGS_AT_ONCE, 40, steps.outdoors(bot, purpose)
+        )
 
 
 def _mining(bot: Bot, outlook: Outlook) -> Offers:
     knowledge = bot.knowledge
-    for blocks in steps.useful_ores(bot, outlook):
+    for blocks, amount in steps.useful_ores(bot, outlook).items():
         items = knowledge.drops(blocks)
         purpose = spare(ratings.HANDY_ORE, f"{words(min(items))} that later goals need")
-        yield from steps.mining_known(bot, blocks, items, 4, DETOUR, purpose)
+        yield from steps.mining_known(bot, blocks, items, max(amount, _FEWEST_ORE), DETOUR, purpose)
 
     stone = game.STONE.intersection(knowledge.blocks)
     if not bot.can_harvest(stone):

@@ -20,6 +20,7 @@ _SHIFT_TICKS = 45 * TICKS_PER_SECOND  # then the skill ends well, and is weighed
 _MOST_FAILURES = 4
 _MOST_BARREN = 12  # gravel, for one, seldom drops its flint
 _SAME_VEIN = 3
+_MOST_FROM_A_SHAFT = 8
 _DEFUSED = 7  # a creeper's fuse burns for as long as its prey is this close
 _DROP_RANGE = 7
 _RUBBLE_RANGE = 2.6
@@ -100,7 +101,15 @@ def quarry(bot: Bot, blocks: Names, items: Names, amount: int) -> Skill:
     if not bot.nearest(blocks, 10):
         below = Below(bot.feet[1] - 24)
         yield from must(bot.walk(below, seconds=40, until=lambda: bot.nearest(blocks, 3)))
-    yield from mine(bot, blocks, items, goal - bot.count(items), within=14)
+        # A few are quickest had by digging on down: each falls at the bot's feet.
+        if amount <= _MOST_FROM_A_SHAFT:
+            below = Below(bot.feet[1] - amount)
+            yield from bot.walk(
+                below, seconds=4 + 2 * amount, until=lambda: bot.count(items) >= goal
+            )
+            yield from collect(bot, items)
+    if bot.count(items) < goal:
+        yield from mine(bot, blocks, items, goal - bot.count(items), within=14)
 
 
 def collect(bot: Bot, items: Names | None = None) -> Skill:

@@ -67,7 +67,7 @@ def _spares_sticks(bot: Bot, share: list[Charge]) -> bool:
 
 
 def load(bot: Bot, source: str, amount: int) -> Skill:
-    """Set the furnaces going, and leave them to it."""
+    """Set the furnaces going, and pack up the table that they were made at."""
     if not (share := charges(bot, source, amount)):
         raise SkillFailed("no fuel")
     product = game.SMELTING.get(source, "charcoal")
@@ -75,6 +75,9 @@ def load(bot: Bot, source: str, amount: int) -> Skill:
         furnace = yield from making.set_up(bot, "furnace")
         yield from bot.do(Stoke(furnace, source, smelts, fuel, fuel_count), 10)
         bot.memory.batches[furnace] = Batch(product, smelts, bot.tick + smelts * _TICKS_PER_SMELT)
+    for cell, station in making.stations(bot).items():
+        if station == "crafting_table" and bot.carried.free:
+            yield from making.pack_up(bot, cell)
 
 
 def seconds_left(bot: Bot) -> float:
