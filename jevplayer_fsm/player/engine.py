@@ -10,6 +10,7 @@ from jevplayer_fsm.charts.machines import Event, Machines, Record
 from jevplayer_fsm.charts.schema import ChartSet
 from jevplayer_fsm.errors import MatchError
 from jevplayer_fsm.meter import Meter
+from jevplayer_fsm.player.display import describe
 from jevplayer_fsm.player.match import Match
 from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.player.work import Work
@@ -61,6 +62,8 @@ class Engine:
         self.machines.listeners.append(self._on_record)
         self.expects = self.machines.expects
         self.state_of = self.machines.state_of
+        self._spent_usd = 0.0
+        """In the matches that are over."""
         self._holding = [(machine, states) for machine, states in holding.items() if states]
         self._waiters: dict[asyncio.Future[None], Callable[[], bool]] = {}
         self._closing: set[asyncio.Task[None]] = set()
@@ -83,11 +86,15 @@ class Engine:
             mode=self.machines.mode,
             states=self.machines.states,
             spend_cap_usd=self.settings.spend_cap_usd,
+            total_spend_usd=self._spent_usd,
             news=list(self.news),
             last_run=self.last_run,
         )
         if self.current:
             self.current.fill_status(status)
+        if self.recording and status.state != "idle":
+            status.total_spend_usd += self.recording.spend.usd
+        status.display = describe(status)
         return status
 
     # Firing events
@@ -144,6 +151,7 @@ class Engine:
             await asyncio.to_thread(match.recorder.close)
 
         if self.recording:
+            self._spent_usd += self.recording.spend.usd
             task = asyncio.create_task(close(self.recording))
             self._closing.add(task)
             task.add_done_callback(self._closing.discard)

@@ -243,21 +243,18 @@ class Match(ABC):
 
     def fill_status(self, status: Status) -> None:
         """A subclass adds to it."""
-        last = self.tally.last
+        status.show_step(self.tally.last)
         status.session_id = self.assignment.session_id
         status.role = self.assignment.role
         status.world = self.assignment.world
         status.provider = self.assignment.provider
         status.provider_fault = self.cooldown.reason
+        status.provider_faults = dict(self.tally.provider_faults)
         status.run_folder = str(self.assignment.folder)
         status.elapsed_seconds = self.elapsed_seconds
         status.steps = self.tally.steps
         status.decisions = dict(self.tally.decisions)
         status.gated_share = self.tally.gated_share
-        status.action = last.chosen_action
-        status.decided_by = last.decided_by
-        status.confidence = last.confidence
-        status.probabilities = last.probabilities
         status.latency_p50_ms = self.tally.latency_ms(50)
         status.latency_p95_ms = self.tally.latency_ms(95)
         status.calls = self.spend.calls

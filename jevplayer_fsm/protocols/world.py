@@ -54,6 +54,8 @@ class Option(Struct, frozen=True, kw_only=True):
     limit_seconds: float
     """Game time after which the skill has failed, waits included."""
     skill: Callable[[], Skill]
+    goal: str = ""
+    """For people: what it works toward, if that is not `View.goal`."""
 
 
 class Reflex(Struct, frozen=True, kw_only=True):
@@ -130,6 +132,8 @@ class Traits(Struct, frozen=True, kw_only=True):
     legend: Mapping[str, Tile]
     watch_pacing: bool = False
     """Whether a minute of effort with no new place and no gain counts as being stuck."""
+    actions: Sequence[str] = ()
+    """The names that a menu may hold, by which advice that comes too early is recognised."""
 
 
 class Owner(Protocol):

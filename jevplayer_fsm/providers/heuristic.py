@@ -1,5 +1,7 @@
 """Plays by the world's own ratings. The original calls this `MockProvider`."""
 
+import re
+from collections.abc import Sequence
 from typing import cast
 
 from jevplayer_fsm.protocols.provider import Answer, Provider, ProviderContext, Question
@@ -7,19 +9,32 @@ from jevplayer_fsm.protocols.world import Need, Option
 
 
 class HeuristicProvider(Provider):
-    """It cannot read, but it heeds advice that is just an option's name, unless in danger."""
+    """It cannot read, but it heeds advice that is just an option's name, unless a need presses."""
 
     def __init__(self, context: ProviderContext) -> None:
         pass
 
     async def choose(self, question: Question) -> Answer:
-        advice = cast(list[str], question.state.get("advice", [""]))
-        advised = "_".join(advice[-1].lower().split())
+        menu, advice = question.options, cast(list[str], question.state.get("advice"))
+        heeded = advised(menu, advice) if advice and not has_pressing_need(menu) else None
+        return Answer(probabilities={(heeded or best_rated(menu)).name: 1.0})
 
-        def merit(option: Option) -> tuple[float, str]:
-            return option.rating, option.name
 
-        best = max(question.options, key=merit)
-        if best.need > Need.HEALTH and any(option.name == advised for option in question.options):
-            return Answer(probabilities={advised: 1.0})
-        return Answer(probabilities={best.name: 1.0})
+def best_rated(menu: Sequence[Option]) -> Option:
+    return max(menu, key=lambda option: (option.rating, option.name))
+
+
+def has_pressing_need(menu: Sequence[Option]) -> bool:
+    return any(option.need < Need.MILESTONE for option in menu)
+
+
+def advised(menu: Sequence[Option], advice: Sequence[str]) -> Option | None:
+    """The option that the newest advice names, of the advice that names one."""
+    by_name = {option_name(option.name): option for option in menu}
+    names = (option_name(text) for text in reversed(advice))
+    return next((by_name[name] for name in names if name in by_name), None)
+
+
+def option_name(text: str) -> str:
+    """So `Collect wood!` names `collect_wood`."""
+    return "_".join(re.findall(r"[^\W_]+", text.lower()))

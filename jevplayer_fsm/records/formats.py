@@ -9,11 +9,13 @@ from typing import Any
 from msgspec import Struct, field
 
 from jevplayer_fsm.charts.machines import Record
+from jevplayer_fsm.protocols.world import Whereabouts
 
 FORMAT_VERSION = 1
 EVENTS_FILE = "episode_events.json"
 STEPS_FILE = "decision_log.jsonl"
 FOOTER_FILE = "footer.json"
+VIEW_NOTE = "view_recorded"
 
 
 class Entry(Struct, kw_only=True, rename="camel"):
@@ -36,6 +38,19 @@ class MenuEntry(Struct):
     rating: float
 
 
+class Scene(Struct, kw_only=True):
+    """What the bot saw and meant to do at one tick of a survival match."""
+
+    tick: int = 0
+    milestone: str | None = None
+    inventory: Mapping[str, int] = {}
+    gauges: Mapping[str, tuple[float, float]] = {}
+    view: Sequence[str] = ()
+    whereabouts: Whereabouts | None = None
+    goal: str = ""
+    plan: Sequence[str] = ()
+
+
 class Step(Struct, kw_only=True, rename="camel"):
     """A line of the decision log: one pass, or one reflection. The recorder sets the first five."""
 
@@ -52,6 +67,8 @@ class Step(Struct, kw_only=True, rename="camel"):
     decided_by: str | None = None
     """`model`, `gate`, `fallback` or `only_option`."""
     confidence: float | None = None
+    threshold: float | None = None
+    """The confidence that the pick needed."""
     gated: bool = False
     latency_ms: float | None = None
     input_tokens: int = 0
@@ -64,6 +81,9 @@ class Step(Struct, kw_only=True, rename="camel"):
     state: Mapping[str, Any] = field(default_factory=dict)
     messages: Sequence[str] = ()
     """Feedback and messages that this pass took from the inbox."""
+    whereabouts: Whereabouts | None = None
+    goal: str = ""
+    plan: Sequence[str] = ()
     is_reflection: bool = False
     details: Mapping[str, Any] = field(default_factory=dict)
     """Whatever else this kind of match records."""

@@ -35,6 +35,12 @@ class Decider:
         self._selector = selector
         self._threshold = match.settings.confidence_threshold if gate else 0.0
         self._thresholds = match.settings.confidence_thresholds if gate else {}
+        self._asked_at: float | None = None
+
+    @property
+    def call_seconds(self) -> float:
+        """How long the call that is under way has taken."""
+        return round(perf_counter() - self._asked_at, 1) if self._asked_at else 0.0
 
     async def decide(
         self, question: Question, menu_now: Callable[[], Sequence[Option]]
@@ -72,15 +78,18 @@ class Decider:
         )
 
     async def _choose(self, question: Question) -> Answer:
+        self._asked_at = perf_counter()
         try:
             return await self._provider.choose(question)
         finally:
+            self._asked_at = None
             await self._player.catch_up()
             self._player.end_if_late()
 
     def _follow_mode(self, step: Step, menu: Sequence[Option]) -> Decision:
         pick = step.model_pick or ""
-        is_confident = (step.confidence or 0) >= self._thresholds.get(pick, self._threshold)
+        step.threshold = self._thresholds.get(pick, self._threshold)
+        is_confident = (step.confidence or 0) >= step.threshold
         if not is_confident:
             self._give_verdict(
                 "low_confidence", self._selector(menu, step.probabilities).name, step

@@ -16,6 +16,7 @@ from jevplayer_fsm.protocols.orders import Interpreter, Obedient, Order, Servant
 from jevplayer_fsm.protocols.provider import Provider
 from jevplayer_fsm.protocols.world import World
 from jevplayer_fsm.spend import Spend
+from jevplayer_fsm.text import dollars
 
 _NO_ORDER = "none"
 _COMMON_MEANINGS = {
@@ -83,7 +84,8 @@ class OrderDesk(Desk):
         if not (whereabouts := self._servant.whereabouts()):
             return self._player.headline()
         mode, spend = self._player.state_of("modes"), self._spend
-        return f"{whereabouts} Mode {mode}, ${spend.usd:.4f} of ${spend.cap_usd:.2f} spent."
+        spent = f"{dollars(spend.usd, 4)} of {dollars(spend.cap_usd)}"
+        return f"{whereabouts} Mode {mode}, {spent} spent."
 
     def _give(self, event: str, payload: object, order: Order, reply: str) -> str:
         records = self._player.fire(event, payload, order=order.text, by=order.by, reply=reply)

@@ -12,7 +12,8 @@ from msgspec import Struct
 
 from jevplayer_fsm.charts.machines import Event
 from jevplayer_fsm.errors import WorldForbidden
-from jevplayer_fsm.matches.survival.advice import Advice
+from jevplayer_fsm.matches.survival.advice import Advice, Audience, Reading
+from jevplayer_fsm.matches.survival.camera import Camera
 from jevplayer_fsm.matches.survival.clock import GameClock
 from jevplayer_fsm.matches.survival.decider import Decider, Decision
 from jevplayer_fsm.matches.survival.desk import OrderDesk
@@ -26,9 +27,12 @@ from jevplayer_fsm.player.status import Status
 from jevplayer_fsm.protocols.provider import ProviderContext, Question
 from jevplayer_fsm.protocols.scenic import Scenic, Sight
 from jevplayer_fsm.protocols.world import Option, Traits, WorldContext
-from jevplayer_fsm.records.formats import MenuEntry, Step
+from jevplayer_fsm.providers.heuristic import HeuristicProvider
+from jevplayer_fsm.providers.random import RandomProvider
+from jevplayer_fsm.records.formats import MenuEntry, Scene, Step
 
 _encode = msgspec.json.Encoder(enc_hook=str).encode
+_READINGS: dict[type, Reading] = {HeuristicProvider: "names", RandomProvider: "nothing"}
 
 
 class _Turn(Struct):
@@ -68,6 +72,11 @@ class SurvivalMatch(Match):
         self._providers = factories.provider(context), factories.standby(context)
         self._decider = Decider(self, *self._providers, factories.selector, gate=plan.gate)
         self._advice = Advice(self.clock)
+        self._menu_taken: Sequence[Option] = ()
+        """That of the last decision that was played."""
+        self._goal = ""
+        """That of its option."""
+        self._actions: set[str] = set()
         self._unrecorded_mail: list[str] = []
         self._shuffler = random.Random(f"menu {plan.seed}")
 
@@ -95,6 +104,7 @@ class SurvivalMatch(Match):
             return
         self.player.end_if_late()
         self.traits = self.world.traits
+        self._actions.update(self.traits.actions)
         self.clock.ticks_per_second = self.traits.ticks_per_second
         self.controls = self.ticker = Ticker(
             self.player, self.world, self.clock, self.plan, self._note_milestone
@@ -122,12 +132,14 @@ class SurvivalMatch(Match):
         player, meter, ticker = self.player, self.meter, self.ticker
         speed = self.plan.speed or self.plan.realtime
         pace = Pace(speed * self.traits.ticks_per_second) if self.traits.turn_based else self.world
+        camera = Camera(ticker, self.clock, self._scene, self.note)
         while True:
             if not ticker.runs_on:
                 await player.until(ticker.is_due)
             await player.catch_up()
             with meter.overhead:
                 acted = ticker.tick()
+                camera.watch()
                 if reason := ticker.ending():
                     self.desk = None
                     player.fire("game_over", reason=reason)
@@ -187,20 +199,22 @@ class SurvivalMatch(Match):
     def perform(self) -> None:
         turn = self._turn
         assert turn.decision and turn.decision.option
-        step, menu, view = turn.decision.step, turn.question.options, self.world.view()
+        self._menu_taken, self._goal = turn.question.options, turn.decision.option.goal
+        step, menu, scene = turn.decision.step, self._menu_taken, self._scene()
         step.state = turn.question.state
         step.state_hash = f"{zlib.crc32(_encode(step.state)):08x}"
         step.options_offered = [option.name for option in menu]
         step.menu = [MenuEntry(o.name, o.need.name.lower(), o.gain, o.cost, o.rating) for o in menu]
         step.messages, self._unrecorded_mail = self._unrecorded_mail, []
-        snapshot = self.ticker.progress.snapshot
+        step.whereabouts, step.goal, step.plan = scene.whereabouts, scene.goal, scene.plan
         step.details = {
-            "milestone": snapshot.milestone,
-            "position": snapshot.position,
-            "inventory": snapshot.inventory,
-            "gauges": view.gauges,
-            "view": view.rows,
+            "milestone": scene.milestone,
+            "position": self.ticker.progress.snapshot.position,
+            "inventory": scene.inventory,
+            "gauges": scene.gauges,
+            "view": scene.view,
         }
+        self._actions.update(step.options_offered)
         self.record(step)
         self.ticker.take_option(turn.decision.option, turn.situation)
 
@@ -215,6 +229,26 @@ class SurvivalMatch(Match):
             return self._turn.question.options if self._turn.tick == self.ticks else self._menu()
 
     # For people
+
+    def _scene(self) -> Scene:
+        snapshot, view = self.ticker.progress.snapshot, self.world.view()
+        return Scene(
+            tick=self.clock.ticks,
+            milestone=snapshot.milestone,
+            inventory=snapshot.inventory,
+            gauges=view.gauges,
+            view=view.rows,
+            whereabouts=view.whereabouts,
+            goal=self._goal or view.goal,
+            plan=view.plan,
+        )
+
+    def _audience(self) -> Audience:
+        provider, standby = self._providers
+        is_out = self.cooldown.reason or self.player.state_of("model") != "ready"
+        reading = _READINGS.get(type(standby if is_out else provider), "all")
+        told = self.tally.last.state.get("advice", ())
+        return Audience(reading, self._menu_taken, told, self._actions)
 
     def _account(self) -> dict[str, Any]:
         return self.ticker.progress.account() if self._has_joined else {"milestones": []}
@@ -239,21 +273,24 @@ class SurvivalMatch(Match):
         status.steps = self.ticks
         if not self._has_joined:
             return
-        ticker, progress, view = self.ticker, self.ticker.progress, self.world.view()
+        ticker, progress = self.ticker, self.ticker.progress
         status.game_seconds = self.now()
         if reflex := ticker.running_reflex:
             status.action, status.decided_by = reflex.name, "reflex"
         elif self.player.is_held:
             status.action = status.decided_by = None
-        status.milestone = progress.snapshot.milestone
+        status.call_seconds = self._decider.call_seconds
         status.milestones = list(progress.milestones)
         status.all_milestones = self.traits.milestones
+        status.show_scene(self._scene())
+        status.legend = self.traits.legend
         status.watchdog = ticker.watchdog_state()
         status.deaths = progress.deaths_by_cause.total()
+        status.cause_of_death = progress.deaths[-1]["cause"] if progress.deaths else None
         status.advice = self._advice.current()
+        unheard = filter(None, (*self.inbox.feedback, *self.inbox.messages))
+        status.advice_fates = self._advice.fates(unheard, self._audience())
         status.order = self._desk.latest
-        status.inventory = progress.snapshot.inventory
-        status.gauges, status.view, status.legend = view.gauges, view.rows, self.traits.legend
         status.tick_ms = self.meter.overhead.timings.summary()
 
     def picture(self) -> bytes | None:

@@ -1,6 +1,7 @@
 """How the bot's view is drawn in a terminal."""
 
 from jevplayer_fsm.protocols.world import Tile, View
+from jevplayer_fsm.worlds.crafter import aims
 from jevplayer_fsm.worlds.crafter.memory import Memory
 from jevplayer_fsm.worlds.crafter.rules import FULL, MATERIALS, VIEW_HEIGHT, VITALS
 
@@ -44,6 +45,6 @@ def view(memory: Memory) -> View:
         letters[len(letters) // 2 + right * VIEW_HEIGHT + down] = ord(_LETTERS[look])
     rows = [letters[row::VIEW_HEIGHT].decode() for row in range(VIEW_HEIGHT)]
     gauges = {vital: (float(memory.inventory[vital]), float(FULL)) for vital in VITALS}
-    return View(
-        rows=rows, gauges={**gauges, "daylight": (round(memory.sight.daylight * FULL), FULL)}
-    )
+    gauges["daylight"] = round(sight.daylight * FULL), FULL
+    plan = aims.plan(memory.achieved)
+    return View(rows=rows, gauges=gauges, goal=plan[0], plan=plan)

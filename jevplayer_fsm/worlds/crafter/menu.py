@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from jevplayer_fsm.protocols.world import Need, Option, Skill
-from jevplayer_fsm.worlds.crafter import progress, settling, shelter, skills, upkeep
+from jevplayer_fsm.worlds.crafter import aims, progress, settling, shelter, skills, upkeep
 from jevplayer_fsm.worlds.crafter.moves import Keys
 from jevplayer_fsm.worlds.crafter.offer import Offer
 from jevplayer_fsm.worlds.crafter.routes import Bot
@@ -23,6 +23,7 @@ _LOYALTY = 5
 def menu(
     bot: Bot, running: str | None, perform: Callable[[Callable[[], Keys]], Skill]
 ) -> list[Option]:
+    goals = aims.goals(bot.achieved)
     return [
         Option(
             name=offer.name,
@@ -32,6 +33,7 @@ def menu(
             rating=_rating(bot, offer) + _LOYALTY * (offer.name == running),
             limit_seconds=(2 * offer.steps + 300) / STEPS_PER_SECOND,
             skill=partial(perform, offer.keys),
+            goal=goals.get(offer.name, ""),
         )
         for offer in _offers(bot, running)
     ]

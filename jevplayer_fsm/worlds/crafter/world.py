@@ -19,7 +19,7 @@ from jevplayer_fsm.protocols.world import (
     WorldContext,
 )
 from jevplayer_fsm.text import unknown
-from jevplayer_fsm.worlds.crafter import grid, looks, reflexes, situation, skills
+from jevplayer_fsm.worlds.crafter import aims, grid, looks, reflexes, situation, skills
 from jevplayer_fsm.worlds.crafter.menu import menu
 from jevplayer_fsm.worlds.crafter.moves import Keys
 from jevplayer_fsm.worlds.crafter.routes import Bot
@@ -32,6 +32,7 @@ _TRAITS = Traits(
     respawns=False,
     milestones=ACHIEVEMENTS,
     legend=looks.LEGEND,
+    actions=aims.ACTIONS,
 )
 _REFLEX_SECONDS = 10
 
