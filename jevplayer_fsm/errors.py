@@ -19,6 +19,20 @@ JevPlayerError
     └── SpendCapReached
 """
 
+import errno
+import re
+import socket
+
+_NETWORK_FAULTS = {
+    errno.ECONNREFUSED: "nothing is listening there",
+    errno.ENOENT: "nothing is listening there",
+    errno.ECONNRESET: "the connection was reset by peer",
+    errno.EPIPE: "the connection broke",
+    errno.ETIMEDOUT: "it does not answer",
+    errno.EHOSTUNREACH: "there is no way to that machine",
+    errno.ENETUNREACH: "there is no way to that machine",
+}
+
 
 class JevPlayerError(Exception):
     """The base of the tree. Its message is written for the user."""
@@ -95,6 +109,21 @@ class ProviderRefused(ProviderError):
 
 class SpendCapReached(ProviderError):
     """The next call could overrun the spend cap."""
+
+
+def network_fault(error: BaseException | None) -> str | None:
+    """What went wrong with a socket, in plain words, however a library has wrapped it."""
+    while error:
+        if isinstance(error, socket.gaierror):
+            return "no machine of that name is known"
+        if isinstance(error, OSError):
+            # Where a name has several addresses, asyncio gives their numbers only in its text.
+            quoted = re.match(r"Multiple exceptions: \[Errno (\d+)", str(error))
+            if fault := _NETWORK_FAULTS.get(int(quoted[1]) if quoted else error.errno or 0):
+                return fault
+        parts = error.exceptions if isinstance(error, BaseExceptionGroup) else [None]
+        error = parts[0] or error.__cause__ or error.__context__
+    return None
 
 
 def explain(error: BaseException) -> str:

@@ -14,7 +14,7 @@ import httpx
 import msgspec
 
 from jevplayer_fsm.config import is_loopback
-from jevplayer_fsm.errors import ProviderError, ProviderRefused, ProviderUnavailable
+from jevplayer_fsm.errors import ProviderError, ProviderRefused, ProviderUnavailable, network_fault
 from jevplayer_fsm.protocols.chat import PromptTooLong
 from jevplayer_fsm.providers.complaints import Cause, Complaint, hidden_complaint, read_complaint
 from jevplayer_fsm.providers.tls import resuming_context
@@ -92,11 +92,11 @@ class Endpoint:
             ) from None
         except httpx.ConnectError as error:
             bill.waive()
-            raise ProviderUnavailable(f"Cannot reach {self.host}: {self._quote(error)}.") from None
+            cause = network_fault(error) or self._quote(error)
+            raise ProviderUnavailable(f"Cannot reach {self.host}: {cause}.") from None
         except httpx.HTTPError as error:
-            raise ProviderUnavailable(
-                f"The call to {self.host} broke off: {self._quote(error) or type(error).__name__}."
-            ) from None
+            cause = network_fault(error) or self._quote(error) or type(error).__name__
+            raise ProviderUnavailable(f"The call to {self.host} broke off: {cause}.") from None
         if response.status_code == httpx.codes.OK:
             return reply
         if response.status_code not in GATEWAY_TIMEOUTS:

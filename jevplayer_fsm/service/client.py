@@ -17,7 +17,7 @@ from jevplayer_fsm.protocols.bus import RemoteError
 from jevplayer_fsm.service.bus import RedisBus
 from jevplayer_fsm.service.killing import Killing, KillReport
 from jevplayer_fsm.service.link import Link, NoAnswer
-from jevplayer_fsm.service.roster import Presence, Roster
+from jevplayer_fsm.service.roster import Presence, Roster, Sighting, last_sighting
 from jevplayer_fsm.service.tickets import LONGEST_SECONDS
 from jevplayer_fsm.service.wire import STATES, PassOutcome, command_channel
 
@@ -65,6 +65,10 @@ class Client:
     async def recent(self) -> dict[str, str]:
         """Names by id, of all that were seen in the last ten minutes and have not signed off."""
         return await self._roster.recent(self._link)
+
+    async def last_sighting(self, uuid: str) -> Sighting | None:
+        """When the player last beat or signed off, if that was in the last ten minutes."""
+        return await last_sighting(self._link, uuid)
 
     async def kill_all(self, on_killed: Callable[[str], None] = lambda uuid: None) -> KillReport:
         """Kill every player, and report whom it missed. `on_killed` is told each id at once."""

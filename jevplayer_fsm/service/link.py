@@ -10,7 +10,7 @@ from redis import RedisError
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.connection import AbstractConnection
 
-from jevplayer_fsm.errors import InputError, MatchError
+from jevplayer_fsm.errors import InputError, MatchError, network_fault
 
 PATIENCE_SECONDS = 5.0
 
@@ -89,7 +89,7 @@ class Link:
                 await self._pool.disconnect(inuse_connections=False)
 
     def describe(self, error: BaseException) -> str:
-        cause = str(error).rstrip(".") or "it does not answer"
+        cause = network_fault(error) or str(error).rstrip(".") or "it does not answer"
         return f"Cannot use Redis at {self.address}: {cause}."
 
     async def close(self) -> None:

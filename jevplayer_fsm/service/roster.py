@@ -26,6 +26,21 @@ class Presence(Struct, frozen=True, kw_only=True):
     uptime_seconds: float | None = None
 
 
+class Sighting(Struct, frozen=True):
+    at: float
+    """In seconds since the epoch."""
+    has_left: bool
+    """It signed off then, as a player does when it exits in good order."""
+
+
+async def last_sighting(link: Link, uuid: str) -> Sighting | None:
+    """`None` if Redis has not seen the player in the last ten minutes."""
+    name, left_ms = await link.attempt(["GET", f"seen:{uuid}"], ["PTTL", f"seen:{uuid}"])
+    if not (isinstance(name, bytes) and isinstance(left_ms, int)):
+        return None
+    return Sighting(time.time() - SEEN_LIFE_SECONDS + left_ms / 1000, _text(name) == LEFT)
+
+
 class Roster:
     """It remembers whom it has seen, since a Redis that restarts does not."""
 
