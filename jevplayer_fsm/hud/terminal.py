@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from msgspec.structs import replace
 from rich.console import Console
 from rich.live import Live
 
@@ -23,13 +24,22 @@ class TerminalHud:
         self._live = live
         self._hud_key = hud_key
         self._keyboard = keyboard
+        self._last: Status | None = None
 
     async def keep_drawing(self) -> None:
         while True:
             status = self._player.status()
             if status.world and not is_behind(self._live.console.file):
+                self._last = status
                 await asyncio.to_thread(self._draw, status)  # laying it out takes milliseconds
             await asyncio.sleep(self._player.settings.hud_refresh_rate_ms / 1000)
+
+    def draw_ending(self) -> None:
+        """The last frame stays on the screen, and must not look like a game that goes on."""
+        if self._last:
+            now = self._player.status()
+            self._keyboard = None
+            self._draw(replace(self._last, state=now.state, display=now.display))
 
     def _draw(self, status: Status) -> None:
         settings = self._player.settings
@@ -56,10 +66,12 @@ async def terminal_hud(
     console = Console(stderr=True, markup=False, emoji=False, highlight=False)
     keyboard = Keyboard(player, kill_key or KillKey(player), hud_key)
     with Live(console=console, auto_refresh=False, redirect_stdout=False) as live, keyboard.read():
-        drawing = asyncio.create_task(TerminalHud(player, live, hud_key, keyboard).keep_drawing())
+        hud = TerminalHud(player, live, hud_key, keyboard)
+        drawing = asyncio.create_task(hud.keep_drawing())
         try:
             yield
         finally:
             drawing.cancel()
             with suppress(asyncio.CancelledError):
                 await drawing
+            hud.draw_ending()

@@ -18,7 +18,8 @@ __all__ = ["web_hud"]
 async def web_hud(player: Player, hud_key: HudKey | None = None) -> AsyncIterator[str]:
     """Serve the player's dashboard and overlay, and yield the dashboard's address."""
     settings = player.settings
-    dashboard = Dashboard(LocalControls(player), settings, hud_key)
+    controls = LocalControls(player)
+    dashboard = Dashboard(controls, settings, hud_key)
 
     async def find(_: object) -> Dashboard:
         return dashboard
@@ -28,4 +29,7 @@ async def web_hud(player: Player, hud_key: HudKey | None = None) -> AsyncIterato
     async with serving(app, settings) as address:
         logger.info("Dashboard: {}", address)
         logger.info("Overlay for OBS: {}overlay", address)
-        yield address
+        try:
+            yield address
+        finally:
+            controls.leave()

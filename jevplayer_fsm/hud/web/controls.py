@@ -1,11 +1,13 @@
 """A player as a dashboard sees it, whether in this process or behind Redis."""
 
+import time
 from typing import Protocol
 
 from loguru import logger
 
 from jevplayer_fsm.charts.schema import Charts
 from jevplayer_fsm.errors import EventRefused, explain
+from jevplayer_fsm.player.display import describe_exit
 from jevplayer_fsm.player.match import Match
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.player.status import Status
@@ -19,7 +21,7 @@ class Controls(Protocol):
 
     async def show(self, sight: Sight, since: int) -> object: ...
 
-    async def charts(self) -> Charts: ...
+    async def charts(self) -> Charts | None: ...
 
     async def kill(self) -> None: ...
 
@@ -34,9 +36,17 @@ class LocalControls:
     def __init__(self, player: Player) -> None:
         self._player = player
         self._cannot_draw: Match | None = None
+        self._left_at: float | None = None
+
+    def leave(self) -> None:
+        """The pages are about to lose this player for good."""
+        self._left_at = time.time()
 
     async def status(self) -> Status:
-        return self._player.status()
+        status = self._player.status()
+        if self._left_at and status.state == "idle":
+            status.display = describe_exit(status, self._left_at)
+        return status
 
     async def picture(self) -> bytes | None:
         match = self._player.current

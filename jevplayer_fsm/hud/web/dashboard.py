@@ -17,6 +17,7 @@ from jevplayer_fsm.hud.keys import HudKey
 from jevplayer_fsm.hud.web.controls import Controls
 from jevplayer_fsm.hud.web.feed import Part, stream
 from jevplayer_fsm.hud.web.server import page
+from jevplayer_fsm.matches.survival import advice
 from jevplayer_fsm.player.wording import common_order, plain
 from jevplayer_fsm.protocols.scenic import Sight
 from jevplayer_fsm.settings import Settings
@@ -78,7 +79,8 @@ class Dashboard:
         return {**hud_settings(self._settings), "shown": self._hud_key.shown}
 
     async def _charts(self) -> dict[str, str]:
-        return await asyncio.to_thread(drawings, await self._controls.charts())
+        charts = await self._controls.charts()
+        return await asyncio.to_thread(drawings, charts) if charts else {}
 
 
 def dashboard_routes(
@@ -110,6 +112,8 @@ def hud_settings(settings: Settings) -> dict[str, object]:
         "kill_key": settings.hotkey_kill_switch,
         "toggle_key": settings.hotkey_toggle_hud,
         "refresh_ms": settings.hud_refresh_rate_ms,
+        "coordinates": settings.overlay_coordinates,
+        "advice": {"limit": advice.MAX_CHARS, "cancel": advice.NEVER_MIND},
         "debug": settings.hud_debug_page,
     }
 

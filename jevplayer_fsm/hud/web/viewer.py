@@ -63,14 +63,18 @@ def _add_viewer(
         return await dashboard(request)
 
     async def outline(request: web.Request) -> web.Response:
-        _, story = find(request)
-        footer = story.footer
+        run, story = find(request)
         return _json(
+            run=_identity(run, story),
+            flaw=story.flaw,
             charts=drawings(story.charts),
             marks=[moment.mark for moment in story.moments],
+            labels=[it.mark and [it.status.game_seconds, it.label] for it in story.moments],
             start=next((i for i, each in enumerate(story.moments) if each.status.action), 0),
-            ending=footer and {**footer.final_state, "error": footer.crash_reason},
         )
+
+    async def identity(request: web.Request) -> web.Response:
+        return _json(run=_identity(*find(request)))
 
     async def moment(request: web.Request) -> web.Response:
         run, story = find(request)
@@ -79,11 +83,19 @@ def _add_viewer(
             raise web.HTTPNotFound(text="The run has no such moment.")
         found = story.moments[index]
         picture = await asyncio.to_thread(read_picture, run.folder, found.picture)
-        return _json(status=found.status, seen_at=found.seen_at, picture=picture)
+        shown = {"status": story.shown(index), "seen_at": found.seen_at, "picture": picture}
+        return _json(run=_identity(run, story), **shown)
 
     app.router.add_get(place, front)
     app.router.add_get(place + "outline", outline)
+    app.router.add_get(place + "identity", identity)
     app.router.add_get(place + "moments/{index:[0-9]{1,9}}", moment)
+
+
+def _identity(run: Run, story: Story) -> str:
+    """By this a page that was left open can tell that its address now serves another run."""
+    last = story.moments[-1].status
+    return f"{run.folder.resolve()} {len(story.moments)} {last.elapsed_seconds}"
 
 
 def _json(**fields: object) -> web.Response:

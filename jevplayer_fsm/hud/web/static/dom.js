@@ -24,6 +24,18 @@ export function fill(bar, share) {
   return bar;
 }
 
+export function meter(className, label, share, figure) {
+  const bar = fill(element("div", "bar"), share);
+  return element("div", className, element("span", "", label), bar, element("b", "", figure));
+}
+
+/** A button that is off keeps the focus, which a disabled one would drop. */
+export function setUsable(button, isUsable) {
+  button.ariaDisabled = String(!isUsable);
+}
+
+export const isUsable = (button) => button.ariaDisabled !== "true";
+
 const shown = new WeakMap();
 
 /** Makes one child for each item, unless these are the items that it already shows. */

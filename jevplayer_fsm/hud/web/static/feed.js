@@ -1,13 +1,12 @@
 // The page's link to the server. feed.py describes the messages.
 
-import { ending } from "./words.js";
-
 const RETRY_MS = 1000;
 const SILENCE_MS = 5000;
 
 /**
  * Calls `draw(state)` after each message and when the link breaks, and reconnects for ever.
- * `state` has the latest of each part, `trouble` in words, and `closed` if the server said goodbye.
+ * `state` has the latest of each part, `trouble` in words, `closed` if the server said goodbye,
+ * and `heardAt`, the time in seconds of the last message that told of no trouble.
  */
 export function watch(parts, draw) {
   const state = {};
@@ -38,6 +37,7 @@ export function watch(parts, draw) {
     socket.onclose = lose;
     socket.onmessage = async ({ data }) => {
       const message = JSON.parse(data);
+      if (!message.error) state.heardAt = Date.now() / 1000;
       try {
         await draw(Object.assign(state, message, { trouble: message.error }));
       } finally {
@@ -55,7 +55,7 @@ export async function ask(path, body, patienceMs) {
     const signal = AbortSignal.timeout(patienceMs);
     const reply = await fetch(path, { method: "POST", body: JSON.stringify(body), signal });
     const text = await reply.text();
-    return reply.ok ? JSON.parse(text || "{}") : { fault: text };
+    return reply.ok ? JSON.parse(text || "{}") : { fault: reply.status === 413 ? "That is far too long." : text };
   } catch {
     return { fault: "JevPlayer does not answer." };
   }
@@ -66,17 +66,15 @@ export async function send(path, body = {}) {
   return (await ask(path, body, 2 * SILENCE_MS)).fault ?? "";
 }
 
-/** What a viewer must be told before anything else, as a kind, a title and a text. Or null. */
-export function notice({ status, trouble, closed }) {
-  if (trouble) return ["lost", "Connection lost", `${trouble} The bot may still be playing.`];
-  if (status.state === "idle" && status.last_run) {
-    return ["ended", "Game over", ending(status.last_run)];
-  }
-  if (closed) return ["ended", "Stopped", "JevPlayer has exited."];
-  if (status.mode === "DISABLED") {
-    return ["killed", "Killed", "No movement and no model calls until you resume."];
-  }
-  if (status.state === "idle") return ["ended", "Idle", "Waiting for a match."];
-  if (status.state === "configuring_experiment") return ["ended", "Starting", "Opening the game."];
-  return null;
+/**
+ * The status's own display, unless this page has lost its server: only the page can know that.
+ * A server that says goodbye has not said that the bot has stopped.
+ */
+export function displayOf({ status, trouble, closed, heardAt }) {
+  const display = status?.display;
+  if (display?.phase === "exited" || !(trouble || closed)) return display;
+  const text = `${trouble ?? "The web server has exited."} The bot may still be playing.`;
+  const notice = { title: "Connection lost", text, since: heardAt };
+  const lost = { phase: "lost", badge: "lost", tone: "lost" };
+  return { ...display, ...lost, notice, can_kill: true, can_resume: false, is_still: false };
 }

@@ -1,94 +1,59 @@
 // The live dashboard: the panels, and the owner's controls.
 
-import { byId, element, setList, setText, setTexts } from "./dom.js";
-import { notice, send, watch } from "./feed.js";
-import { drawOrder } from "./orders.js";
-import { drawCharts, drawNotice, drawPanels } from "./panels.js";
+import { adviceBox, drawAdvice } from "./advice.js";
+import { byId, setTexts } from "./dom.js";
+import { displayOf, watch } from "./feed.js";
+import { drawOrder, orderBox } from "./orders.js";
+import { drawCharts, drawPanels, drawStanding } from "./panels.js";
 import { clearScreen, drawScreen } from "./screen.js";
-import { sum, words } from "./words.js";
+import { clearSwitchFault, drawSwitch } from "./switch.js";
+import { withLastRun } from "./words.js";
 
-// The same press may have killed through the global hotkey, and a nervous one may come twice.
-const RESUME_PAUSE_MS = 750;
+const IN_PLAY = ["playing", "killed", "dead", "away"];
 
-let hud = { kill_key: "F9", toggle_key: "F8" };
-let killedSince = Infinity;
-let resumedAt = -Infinity;
-let lastKillPress = -Infinity;
-let session;
+let run;
+let standing;
 let drawnStatus;
 
-/** Between matches, the status has no figures but those in the last one's summary. */
-function withLastRun(status) {
-  const last = status.state === "idle" && status.last_run;
-  if (!last) return status;
-  const { p50, p95 } = last.latency_ms;
-  const deaths = sum(last.deaths_by_cause ?? {});
-  const figures = { deaths, latency_p50_ms: p50, latency_p95_ms: p95 };
-  return { ...status, ...last, ...figures, mode: status.mode };
-}
-
 async function draw(state) {
-  const { status, trouble } = state;
-  if (trouble || status) drawNotice(notice(state));
-  if (killedSince < Infinity && status.mode !== "DISABLED") resumedAt = performance.now();
-  killedSince =
-    status?.mode === "DISABLED" && !trouble ? Math.min(killedSince, performance.now()) : Infinity;
-  byId("resume").hidden = killedSince === Infinity;
+  const { status, hud } = state;
+  const display = displayOf(state);
+  if (!display) return;
+  drawCharts(state.charts ?? {});
+  drawStanding(display, status);
+  drawSwitch(display, hud);
   if (!status) return;
 
-  hud = state.hud;
+  forgetThePast(display, status);
   document.body.classList.toggle("collapsed", !hud.shown);
-  setTexts({ "toggle-key": hud.toggle_key });
-  for (const label of document.querySelectorAll(".kill-key")) setText(label, hud.kill_key);
-  drawCharts(state.charts ?? {});
-  if (status !== drawnStatus) drawStatus((drawnStatus = status));
-  await drawScreen(status, state.picture);
+  byId("toggle").disabled = display.phase === "exited";
+  const isOpen = IN_PLAY.includes(display.phase) && Boolean(status.session_id);
+  drawOrder(status, isOpen);
+  drawAdvice(status, hud, isOpen);
+  if (status !== drawnStatus) drawStatus((drawnStatus = status), hud);
+  // A player that cannot be heard sends no picture, and its last one says more than its map.
+  if (state.picture || !["lost", "exited"].includes(display.phase) || byId("screen").hidden) {
+    await drawScreen(status, state.picture);
+  }
 }
 
-function drawStatus(status) {
+/** A fault stays only until the player, or the link to it, is in another state. */
+function forgetThePast({ phase, can_resume: isKilled }, { uuid, run_folder: folder }) {
+  const isNewRun = folder && folder !== run;
+  const now = [uuid, phase === "lost", phase === "exited", isKilled].join();
+  if (isNewRun || (now !== standing && phase !== "lost")) {
+    clearSwitchFault();
+    for (const box of [orderBox, adviceBox]) box.clear({ replyToo: isNewRun });
+  }
+  if (isNewRun) clearScreen();
+  [run, standing] = [folder ?? run, now];
+}
+
+function drawStatus(status, hud) {
   drawPanels(withLastRun(status));
-  drawOrder(status);
-  setList(byId("suggestions"), Object.keys(status.probabilities).sort(), (name) =>
-    element("option", "", words(name)),
-  );
   const { mean, p999 } = status.tick_ms;
   byId("debug").hidden = !hud.debug || mean === undefined;
   setTexts({ tick: `${mean?.toFixed(2)} / ${p999?.toFixed(2)} ms` });
-  if (status.session_id && status.run_folder !== session) clearScreen();
-  session = status.run_folder ?? session;
 }
-
-async function command(name) {
-  const fault = await send(name);
-  setTexts({ "control-fault": fault && `The ${name} was not confirmed. ${fault}` });
-}
-
-function pressKillKey(pressedAt) {
-  if (pressedAt < resumedAt) return; // the global hotkey was quicker, and has resumed
-  const now = performance.now();
-  const resumes = now - Math.max(killedSince, lastKillPress) > RESUME_PAUSE_MS;
-  lastKillPress = now;
-  command(resumes ? "resume" : "kill");
-}
-
-addEventListener("keydown", (event) => {
-  if (event.key !== hud.kill_key && event.key !== hud.toggle_key) return;
-  event.preventDefault();
-  if (event.repeat) {
-    if (event.key === hud.kill_key) lastKillPress = performance.now();
-  } else if (event.key === hud.kill_key) pressKillKey(event.timeStamp);
-  else command("toggle");
-});
-
-for (const name of ["kill", "resume", "toggle"]) byId(name).onclick = () => command(name);
-
-byId("advice").onsubmit = async (event) => {
-  event.preventDefault();
-  const box = byId("advice-text");
-  const fault = await send("advice", { text: box.value });
-  if (!fault) box.value = "";
-  setTexts({ "advice-reply": fault || "Sent" });
-};
-byId("advice-text").oninput = () => setTexts({ "advice-reply": "" });
 
 watch(["hud", "status", "picture", "charts"], draw);

@@ -1,36 +1,45 @@
 // The dashboard's panels, which the live page and the run viewer share.
 
-import { byId, element, fill, setList, setTexts } from "./dom.js";
+import { drawDecision } from "./decision.js";
+import { byId, element, fill, meter, setList, setTexts } from "./dom.js";
 import { spriteAddress } from "./maps.js";
 import * as say from "./words.js";
-
-const OPTIONS_SHOWN = 5;
 
 const icons = new Map();
 
 export function drawPanels(status) {
-  document.body.dataset.mode = status.mode;
-  document.title = `${status.name} · ${status.mode} · JevPlayer`;
-  const facts = [status.name, ...say.about(status)].filter((fact) => fact !== "jevplayer");
+  const facts = [status.name, ...say.about(status)].filter((fact) => fact && fact !== "jevplayer");
   setList(byId("about"), facts, (fact) => element("li", "", fact));
-  setTexts({
-    mode: status.mode,
-    clock: `${say.matchClock(status)} · step ${status.steps}`,
-  });
+  setTexts({ clock: status.world ? `${say.matchClock(status)} · step ${status.steps}` : "" });
+  drawAims(status);
   drawBody(status);
   drawDecision(status);
   drawMilestones(status);
   drawSpend(status);
   drawNews(status);
-  light(byId("chart-modes"), status.mode);
-  light(byId("chart-lifecycle"), status.state);
 }
 
-export function drawNotice(notice) {
-  const [kind, title, text] = notice ?? ["", "", ""];
-  document.body.dataset.notice = kind;
+/** The badge, the charts' lights, and whatever a viewer must be told before anything else. */
+export function drawStanding(display, status) {
+  const { phase, tone, badge, notice } = display;
+  Object.assign(document.body.dataset, { mode: tone, notice: notice ? phase : "" });
+  document.title = [status?.name, badge, "JevPlayer"].filter(Boolean).join(" · ");
   byId("notice").hidden = !notice;
-  setTexts({ "notice-title": title, "notice-text": text });
+  byId("next").hidden = !notice?.advice && !notice?.command;
+  byId("look-back").hidden = !notice?.command;
+  setTexts({
+    mode: badge,
+    "notice-title": notice?.title ?? "",
+    "notice-text": notice?.text ?? "",
+    "notice-since": say.since(display),
+    "next-advice": notice?.advice ?? "",
+    "run-folder": notice?.run_folder ?? "",
+    "view-command": notice?.command ?? "",
+  });
+  const { state = "", mode } = phase === "exited" || phase === "lost" ? {} : status;
+  setTexts({ state });
+  light(byId("chart-modes"), mode);
+  light(byId("chart-lifecycle"), state);
 }
 
 /** The drawings are the server's own SVG, in which every name is escaped. */
@@ -45,9 +54,13 @@ function light(chart, state) {
   }
 }
 
-function meter(className, label, share, figure) {
-  const bar = fill(element("div", "bar"), share);
-  return element("div", className, element("span", "", label), bar, element("b", "", figure));
+function drawAims({ whereabouts: place, display: { goal, plan } }) {
+  byId("aims").hidden = !goal;
+  byId("whereabouts").hidden = !place;
+  byId("planned").hidden = !plan.length;
+  setTexts({ goal });
+  if (place) setTexts({ position: place.position.join(", "), dimension: say.dimension(place) });
+  setList(byId("plan"), plan, (step) => element("li", "", step));
 }
 
 function drawBody({ world, gauges, inventory }) {
@@ -70,35 +83,6 @@ function icon(item) {
   return icons.get(item);
 }
 
-function drawDecision(status) {
-  const made = say.sum(status.decisions);
-  const gated = status.gated_share ? `, ${say.percent(status.gated_share)} gated` : "";
-  setTexts({
-    action: say.action(status),
-    decider: say.decider(status),
-    confidence: say.percent(say.confidence(status)),
-    fault: status.provider_fault ?? "",
-    latency: say.latency(status),
-    decisions: `${made}${gated}`,
-    watchdog: status.watchdog ?? "–",
-  });
-  for (const id of ["action", "watchdog"]) byId(id).title = byId(id).textContent; // if cut short
-  byId("sureness").hidden = say.confidence(status) === null;
-  byId("watchdog").classList.toggle("warn", say.isAlarmed(status));
-
-  // The gate may take an unlikely option, which then has the last place.
-  const chances =
-    status.decided_by === "only_option" ? { [status.action]: 1 } : status.probabilities;
-  const ranked = Object.entries(chances).sort((a, b) => b[1] - a[1]);
-  const taken = ranked.findIndex(([name]) => name === status.action);
-  if (taken >= OPTIONS_SHOWN) ranked[OPTIONS_SHOWN - 1] = ranked[taken];
-  const rows = ranked.slice(0, OPTIONS_SHOWN).map(([name, p]) => [name, p, name === status.action]);
-  byId("options").hidden = !status.all_milestones.length; // a chat model has no menu
-  setList(byId("options"), rows, ([name, p, isTaken]) =>
-    meter(isTaken ? "option taken" : "option", say.words(name), p, say.percent(p)),
-  );
-}
-
 function drawMilestones(status) {
   const standing = (name) =>
     status.milestones.includes(name) ? "met" : name === status.milestone ? "next" : "";
@@ -110,13 +94,16 @@ function drawMilestones(status) {
   setTexts({ reached: deaths + say.reached(status) });
 }
 
-function drawSpend({ spend_usd: spent, spend_cap_usd: cap, input_tokens: tokens }) {
+function drawSpend({ input_tokens: tokens, display: { cost } }) {
+  const total = cost.total === cost.spent ? "" : `${cost.total} in all games`;
   setTexts({
-    spend: say.dollars(spent),
-    cap: `of ${say.dollars(cap, cap && cap < 0.01 ? 4 : 2)}`,
+    spend: cost.spent,
+    cap: `of ${cost.cap}`,
+    "spend-note": [cost.level === "reached" && "Cap reached", total].filter(Boolean).join(" · "),
     usage: say.count(tokens, "token"),
   });
-  fill(byId("spend-bar"), spent / cap).classList.toggle("warn", spent > 0.8 * cap);
+  byId("spending").dataset.level = cost.level;
+  fill(byId("spend-bar"), cost.share);
 }
 
 function drawNews({ news, role, game_seconds: seconds, steps, all_milestones: milestones }) {

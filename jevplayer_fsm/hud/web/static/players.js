@@ -1,12 +1,13 @@
 // The list of all players on one Redis.
 
-import { byId, element, fill, setList, setText, setTexts } from "./dom.js";
+import { byId, element, fill, isUsable, setList, setText, setTexts, setUsable } from "./dom.js";
 import { send, watch } from "./feed.js";
 import * as say from "./words.js";
 
-// A card stays in place while its player lives, so that a click on it is never lost.
+// A card stays in place, even once its player is gone, so that a click on it is never lost.
 const cards = new Map();
 let killKey = "F9";
+let standing;
 
 async function command(path, label) {
   const fault = await send(path);
@@ -18,50 +19,88 @@ function newCard({ uuid, name }) {
   const base = `players/${encodeURIComponent(uuid)}/`;
   for (const link of card.querySelectorAll("a")) link.href = base;
   for (const verb of ["kill", "resume"]) {
-    card.querySelector(`.${verb}`).onclick = () => command(base + verb, `The ${verb} of ${name}`);
+    const button = card.querySelector(`.${verb}`);
+    button.onclick = () => isUsable(button) && command(base + verb, `The ${verb} of ${name}`);
   }
   cards.set(uuid, byId("players").appendChild(card));
   return card;
 }
 
-function drawCard({ uuid, name, status }) {
-  const card = cards.get(uuid) ?? newCard({ uuid, name });
+/** The start of its ID, or both ends if another begins the same way. */
+function shortId(uuid, players) {
+  const isShared = (start) => players.some((it) => it.uuid !== uuid && it.uuid.startsWith(start));
+  return isShared(uuid.slice(0, 8)) ? `${uuid.slice(0, 4)}…${uuid.slice(-6)}` : uuid.slice(0, 8);
+}
+
+function drawCard(player, players, isLost) {
+  const card = cards.get(player.uuid) ?? newCard(player);
+  const status = say.withLastRun(player);
+  const { display, whereabouts: place } = status;
+  const { phase, notice, trouble } = display;
+  const where = place && `${place.position.join(", ")} · ${say.dimension(place)}`;
   const texts = {
-    name,
-    mode: status?.mode ?? "silent",
-    match: [uuid.slice(0, 8), ...(status ? say.about(status) : [])].join(" · "),
-    action: status ? say.action(status) : "No answer",
-    reached: (status && say.reached(status)) || "–",
-    time: status?.world ? say.matchClock(status) : "–",
-    spend: status ? say.dollars(status.spend_usd) : "–",
+    name: status.name,
+    id: shortId(status.uuid, players),
+    mode: display.badge,
+    match: [...say.about(status), where].filter(Boolean).join(" · ") || "–",
+    action: display.choice.action,
+    aim: display.goal && `Goal: ${display.goal}`,
+    reached: say.reached(status) || "–",
+    time: status.world ? say.matchClock(status) : "–",
+    spend: display.cost.total,
+    note: notice ? `${notice.text} ${say.since(display)}`.trim() : trouble,
+    command: notice?.command ?? "",
   };
   for (const [part, text] of Object.entries(texts)) setText(card.querySelector(`.${part}`), text);
-  card.dataset.mode = texts.mode;
-  card.querySelector(".resume").hidden = texts.mode !== "DISABLED";
-  fill(card.querySelector(".bar"), status && status.milestones.length / status.all_milestones.length);
+  Object.assign(card.dataset, { mode: display.tone, phase });
+  card.querySelector(".match").title = texts.match;
+  card.querySelector(".note").classList.toggle("warn", phase === "lost" || !notice);
+  setUsable(card.querySelector(".resume"), display.can_resume && !isLost);
+  const kill = card.querySelector(".kill");
+  kill.disabled = !display.can_kill;
+  kill.classList.toggle("calm", display.can_kill && display.is_still && !isLost);
+  fill(card.querySelector(".bar"), status.milestones.length / status.all_milestones.length);
+}
+
+function drawTotals(players) {
+  const number = (test) => players.filter(({ display }) => test(display)).length;
+  const [exited, lost] = ["exited", "lost"].map((phase) => number((it) => it.phase === phase));
+  const facts = [
+    say.count(players.length - exited - lost, "player"),
+    `${number((display) => display.can_resume)} killed`,
+    lost && `${lost} lost`,
+    exited && `${exited} exited`,
+    `${say.dollars(players.reduce((total, it) => total + it.total_spend_usd, 0))} in all`,
+  ];
+  setList(byId("about"), facts.filter(Boolean), (fact) => element("li", "", fact));
 }
 
 function draw({ hud, players = [], trouble, closed }) {
+  const lost = trouble || (closed && "The web server has exited.");
   killKey = hud?.kill_key ?? killKey;
   for (const [uuid, card] of cards) {
     if (players.some((player) => player.uuid === uuid)) continue;
     card.remove();
     cards.delete(uuid);
   }
-  players.forEach(drawCard);
+  for (const player of players) drawCard(player, players, Boolean(lost));
+  drawTotals(players);
 
-  const killed = players.filter(({ status }) => status?.mode === "DISABLED").length;
-  const spend = players.reduce((total, { status }) => total + (status?.spend_usd ?? 0), 0);
-  const facts = [say.count(players.length, "player"), `${killed} killed`, say.dollars(spend)];
-  setList(byId("about"), facts, (fact) => element("li", "", fact));
+  // A fault stays until the link is back, or nobody is lost and the players have changed.
+  const isSettled = !lost && !players.some(({ display }) => display.phase === "lost");
+  const now = [isSettled, ...players.map((it) => it.uuid + it.display.can_resume)].join();
+  if (isSettled && now !== standing) setTexts({ "control-fault": "" });
+  standing = now;
 
-  const lost = trouble || (closed && "The web server has exited.");
-  const notice = lost
-    ? `Connection lost. ${lost} The bots may still be playing.`
-    : "No players yet. Start one with: jevplayer serve";
   document.body.dataset.notice = lost ? "lost" : "";
   byId("notice").hidden = !lost && players.length > 0;
-  setTexts({ notice, "kill-key": killKey });
+  setTexts({
+    "notice-text": lost
+      ? `Connection lost. ${lost} The bots may still be playing.`
+      : "No players yet. Start one on this Redis, adding its password if it has one:",
+    start: lost ? "" : `jevplayer serve --redis ${hud.redis} --play crafter`,
+    "kill-key": killKey,
+  });
 }
 
 byId("kill-all").onclick = () => command("kill", "The kill");

@@ -1,13 +1,20 @@
 // The run viewer: the dashboard's panels at one moment of a run, and a timeline to choose it.
 
 import { byId, element, setText, setTexts } from "./dom.js";
-import { drawCharts, drawNotice, drawPanels } from "./panels.js";
+import { drawMarks } from "./marks.js";
+import { drawCharts, drawPanels, drawStanding } from "./panels.js";
 import { clearScreen, drawScreen } from "./screen.js";
 import * as say from "./words.js";
 
 const PLAY_MS = 350;
+const CHECK_MS = 2000;
 const KINDS = { death: "Deaths", reflex: "Reflexes", gated: "Gated", milestone: "Milestones" };
-const LOST = ["lost", "Connection lost", "Start jevplayer view again to go on."];
+const LOST = {
+  phase: "lost",
+  badge: "lost",
+  tone: "lost",
+  notice: { title: "Connection lost", text: "Start jevplayer view again to go on." },
+};
 
 const scrub = byId("scrub");
 const outline = await (await fetch("outline")).json();
@@ -16,25 +23,39 @@ const jumps = [];
 let playing;
 let loading = false;
 
-function noticeAt(index, status) {
-  if (index === last) {
-    return outline.ending
-      ? ["ended", "Game over", say.ending(outline.ending)]
-      : ["ended", "The record ends here", "The run crashed, was reset or is still going."];
-  }
-  return status.mode === "DISABLED" ? ["killed", "Killed", "The owner had stopped the bot."] : null;
+/** If another run has taken this address, the page starts over with that one. */
+async function load(path) {
+  const reply = await fetch(path);
+  const isGone = reply.status === 404; // the other run may be shorter
+  const body = await (isGone ? await fetch("identity") : reply).json();
+  if (body.run === outline.run) return body;
+  history.replaceState(null, "", location.pathname);
+  location.reload();
+  return new Promise(() => {});
 }
 
 async function draw(index) {
-  const { status, picture, seen_at: seenAt } = await (await fetch(`moments/${index}`)).json();
+  const { status, picture, seen_at: seenAt } = await load(`moments/${index}`);
   drawPanels(status);
-  drawNotice(noticeAt(index, status));
+  drawStanding(status.display, status);
   const isOlder = seenAt !== null && seenAt < status.game_seconds;
-  setTexts({ caption: isOlder ? `As seen at ${say.clock(seenAt)}, the last decision` : "" });
+  const age = `${(status.game_seconds - seenAt).toFixed(1)} s earlier`;
+  setTexts({ caption: isOlder ? `The map and the vitals are as seen ${age}` : "" });
+  document.body.classList.toggle("stale", isOlder && Boolean(status.display.notice));
   scrub.ariaValueText = say.matchClock(status);
   if (!picture && !status.view.length) clearScreen();
   await drawScreen(status, picture);
   document.body.dataset.moment = index;
+}
+
+async function check() {
+  try {
+    await load("identity");
+    if (document.body.dataset.notice === "lost") go(scrub.valueAsNumber);
+  } catch {
+    drawStanding(LOST);
+  }
+  setTimeout(check, CHECK_MS);
 }
 
 /** Loads one moment at a time, and skips those that were scrubbed past meanwhile. */
@@ -47,7 +68,7 @@ async function go(index) {
     for (let drawn; drawn !== scrub.valueAsNumber; ) await draw((drawn = scrub.valueAsNumber));
     history.replaceState(null, "", `#${scrub.value}`);
   } catch {
-    drawNotice(LOST);
+    drawStanding(LOST);
   } finally {
     loading = false;
   }
@@ -93,12 +114,9 @@ function addKind([kind, title]) {
       jumpButton(`Next ${kind}`, "›", after),
     ),
   );
-  for (const index of indexes) {
-    const mark = byId("marks").appendChild(element("i", kind));
-    mark.style.left = `${(100 * index) / last}%`;
-    mark.onclick = () => jump(index);
-  }
 }
+
+const layOutMarks = () => drawMarks(outline, Object.keys(KINDS), jump);
 
 scrub.max = last;
 scrub.oninput = () => jump(scrub.valueAsNumber);
@@ -110,5 +128,9 @@ addEventListener("keydown", ({ key, target }) => {
 onhashchange = () => jump(Number(location.hash.slice(1)) || 0);
 
 Object.entries(KINDS).forEach(addKind);
+addEventListener("resize", layOutMarks);
+layOutMarks();
+setTexts({ flaw: outline.flaw ? `This run is incomplete. ${outline.flaw}` : "" });
 drawCharts(outline.charts);
+setTimeout(check, CHECK_MS);
 go(Number(location.hash.slice(1) || outline.start) || 0);

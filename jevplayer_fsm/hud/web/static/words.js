@@ -1,13 +1,18 @@
-// How figures, modes and events are put into words.
+// How figures and events are put into words. The state of the player comes worded, in its display.
 
 const NONE = "–";
 
 export const words = (name) => String(name ?? "").replaceAll("_", " ");
 export const percent = (share) => (share == null ? NONE : `${Math.round(share * 100)}%`);
-export const dollars = (usd, digits = 4) => `$${usd.toFixed(digits)}`;
 export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 export const compact = (n) => n.toLocaleString("en", { notation: "compact" });
 export const sum = (counts) => Object.values(counts).reduce((a, b) => a + b, 0);
+
+/** With up to six decimals where fewer would hide it. */
+export function dollars(usd, least = 4) {
+  const most = least > 2 && usd >= 10 ** -least ? least : 6;
+  return `$${usd.toLocaleString("en", { minimumFractionDigits: least, maximumFractionDigits: most })}`;
+}
 
 export function clock(seconds) {
   const two = (n) => String(Math.floor(n)).padStart(2, "0");
@@ -18,12 +23,22 @@ export function clock(seconds) {
 export const matchClock = (status) =>
   clock(status.all_milestones.length ? status.game_seconds : status.elapsed_seconds);
 
-export function latency({ latency_p50_ms: p50, latency_p95_ms: p95 }) {
-  const ms = (value) => value.toFixed(value < 10 ? 1 : 0);
-  if (p50 == null) return NONE;
-  if (p95 >= 1000) return `${(p50 / 1000).toFixed(2)} / ${(p95 / 1000).toFixed(2)} s`;
-  return p95 < 0.1 ? "< 0.1 ms" : `${ms(p50)} / ${ms(p95)} ms`;
+/** Between matches, the status has no figures but those in the last one's summary. */
+export function withLastRun(status) {
+  const last = status.state === "idle" && status.last_run;
+  if (!last) return status;
+  return { ...status, ...last, deaths: sum(last.deaths_by_cause ?? {}), mode: status.mode };
 }
+
+export function since({ phase, notice }) {
+  if (!notice?.since) return "";
+  const when = new Date(notice.since * 1000);
+  const isToday = when.toDateString() === new Date().toDateString();
+  const time = isToday ? when.toLocaleTimeString() : when.toLocaleString();
+  return `${phase === "exited" ? "Exited at" : "Last heard at"} ${time}`;
+}
+
+export const dimension = (place) => `${words(place.dimension)} · ${place.time_of_day}`;
 
 export const reached = ({ milestones, all_milestones: all }) =>
   all.length ? `${all.filter((name) => milestones.includes(name)).length} of ${all.length}` : "";
@@ -33,46 +48,7 @@ export function about({ world, role, seed, provider }) {
   return [world, world === "bomb" && role, hasSeed && `seed ${seed}`, provider].filter(Boolean);
 }
 
-export function action(status) {
-  if (status.mode === "DISABLED") return "Killed";
-  if (!status.action && status.states?.orders === "stopped") return "Holding still";
-  return words(status.action) || (status.state === "idle" ? "Idle" : "Waiting");
-}
-
-const DECIDERS = {
-  gate: "gated: chosen by need",
-  fallback: "by the fallback",
-  only_option: "the only option",
-  reflex: "a reflex",
-};
-
-export const decider = ({ decided_by: by, provider }) =>
-  by ? (DECIDERS[by] ?? `by ${provider}`) : "";
-
-/** A reflex has no confidence, and the one in the status is that of the decision before it. */
-export const confidence = (status) =>
-  status.decided_by && status.decided_by !== "reflex" ? status.confidence : null;
-
 export const isAlarmed = ({ watchdog }) => !["ok", "waiting", null].includes(watchdog);
-
-const ENDINGS = {
-  death: "The bot died.",
-  until: "The milestone was reached.",
-  game_end: "The game was played to its end.",
-  max_steps: "The step limit was reached.",
-  time_limit: "The time limit was reached.",
-  forbidden: "The settings forbid this server.",
-  solved: "The bomb was defused.",
-  timeout: "The bomb's time ran out.",
-  strikeout: "The bomb went off at the last strike.",
-  detonated: "The bomb went off.",
-};
-
-/** Why a match ended, from its summary. */
-export function ending({ ended_by: reason, outcome, error }) {
-  if (error) return `It crashed: ${error}`;
-  return ENDINGS[outcome] ?? ENDINGS[reason] ?? `It was stopped (${reason}).`;
-}
 
 const ordered = (d) => ["message", `Order from ${d.by}: ${d.order}`];
 
@@ -88,7 +64,9 @@ const EVENTS = {
   fallback_chose: () => ["gated", "The fallback decides"],
   danger: (d) => ["reflex", `Reflex: ${words(d.reflex)}`],
   stuck: (d) => ["reflex", `Stuck: ${words(d.action)}`],
-  death: (d) => ["death", `Died: ${words(d.cause)}`],
+  death: (d) => ["death", `Died: ${words(d.cause)} (a guess)`],
+  game_over: () => ["", "Game over"],
+  stop: () => ["", "Stopping"],
   kill: (d) => ["death", `Killed by ${d.by}`],
   resume: (d) => ["milestone", `Resumed by ${d.by}`],
   message: (d) => ["message", `Heard: “${d.text}”`],
@@ -102,6 +80,7 @@ const EVENTS = {
   text_matched: (d) => ["message", `Taken as: ${d.order}`],
   text_unmatched: (d) => ["gated", `Not taken as an order. ${d.reason}`],
   send_feedback: (d) => ["message", `Feedback: “${d.text}”`],
+  spend_cap_reached: () => ["gated", "The model is not called again"],
   SpendCapExceededEvent: (d) => ["gated", `Spend cap of ${dollars(d.cap_usd, 2)} reached`],
 };
 
