@@ -7,6 +7,7 @@ from jevplayer_fsm.worlds.crafter.rules import ACHIEVEMENTS
 
 _STEPS_SHOWN = 5
 _BY_THE_WAY = (
+    *("make_wood_sword", "make_stone_sword", "make_iron_sword"),
     *("collect_drink", "eat_cow", "place_stone", "defeat_zombie", "defeat_skeleton"),
     *("wake_up", "collect_sapling", "place_plant", "eat_plant"),
 )
@@ -21,6 +22,7 @@ _ASIDES = {
     **dict.fromkeys(("defeat_zombie", "track_zombie"), "defeat zombie"),
     **dict.fromkeys(("defeat_skeleton", "track_skeleton"), "defeat skeleton"),
     **dict.fromkeys(("build_home", "live_at_home"), "settle down"),
+    **{f"collect_{item}": f"stock up on {item}" for item in ("wood", "stone", "coal", "iron")},
     "shelter": "rest in safety",
     "wait": "let time pass",
 }
@@ -40,5 +42,5 @@ def plan(achieved: frozenset[str]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=8)
 def goals(achieved: frozenset[str]) -> dict[str, str]:
-    """By action. Gathering and exploring have none of their own, since they serve the plan."""
+    """By action. Exploring has none of its own, since it serves the plan."""
     return _ASIDES | {name: words(name) for name in ACHIEVEMENTS if name not in achieved}
