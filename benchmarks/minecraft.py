@@ -7,6 +7,7 @@ of them. Times are the server's, from the bot's joining to its crafting.
 import contextlib
 import json
 import math
+import os
 import tempfile
 import time
 from collections.abc import Iterator
@@ -60,9 +61,10 @@ def play(seed: int) -> Game:
         server.reset("hills", seed)
         command = [*JEVPLAYER, "play", "--world=minecraft", f"--server={server.address}"]
         command += ["--provider=heuristic", "--until=iron_tools", f"--minutes={MINUTES}"]
-        command += ["--headless", "--json"]
+        command += ["--headless", "--json", "--fresh"]
+        environment = os.environ | {"XDG_DATA_HOME": folder}
         with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as log:
-            player = psutil.Popen(command, cwd=folder, stdout=output, stderr=log)
+            player = psutil.Popen(command, cwd=folder, env=environment, stdout=output, stderr=log)
             peak_mb = watch_memory(player)
             output.seek(0)
             log.seek(0)

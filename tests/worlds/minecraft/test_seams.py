@@ -5,7 +5,7 @@ import pytest
 from jevplayer_fsm.worlds.minecraft.body.requests import Below, Column
 from jevplayer_fsm.worlds.minecraft.skills.highlands import is_in_mountains, seek_mountain
 from tests.worlds.minecraft.fakes import bot_with
-from tests.worlds.minecraft.test_menu import KIT, offered
+from tests.worlds.minecraft.test_menu import KIT, choice, offered
 
 
 def first_destination(bot, skill):
@@ -34,3 +34,11 @@ def test_a_mountain_in_sight_is_made_for_and_a_hill_is_not():
     assert first_destination(bot, seek_mountain(bot, bool)) == Column(mountain, 1)
     bot = bot_with(peak=hill)
     assert first_destination(bot, seek_mountain(bot, bool)).cell != hill
+
+
+def test_emerald_is_tunnelled_for_only_in_a_mountain():
+    kit = KIT | {"iron_pickaxe": 2}
+    assert choice(bot_with(kit), "emerald") == "explore"
+    assert offered(bot_with(kit), "emerald")["explore"].gain.startswith("looks for a mountain")
+    assert choice(bot_with(kit, feet=(0, 100, 0)), "emerald") == "branch_mine"
+    assert choice(bot_with(kit, feet=(0, 85, 0), peak=(9, 99, 0)), "emerald") == "branch_mine"

@@ -4,7 +4,7 @@ const EYES = 1.62;
 const FIELD = (70 * Math.PI) / 180;
 const [NEAR, FAR] = [0.08, 90];
 const ABOVE_GROUND = { back: 7, tilt: -0.42 };
-const UNDERGROUND = { back: 6.5, tilt: -0.85 };
+const UNDERGROUND = { back: 5, tilt: -0.85 };
 
 /** The shorter way round from one angle to another. */
 export const turn = (from, to) => Math.atan2(Math.sin(to - from), Math.cos(to - from));

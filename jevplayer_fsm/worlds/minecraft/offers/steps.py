@@ -21,6 +21,7 @@ from jevplayer_fsm.worlds.minecraft.offers.menu import NEXT_STEP, Offers, Outloo
 from jevplayer_fsm.worlds.minecraft.offers.survival import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.planner import PlanStep
 from jevplayer_fsm.worlds.minecraft.skills import gathering, making, travel
+from jevplayer_fsm.worlds.minecraft.skills.highlands import is_in_mountains, seek_mountain
 from jevplayer_fsm.worlds.minecraft.skills.prospecting import CAVE_FLOOR, branch_mine, is_above
 from jevplayer_fsm.worlds.minecraft.skills.smelting import charges, load, seconds_left, total
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
@@ -115,6 +116,9 @@ def _mining(
     found = partial(bot.nearest, blocks, within)
     if found() and (seam or bot.senses.cover <= SHALLOW):
         yield from mining_known(bot, blocks, items, amount, within, purpose)
+    elif seam and seam.in_mountains and not is_in_mountains(bot):
+        purpose = outdoors(bot, purpose)._replace(gain=f"a mountain, for {purpose.gain}")
+        yield from _searching(bot, found, purpose, seek_mountain)
     elif seam:
         yield from prospecting(bot, outlook, seam, found, purpose.looking())
     else:

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from tests.worlds.minecraft.scenes.server import START
+from tests.worlds.minecraft.scenes.server import MINING_KIT, START
 
 pytestmark = pytest.mark.slow
 
@@ -78,3 +78,14 @@ async def test_the_first_blow_with_a_sword_just_drawn_is_not_wasted(server, bot)
     [first, *_] = await bot.until(lambda: server.journal("attacked"))
     assert first.weapon == "iron_sword"
     assert first.charge > 0.5  # at once it is under 0.2, and a busy server may count few ticks
+
+
+async def test_the_search_for_emerald_leads_up_the_mountain_in_sight(server, bot):
+    for step in range(28):  # stairs up to the west, where exploring would not lead
+        server.fill("stone", (-38, 64 + step, -10), (-5 - step, 64 + step, 10))
+    server.carry(*MINING_KIT, ("iron_pickaxe", 1), ("iron_pickaxe", 1))
+    await bot.join(until="emerald")
+    await bot.idle(200)  # to look around
+    bot.let_loose()
+    await bot.until(lambda: server.body().position[1] > 84 or server.journal("dug"), seconds=120)
+    assert server.journal("dug") == []
