@@ -12,7 +12,7 @@ import trustme
 from hypercorn.asyncio import serve
 from hypercorn.config import Config
 
-from jevplayer_fsm import Run, Settings
+from jevplayer_fsm import ProviderContext, Run, Settings
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.providers.endpoint import Endpoint
 from jevplayer_fsm.providers.jev import JevProvider
@@ -114,3 +114,12 @@ def test_a_new_connection_resumes_the_tls_session(tmp_path, monkeypatch):
 
     asyncio.run(call_thrice())
     assert resumed == [False, True, True]
+
+
+async def test_jevcompat_accepts_the_question_about_an_order(jevcompat, spend):
+    settings = Settings(endpoint=jevcompat, api_key=Secret(KEY), request_timeout_ms=30_000)
+    jev = JevProvider(ProviderContext(settings=settings, seed=0, spend=spend))
+    meanings = {"give_16_torch": "bring the owner light", "none": "anything else"}
+    answer = await jev.interpret("we need light in here", meanings)
+    await jev.close()
+    assert answer.probabilities.keys() == meanings.keys()
