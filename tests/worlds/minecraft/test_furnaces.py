@@ -1,6 +1,8 @@
 import pytest
 
+from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Batch
+from jevplayer_fsm.worlds.minecraft.skills.prospecting import cave_in_sight
 from jevplayer_fsm.worlds.minecraft.skills.smelting import charges
 from tests.worlds.minecraft.fakes import bot_with, mine_with, show
 from tests.worlds.minecraft.planning import agenda_of, choice, offered
@@ -77,9 +79,17 @@ def test_a_large_order_is_smelted_as_it_is_mined_unless_it_is_wanted_raw():
     assert choice(bot, "iron_ingot", 32).gain.startswith("looks for 24 raw iron")
 
 
-def test_all_the_ore_in_the_pack_goes_in_with_the_little_that_is_needed():
-    bot = bot_with(KIT | {"raw_iron": 7, "coal": 1, "furnace": 1})
-    assert choice(bot, "iron_sword").cost == "about 73 s"
+def test_spare_ore_goes_in_with_what_is_needed_but_does_not_delay_the_iron_pickaxe():
+    carrying = KIT | {"raw_iron": 7, "coal": 1, "furnace": 1}
+    assert choice(bot_with(carrying), "iron_pickaxe").cost == "about 33 s"
+    assert choice(bot_with(carrying | {"iron_pickaxe": 1}), "iron_sword").cost == "about 73 s"
+
+
+def test_a_cave_is_not_followed_far_from_a_burning_furnace():
+    bot = mine_with(KIT, seen=[("cave_floor", 10, 16, 0), ("cave_floor", 28, 16, 0)])
+    seam = game.seam("iron_ore", deep_world=True)
+    assert cave_in_sight(bot, seam) == (28, 16, 0)
+    assert cave_in_sight(burning(bot, 8), seam) == (10, 16, 0)
 
 
 def test_a_hungry_bot_waits_for_the_meat_that_it_is_cooking():

@@ -42,6 +42,7 @@ def test_wood_for_torches_and_tools_is_fetched_before_it_runs_out():
     gear = {name: count for name, count in GEAR.items() if name != "oak_log"}
     assert choice(mine_with(gear | {"stick": 9})).name == "branch_mine"
     assert choice(mine_with(gear | {"stick": 4, "stone_axe": 1})).name == "climb_out"
+    assert "iron" in choice(mine_with(gear | {"stick": 4}, time=15_000)).gain
 
 
 def test_a_trip_to_the_surface_for_food_is_used_for_wood_too():

@@ -87,8 +87,8 @@ class Outfit(Milestone):
     """Pieces of gear, made one at a time so that each is of use meanwhile."""
 
     def kit(self, bot: Bot) -> Sequence[Want]:
-        """Without wood there are no torches and no new tools, so it is fetched in good time."""
-        if bot.sticks() >= _FEWEST_STICKS:
+        """Without wood there are no torches and no new tools, so it is fetched early, by day."""
+        if bot.sticks() >= _FEWEST_STICKS or bot.is_night:
             return super().kit(bot)
         return (*super().kit(bot), Want(bot.knowledge.logs, _LOGS_FOR_A_TRIP))
 

@@ -22,7 +22,12 @@ from jevplayer_fsm.worlds.minecraft.offers.survival import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.planner import PlanStep
 from jevplayer_fsm.worlds.minecraft.skills import gathering, making, travel
 from jevplayer_fsm.worlds.minecraft.skills.highlands import is_in_mountains, seek_mountain
-from jevplayer_fsm.worlds.minecraft.skills.prospecting import CAVE_FLOOR, branch_mine, is_above
+from jevplayer_fsm.worlds.minecraft.skills.prospecting import (
+    CAVE_FLOOR,
+    NEAR_FURNACE,
+    branch_mine,
+    is_above,
+)
 from jevplayer_fsm.worlds.minecraft.skills.smelting import charges, load, seconds_left, total
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
 
@@ -33,7 +38,7 @@ CLIMB_SECONDS = 1.5  # for each block
 _LOGS_PER_TRIP = 6
 _BLOCKS_PER_SECOND = 3
 _ORE_RANGE = 45
-_NEAR_FURNACE = 20
+_DRIFT = 2  # the bot may take a step between an offer and its start
 _STARVING = 6
 
 _Search = Callable[[Bot, Callable[[], object]], Skill]
@@ -53,7 +58,7 @@ def step_offers(bot: Bot, outlook: Outlook, replan: Callable[[], list[PlanStep]]
             yield purpose.rated(ratings.STATION_STEP).option("craft_essentials", seconds, skill)
         case Smelting():
             source = max(sorted(way.sources), key=lambda item: bot.count([item]))
-            if source in game.RAW_METAL - outlook.asked_for() and bot.count(game.COAL):
+            if source in game.RAW_METAL - outlook.asked_for() and _is_unhurried(bot):
                 amount = bot.count([source])  # the rest may as well go in with it
             yield from smelting(bot, source, amount, purpose.rated(ratings.STATION_STEP))
         case Hunting():
@@ -62,11 +67,16 @@ def step_offers(bot: Bot, outlook: Outlook, replan: Callable[[], list[PlanStep]]
             yield from _mining(bot, outlook, way.blocks, items, amount, purpose)
 
 
+def _is_unhurried(bot: Bot) -> bool:
+    """Whether it has fuel for a long smelt, and no iron pickaxe is waiting on a short one."""
+    return bool(bot.count(game.COAL) and bot.count(game.tools("pickaxe", "iron")))
+
+
 def leads_away(bot: Bot, step: PlanStep) -> bool:
     """Whether the step may take the bot far from where it is."""
     if not isinstance(step.way, Mining):
         return isinstance(step.way, Hunting)
-    if step.way.blocks <= game.STONE or bot.nearest(step.way.blocks, _NEAR_FURNACE):
+    if step.way.blocks <= game.STONE or bot.nearest(step.way.blocks, NEAR_FURNACE):
         return False
     seam = game.seam(max(step.way.blocks), deep_world=bot.knowledge.deep_world)
     return seam is None or is_above(bot, seam)
@@ -167,7 +177,7 @@ def mining_known(
         elif block.endswith("_ore"):
             name = f"mine_ore_{block.removeprefix('deepslate_').removesuffix('_ore')}"
         seconds = seconds_to(bot, cell) + 3 * min(amount, 12)
-        skill = partial(gathering.mine, bot, blocks, items, amount, within)
+        skill = partial(gathering.mine, bot, blocks, items, amount, within + _DRIFT)
         yield purpose.option(name, seconds, skill, limit=150, risk=risk)
 
 

@@ -16,6 +16,8 @@ from jevplayer_fsm.worlds.minecraft.terrain import OPEN, shift
 
 CAVE_FLOOR = frozenset({"cave_floor"})
 """No block of the game: the body's name for a place to stand on, deep under the ground."""
+NEAR_FURNACE = 20
+"""Work that goes on while one burns keeps this close to it."""
 
 _LEGS = 6
 _LEG = 4  # a vein seldom fits between two spy holes this far apart
@@ -67,7 +69,7 @@ def cave_in_sight(bot: Bot, seam: Seam) -> Cell | None:
     """A place in a cave where the bot has not been: the one that is furthest in, within reason."""
     if bot.threats or bot.senses.health < _FIT_FOR_CAVES:
         return None
-    feet, memory = bot.feet, bot.memory
+    feet, memory, furnaces = bot.feet, bot.memory, bot.batches()
     places = (
         cell
         for _, cell in memory.blocks(CAVE_FLOOR, bot.tick)
@@ -75,6 +77,7 @@ def cave_in_sight(bot: Bot, seam: Seam) -> Cell | None:
         and math.dist(feet, cell) >= _CAVE_NEAR
         and effort(feet, cell) <= _CAVE_FAR
         and stretch(cell) not in memory.tunnelled
+        and all(effort(furnace, cell) <= NEAR_FURNACE for furnace in furnaces)
     )
     # Going up or down counts against a place, since it may mean building or digging.
     return max(places, key=lambda at: math.dist(feet, at) - 3 * abs(at[1] - feet[1]), default=None)
