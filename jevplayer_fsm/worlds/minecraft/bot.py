@@ -42,7 +42,7 @@ Attempt: TypeAlias = Generator[Waiting | None, None, Failure | None]
 """A skill that returns why it failed, or None, in place of raising."""
 
 _WORN_OUT_USES = 12
-_FURNACE_RANGE = 150
+_FURNACE_RANGE, _FURNACE_RANGE_BY_HAND = 150, 20
 _HURT_TICKS = 80
 _SHUT_IN_TICKS = 200  # then it tries the door again
 _GRACE_TICKS = 40  # past its deadline, for the body's answer to arrive
@@ -162,12 +162,12 @@ class Bot:
         return stock
 
     def batches(self) -> dict[Cell, Batch]:
-        """The loaded furnaces that it can get back to."""
+        """The loaded furnaces that it can get back to, which after a death is few."""
+        within = _FURNACE_RANGE if self.pickaxe_uses() else _FURNACE_RANGE_BY_HAND
         return {
             cell: batch
             for cell, batch in self.memory.batches.items()
-            if effort(self.feet, cell) <= _FURNACE_RANGE
-            and not self.memory.is_resting(cell, self.tick)
+            if effort(self.feet, cell) <= within and not self.memory.is_resting(cell, self.tick)
         }
 
     def _tally(self, fewest_uses: int) -> Counter[str]:

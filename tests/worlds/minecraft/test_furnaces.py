@@ -1,5 +1,6 @@
 import pytest
 
+from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Batch
 from jevplayer_fsm.worlds.minecraft.skills.prospecting import cave_in_sight
@@ -71,9 +72,21 @@ def test_a_furnace_that_is_gone_is_not_counted_on():
     assert show(bot, KIT, gone=[("furnace", *FURNACE)]).stock()["iron_ingot"] == 0
 
 
+def test_a_furnace_down_the_mine_is_not_counted_on_without_a_pickaxe():
+    bot = burning(mine_with(KIT), 3)
+    assert show(bot, KIT).stock()["iron_ingot"] == 3
+    assert show(bot).stock()["iron_ingot"] == 0
+
+
+def test_the_coal_for_a_large_order_is_taken_when_it_shows():
+    coal = choice(mine_with(KIT | {"furnace": 1}, seen=[("coal_ore", 3, 16, 0)]), "iron_ingot", 32)
+    assert (coal.name, coal.need) == ("mine_ore_coal", Need.MILESTONE)
+
+
 def test_a_large_order_is_smelted_as_it_is_mined_unless_it_is_wanted_raw():
     carrying = KIT | {"raw_iron": 8, "coal": 5, "furnace": 1}
-    assert choice(mine_with(carrying), "iron_ingot", 32).name == "smelt"
+    smelt = choice(mine_with(carrying), "iron_ingot", 32)
+    assert (smelt.name, smelt.need) == ("smelt", Need.MILESTONE)
     assert "smelt" not in offered(mine_with(carrying), "raw_iron", 32)
     bot = burning(mine_with(KIT | {"coal": 4}), 8)
     assert choice(bot, "iron_ingot", 32).gain.startswith("looks for 24 raw iron")

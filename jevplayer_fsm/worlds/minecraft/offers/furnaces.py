@@ -63,5 +63,7 @@ def _carried_ore(bot: Bot, outlook: Outlook) -> Offers:
         return
     for ore in sorted(outlook.ore_to_smelt()):
         if bot.count([ore]) >= _ORE_WORTH_A_STOP and bot.count(game.COAL):
-            purpose = spare(ratings.SMELT_ON_THE_WAY, f"{words(game.SMELTING[ore])} for later")
+            ingot = game.SMELTING[ore]
+            gain = f"{words(ingot)} for later"
+            purpose = Purpose(outlook.need_for(ingot), ratings.SMELT_ON_THE_WAY, gain)
             yield from steps.smelting(bot, ore, bot.count([ore]), purpose)

@@ -34,6 +34,10 @@ class Outlook(NamedTuple):
         """What the goals ahead ask for, and all that goes into it."""
         return frozenset[str]().union(*(ingredients(knowledge, each.items) for each in self.wants))
 
+    def need_for(self, item: str) -> Need:
+        """Work on the way is more than spare if the current plan comes to its item later."""
+        return Need.MILESTONE if any(item in step.items for step in self.steps[1:]) else Need.SPARE
+
     def asked_for(self) -> Names:
         """What a goal ahead names, with nothing else that would do in its place."""
         return frozenset(min(each.items) for each in self.wants if len(each.items) == 1)

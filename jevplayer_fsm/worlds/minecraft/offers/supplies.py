@@ -108,7 +108,8 @@ def _mining(bot: Bot, outlook: Outlook) -> Offers:
     knowledge = bot.knowledge
     for blocks, amount in steps.useful_ores(bot, outlook).items():
         items = knowledge.drops(blocks)
-        purpose = spare(ratings.HANDY_ORE, f"{words(min(items))} that later goals need")
+        gain = f"{words(min(items))} that later goals need"
+        purpose = Purpose(outlook.need_for(min(items)), ratings.HANDY_ORE, gain)
         yield from steps.mining_known(bot, blocks, items, max(amount, _FEWEST_ORE), DETOUR, purpose)
 
     stone = game.STONE.intersection(knowledge.blocks)
