@@ -6,7 +6,7 @@ once and calls `advance`. None of these may wait. A decision calls `menu` and `d
 
 from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
 from enum import Enum, IntEnum, auto
-from typing import Final, Literal, Protocol, TypeAlias
+from typing import Final, Literal, Protocol, TypeAlias, runtime_checkable
 
 from msgspec import Struct
 
@@ -238,3 +238,11 @@ class World(Protocol):
     def diagnose(settings: Settings) -> Sequence[str]:
         """For `jevplayer doctor`: what is missing, and how to get it. Empty if all is ready."""
         return ()
+
+
+@runtime_checkable
+class Glimpsing(Protocol):
+    """A world that can put off drawing its view. Any other is asked for `view` once a second."""
+
+    def glimpse(self) -> Callable[[], View]:
+        """Hold on to what is in view now. It is drawn only if the bot dies soon after."""

@@ -29,7 +29,7 @@ from jevplayer_fsm.protocols.scenic import Scenic, Sight
 from jevplayer_fsm.protocols.world import Option, Traits, WorldContext
 from jevplayer_fsm.providers.heuristic import HeuristicProvider
 from jevplayer_fsm.providers.random import RandomProvider
-from jevplayer_fsm.records.formats import MenuEntry, Scene, Step
+from jevplayer_fsm.records.formats import MenuEntry, Step
 
 _encode = msgspec.json.Encoder(enc_hook=str).encode
 _READINGS: dict[type, Reading] = {HeuristicProvider: "names", RandomProvider: "nothing"}
@@ -47,7 +47,8 @@ class _Turn(Struct):
 class SurvivalMatch(Match):
     traits: Traits
     ticker: Ticker
-    """This, `traits` and the desk are there once the body has joined."""
+    """This, `traits`, the camera and the desk are there once the body has joined."""
+    _camera: Camera
     _desk: OrderDesk
     _turn: _Turn
 
@@ -74,8 +75,6 @@ class SurvivalMatch(Match):
         self._advice = Advice(self.clock)
         self._menu_taken: Sequence[Option] = ()
         """That of the last decision that was played."""
-        self._goal = ""
-        """That of its option."""
         self._actions: set[str] = set()
         self._unrecorded_mail: list[str] = []
         self._shuffler = random.Random(f"menu {plan.seed}")
@@ -109,6 +108,7 @@ class SurvivalMatch(Match):
         self.controls = self.ticker = Ticker(
             self.player, self.world, self.clock, self.plan, self._note_milestone
         )
+        self._camera = Camera(self.world, self.ticker, self.clock, self.note)
         self.note("world_opened", msgspec.to_builtins(self.traits))
         self.meter.start_over()
         self.player.fire("body_joined")
@@ -129,10 +129,9 @@ class SurvivalMatch(Match):
     # The tick's loop
 
     async def _keep_ticking(self) -> None:
-        player, meter, ticker = self.player, self.meter, self.ticker
+        player, meter, ticker, camera = self.player, self.meter, self.ticker, self._camera
         speed = self.plan.speed or self.plan.realtime
         pace = Pace(speed * self.traits.ticks_per_second) if self.traits.turn_based else self.world
-        camera = Camera(ticker, self.clock, self._scene, self.note)
         while True:
             if not ticker.runs_on:
                 await player.until(ticker.is_due)
@@ -199,8 +198,8 @@ class SurvivalMatch(Match):
     def perform(self) -> None:
         turn = self._turn
         assert turn.decision and turn.decision.option
-        self._menu_taken, self._goal = turn.question.options, turn.decision.option.goal
-        step, menu, scene = turn.decision.step, self._menu_taken, self._scene()
+        self._menu_taken, self._camera.goal = turn.question.options, turn.decision.option.goal
+        step, menu, scene = turn.decision.step, self._menu_taken, self._camera.scene()
         step.state = turn.question.state
         step.state_hash = f"{zlib.crc32(_encode(step.state)):08x}"
         step.options_offered = [option.name for option in menu]
@@ -229,19 +228,6 @@ class SurvivalMatch(Match):
             return self._turn.question.options if self._turn.tick == self.ticks else self._menu()
 
     # For people
-
-    def _scene(self) -> Scene:
-        snapshot, view = self.ticker.progress.snapshot, self.world.view()
-        return Scene(
-            tick=self.clock.ticks,
-            milestone=snapshot.milestone,
-            inventory=snapshot.inventory,
-            gauges=view.gauges,
-            view=view.rows,
-            whereabouts=view.whereabouts,
-            goal=self._goal or view.goal,
-            plan=view.plan,
-        )
 
     def _audience(self) -> Audience:
         provider, standby = self._providers
@@ -282,7 +268,7 @@ class SurvivalMatch(Match):
         status.call_seconds = self._decider.call_seconds
         status.milestones = list(progress.milestones)
         status.all_milestones = self.traits.milestones
-        status.show_scene(self._scene())
+        status.show_scene(self._camera.scene())
         status.legend = self.traits.legend
         status.watchdog = ticker.watchdog_state()
         status.deaths = progress.deaths_by_cause.total()

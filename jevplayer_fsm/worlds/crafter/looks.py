@@ -2,8 +2,8 @@
 
 from jevplayer_fsm.protocols.world import Tile, View
 from jevplayer_fsm.worlds.crafter import aims
-from jevplayer_fsm.worlds.crafter.memory import Memory
 from jevplayer_fsm.worlds.crafter.rules import FULL, MATERIALS, VIEW_HEIGHT, VITALS
+from jevplayer_fsm.worlds.crafter.sight import Sight
 
 _GRASS, _PATH, _STONE = "#4f9a41", "#9a8468", "#6f7378"
 
@@ -35,16 +35,17 @@ LEGEND = {
 }
 _LETTERS = {tile.name: letter for letter, tile in LEGEND.items()}
 _TILE_LETTERS = "".join(_LETTERS.get(name, " ") for name in MATERIALS).ljust(256).encode()
+_GAUGES = [(float(level), float(FULL)) for level in range(FULL + 1)]
 
 
-def view(memory: Memory) -> View:
-    sight = memory.sight
+def view(sight: Sight, achieved: frozenset[str]) -> View:
     letters = bytearray(sight.tiles.translate(_TILE_LETTERS))
     player = "player-asleep" if sight.asleep else "player", 0, 0
     for look, right, down in (*sight.figures, player):
         letters[len(letters) // 2 + right * VIEW_HEIGHT + down] = ord(_LETTERS[look])
-    rows = [letters[row::VIEW_HEIGHT].decode() for row in range(VIEW_HEIGHT)]
-    gauges = {vital: (float(memory.inventory[vital]), float(FULL)) for vital in VITALS}
-    gauges["daylight"] = round(sight.daylight * FULL), FULL
-    plan = aims.plan(memory.achieved)
+    columns = letters.decode()
+    rows = [columns[row::VIEW_HEIGHT] for row in range(VIEW_HEIGHT)]
+    gauges = {vital: _GAUGES[sight.inventory[vital]] for vital in VITALS}
+    gauges["daylight"] = _GAUGES[round(sight.daylight * FULL)]
+    plan = aims.plan(achieved)
     return View(rows=rows, gauges=gauges, goal=plan[0], plan=plan)

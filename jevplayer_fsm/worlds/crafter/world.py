@@ -124,7 +124,10 @@ class CrafterWorld(World):
         self._key = "noop"
 
     def view(self) -> View:
-        return looks.view(self._bot)
+        return looks.view(self._bot.sight, self._bot.achieved)
+
+    def glimpse(self) -> Callable[[], View]:
+        return partial(looks.view, self._bot.sight, self._bot.achieved)
 
     def picture(self) -> bytes | None:
         return self._game.picture()
