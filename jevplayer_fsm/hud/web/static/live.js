@@ -5,6 +5,7 @@ import { byId, setTexts } from "./dom.js";
 import { displayOf, watch } from "./feed.js";
 import { drawOrder, orderBox } from "./orders.js";
 import { drawCharts, drawPanels, drawStanding } from "./panels.js";
+import { mountJourney, mountScene } from "./scene.js";
 import { clearScreen, drawScreen } from "./screen.js";
 import { clearSwitchFault, drawSwitch } from "./switch.js";
 import { withLastRun } from "./words.js";
@@ -26,6 +27,7 @@ async function draw(state) {
 
   forgetThePast(display, status);
   document.body.classList.toggle("collapsed", !hud.shown);
+  document.body.classList.toggle("scenic", status.world === "minecraft");
   byId("toggle").disabled = display.phase === "exited";
   const isOpen = IN_PLAY.includes(display.phase) && Boolean(status.session_id);
   drawOrder(status, isOpen);
@@ -56,4 +58,6 @@ function drawStatus(status, hud) {
   setTexts({ tick: `${mean?.toFixed(2)} / ${p999?.toFixed(2)} ms` });
 }
 
+mountScene(byId("scene"));
+mountJourney(byId("journey"));
 watch(["hud", "status", "picture", "charts"], draw);
