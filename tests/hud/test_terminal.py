@@ -7,13 +7,18 @@ import subprocess
 import time
 
 import pytest
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
 from rich.console import Console
 from rich.live import Live
 
 from jevplayer_fsm import Run
 from jevplayer_fsm.hud import panel
 from jevplayer_fsm.hud.keys import REPEAT_SECONDS, HudKey, KillKey
+from jevplayer_fsm.hud.prompt import Prompt
+from jevplayer_fsm.hud.summary import print_summary
 from jevplayer_fsm.hud.terminal import TerminalHud
+from tests.hud.web.stage import Charted
 from tests.meadow import Scripted, meadow_match
 from tests.support import JEVPLAYER, PATIENCE, eventually, wait_for
 
@@ -55,6 +60,48 @@ async def test_the_panel_shows_the_figures_and_keeps_advice_as_text(player, fold
     ):
         assert fact in shown
     assert "\x1b" not in shown and len(shown.splitlines()) <= 24
+
+
+async def test_the_panel_shows_the_place_the_plan_and_all_that_is_carried(player, folder):
+    match = meadow_match(player, folder, Charted(), autonomous=False)
+    await player.complete("configure_for_experiment", match)
+    status = player.status()
+    status.inventory = {f"block_{number}": 64 for number in range(20)}
+
+    console = Console(width=80, height=24, color_system=None)
+    with console.capture() as screen:
+        console.print(panel.full(status, player.settings, console.size, typed=""))
+    shown = screen.get()
+    assert all(f"{name} 64" in shown for name in status.inventory)
+    assert "120 64 -35, the nether, 18:30" in shown and "3 logs, a boat" in shown
+    assert len(shown.splitlines()) <= 24
+
+
+@pytest.mark.parametrize(
+    ("lines", "advice", "orders"),
+    [
+        (["walk"], ["walk"], "free"),
+        (["wait"], [], "stopped"),
+        (["say wait"], ["wait"], "free"),
+        (["walk", "Never mind."], [], "free"),
+    ],
+)
+async def test_a_typed_line_that_is_no_order_is_advice(player, folder, log, lines, advice, orders):
+    match = meadow_match(player, folder, autonomous=False)
+    await player.complete("configure_for_experiment", match)
+    prompt = Prompt(player)
+    for line in lines:
+        for key in (*line, Keys.Enter):
+            prompt.press(KeyPress(key, "\r" if key is Keys.Enter else key))
+    await eventually(lambda: len(log) >= len(lines))
+    assert [each.text for each in player.status().advice_fates] == advice
+    assert player.state_of("orders") == orders
+
+
+async def test_the_summary_says_how_it_ended_and_how_to_view_it(play, folder, capsys):
+    print_summary({**(await play(max_steps=3)).summary, "ended_by": "SIGINT"})
+    shown = capsys.readouterr().out
+    assert "stopped with Ctrl-C" in shown and f"jevplayer view {folder}" in shown
 
 
 async def test_a_terminal_without_unicode_gets_no_escapes(player, folder):

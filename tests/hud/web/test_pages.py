@@ -1,14 +1,12 @@
 """The pages in real Chromium. They share one browser, and so one event loop."""
 
 import io
-import shutil
 from contextlib import AsyncExitStack
 
 import pytest
-import pytest_asyncio
 from aiohttp import web
 from PIL import Image
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from jevplayer_fsm import Condition, Settings
 from jevplayer_fsm.hud.web import feed, web_hud
@@ -18,39 +16,18 @@ from jevplayer_fsm.hud.web.viewer import run_viewer
 from jevplayer_fsm.player.player import Player
 from jevplayer_fsm.records.reader import Run
 from jevplayer_fsm.service import server as service
-from tests.hud.web.stage import ANY_PORT, playing, record_eventful_run, watched
+from tests.hud.web.stage import ANY_PORT, CHROMIUM, playing, record_eventful_run, watched
 from tests.matches.bomb.conftest import Table
 from tests.matches.bomb.models import say
 from tests.meadow import Farm, Meadow
-from tests.support import PATIENCE, eventually
+from tests.support import eventually
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-sync"]
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
 
 pytestmark = [
     pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not on PATH"),
     pytest.mark.asyncio(loop_scope="module"),
 ]
-expect.set_options(timeout=PATIENCE * 1000)
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
-async def browser():
-    async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-
-
-@pytest_asyncio.fixture(loop_scope="module")
-async def page(browser):
-    """A script's error fails the test, and so does anything that the page's own policy blocks."""
-    page, faults = await browser.new_page(), []
-    page.set_default_timeout(PATIENCE * 1000)
-    page.on("pageerror", faults.append)
-    page.on("console", lambda line: "-src" in line.text and faults.append(line.text))
-    yield page
-    await page.close()
-    assert not faults
 
 
 def lit(page, chart):

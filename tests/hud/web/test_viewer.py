@@ -2,6 +2,7 @@ import base64
 import json
 import signal
 import subprocess
+from pathlib import Path
 
 import httpx
 import pytest
@@ -38,6 +39,38 @@ def test_each_death_reflex_and_gated_decision_has_its_moment(summary, folder):
     (gated,) = marked(story, "gated")
     assert (gated.mode, gated.state, gated.action) == ("fallback", "performing_action", "pick")
     assert gated.probabilities == pytest.approx(UNSURE)
+
+
+def test_a_death_has_its_own_view_as_do_the_reflexes_and_the_seconds_before(summary, folder):
+    story = Story(Run(folder))
+    seen = {it.status.steps: it.status.gauges["health"][0] for it in story.moments if it.seen_at}
+    assert [seen[tick] for tick in range(5, 41, 5)] == list(range(35, -1, -5))
+    status = story.shown([moment.mark for moment in story.moments].index("death"))
+    assert (status.gauges["health"][0], status.whereabouts.position) == (0, (120, 64, -35))
+    assert "Probable cause: bear" in status.display.notice.text
+    ticks = [moment.status.steps for moment in story.moments]
+    assert ticks == sorted(ticks)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "flaw"),
+    [
+        (lambda folder: None, None),
+        (lambda folder: (folder / "footer.json").unlink(), "no footer"),
+        (lambda folder: (folder / "decision_log.jsonl").write_text(""), "lost lines"),
+    ],
+)
+def test_a_run_that_is_not_whole_says_why(summary, folder, spoil, flaw):
+    spoil(folder)
+    found = Story(Run(folder)).flaw
+    assert flaw in found if flaw else found is None
+
+
+def test_every_moment_of_a_run_from_the_release_can_be_shown():
+    story = Story(Run(Path(__file__).parents[2] / "released" / "run"))
+    displays = [story.shown(index).display for index in range(len(story.moments))]
+    assert story.flaw is None and displays[-1].notice.text == "The game was stopped by a command."
+    assert any("The model wanted wait (36%)" in display.choice.reason for display in displays)
 
 
 def test_the_last_moment_agrees_with_the_summary(summary, folder):
