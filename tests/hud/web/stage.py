@@ -45,10 +45,10 @@ async def playing(player, folder, world=None, speed=4, provider=None):
 
 
 @asynccontextmanager
-async def watched(folder, world=None, settings=ANY_PORT, provider=None):
+async def watched(folder, world=None, settings=ANY_PORT, provider=None, speed=4):
     """Yields a player that is playing, and the address of its dashboard."""
     player = Player(settings)
-    async with web_hud(player) as address, playing(player, folder, world, provider=provider):
+    async with web_hud(player) as address, playing(player, folder, world, speed, provider):
         yield player, address
 
 

@@ -109,7 +109,7 @@ async def test_an_error_of_redis_is_plain_and_clears_when_it_is_back(page, redis
 
 
 async def test_advice_and_an_order_show_their_fate_and_can_be_cancelled(page, folder):
-    async with watched(folder, provider=HeuristicProvider) as (player, address):
+    async with watched(folder, provider=HeuristicProvider, speed=1) as (player, address):
         heard = []
         player.readers.append(lambda it: it.type == "message" and heard.append(it.details["text"]))
         await page.goto(address)
