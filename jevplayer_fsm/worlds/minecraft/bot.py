@@ -37,6 +37,8 @@ from jevplayer_fsm.worlds.minecraft.memory.sightings import Batch, Memory, effor
 from jevplayer_fsm.worlds.minecraft.terrain import Terrain, cell_of
 
 TICKS_PER_SECOND = 20
+MOST_FURNACES = 3
+"""That it keeps burning at once."""
 
 Attempt: TypeAlias = Generator[Waiting | None, None, Failure | None]
 """A skill that returns why it failed, or None, in place of raising."""
@@ -156,9 +158,11 @@ class Bot:
 
     def stock(self) -> Counter[str]:
         """What a plan can count on: what is worn or in a furnace, but no tool about to break."""
-        stock = self._tally(_WORN_OUT_USES)
-        for batch in self.batches().values():
+        stock, batches = self._tally(_WORN_OUT_USES), self.batches()
+        for batch in batches.values():
             stock[batch.product] += batch.amount
+        if len(batches) >= MOST_FURNACES:  # the next load waits for one of them
+            stock["furnace"] += 1
         return stock
 
     def batches(self) -> dict[Cell, Batch]:

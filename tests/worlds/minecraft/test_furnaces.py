@@ -3,9 +3,11 @@ import pytest
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Batch
+from jevplayer_fsm.worlds.minecraft.skills.making import clear_spot
 from jevplayer_fsm.worlds.minecraft.skills.prospecting import cave_in_sight
 from jevplayer_fsm.worlds.minecraft.skills.smelting import charges
-from tests.worlds.minecraft.fakes import bot_with, mine_with, show
+from jevplayer_fsm.worlds.minecraft.terrain import beside
+from tests.worlds.minecraft.fakes import FEET, bot_with, ground, mine_with, show
 from tests.worlds.minecraft.planning import agenda_of, choice, offered
 
 KIT = {"stone_pickaxe": 1, "stone_sword": 1, "crafting_table": 1, "stick": 8, "torch": 8}
@@ -64,6 +66,23 @@ def test_a_burning_furnace_is_not_left_for_a_long_trip():
     bot = bot_with(KIT | {"iron_pickaxe": 1})
     assert choice(bot, "diamond").name == "branch_mine"
     assert choice(burning(bot, 8), "diamond").name == "smelt"
+
+
+def test_no_fourth_furnace_is_made_while_three_burn():
+    bot = bot_with(KIT | {"raw_iron": 40, "coal": 9, "cobblestone": 64})
+    for x in (1, 2, 3):
+        bot.memory.batches[x, 64, 0] = Batch("iron_ingot", 8, ready_at=1600)
+    assert choice(bot, "iron_ingot", 64).gain == "waits for 24 iron ingot from the furnace"
+
+
+def test_nothing_is_put_down_on_top_of_a_furnace():
+    bot = bot_with(terrain=ground(dict.fromkeys(beside(FEET), "#")))
+    bot.memory.stations[FURNACE] = "furnace"
+
+    def spot():
+        yield ("at", (yield from clear_spot(bot)))
+
+    assert list(spot())[-1] == ("at", (0, 65, 1))
 
 
 def test_a_furnace_that_is_gone_is_not_counted_on():

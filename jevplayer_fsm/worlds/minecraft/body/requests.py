@@ -142,7 +142,7 @@ class Stoke(Tagged, frozen=True):
 
 
 class Unload(Tagged, frozen=True):
-    """Take each piece from a furnace as it is done, until there is nothing left to smelt."""
+    """Wait until a furnace has nothing left to smelt, and take what it has made."""
 
     cell: Cell
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.bot import MOST_FURNACES, Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Hunting, Mining, Smelting
 from jevplayer_fsm.worlds.minecraft.planner import FURNACE, TABLE, PlanStep, Want, want
 from jevplayer_fsm.worlds.minecraft.skills.making import stations
-from jevplayer_fsm.worlds.minecraft.skills.smelting import MOST_FURNACES
 
 SWORD = Want(game.tools("sword", "stone"))
 AXE = Want(game.tools("axe", "stone"))

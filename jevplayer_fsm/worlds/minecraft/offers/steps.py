@@ -132,7 +132,7 @@ def _mining(
     elif seam:
         yield from prospecting(bot, outlook, seam, found, purpose.looking())
     else:
-        yield from _searching(bot, found, purpose)
+        yield from _searching(bot, found, purpose, travel.explore)
 
 
 def useful_ores(bot: Bot, outlook: Outlook) -> Counter[Names]:
@@ -181,9 +181,7 @@ def mining_known(
         yield purpose.option(name, seconds, skill, limit=150, risk=risk)
 
 
-def _searching(
-    bot: Bot, found: Callable[[], object], purpose: Purpose, search: _Search = travel.explore
-) -> Offers:
+def _searching(bot: Bot, found: Callable[[], object], purpose: Purpose, search: _Search) -> Offers:
     risk = outdoor_risk(bot)
     if bot.senses.cover > SHALLOW and bot.senses.dimension == game.OVERWORLD:
         skill, seconds = partial(travel.climb_out, bot), bot.senses.cover * CLIMB_SECONDS
@@ -203,10 +201,9 @@ def hunting(bot: Bot, creatures: Names, items: Names, amount: int, purpose: Purp
         seconds = seconds_to(bot, target.position) + 5 * amount
         skill = partial(gathering.hunt, bot, creatures, items, amount)
         yield purpose.option("hunt", seconds, skill, limit=180, risk=outdoor_risk(bot))
-    elif not creatures <= game.FARM_ANIMALS:
-        yield from _searching(bot, found, purpose)
     else:
-        yield from _searching(bot, found, purpose, travel.forage)
+        search = travel.forage if creatures <= game.FARM_ANIMALS else travel.explore
+        yield from _searching(bot, found, purpose, search)
 
 
 def is_barren(bot: Bot) -> bool:

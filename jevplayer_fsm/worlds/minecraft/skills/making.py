@@ -112,7 +112,9 @@ def clear_spot(bot: Bot, *, keep_way: bool = False) -> Generator[Waiting | None,
         spots = [
             cell
             for cell in (*beside(bot.feet), *beside(shift(bot.feet, 0, 1, 0)))
-            if terrain.has_floor(cell) and not bot.memory.is_resting(cell, bot.tick)
+            if terrain.has_floor(cell)
+            and shift(cell, 0, -1, 0) not in bot.memory.stations  # a click on that would open it
+            and not bot.memory.is_resting(cell, bot.tick)
         ]
         empty = [cell for cell in spots if terrain[cell] in OPEN]
         empty.sort(key=lambda cell: (terrain[cell] == PLANT, _is_passage(bot, cell)))

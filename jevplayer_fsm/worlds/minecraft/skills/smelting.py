@@ -7,12 +7,10 @@ from typing import NamedTuple
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.requests import Stoke, Unload
-from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
+from jevplayer_fsm.worlds.minecraft.bot import MOST_FURNACES, TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Batch
 from jevplayer_fsm.worlds.minecraft.skills import making
-
-MOST_FURNACES = 3
 
 _MOST_PER_FURNACE = game.SMELTS_PER_COAL
 _TICKS_PER_SMELT = game.SECONDS_PER_SMELT * TICKS_PER_SECOND
@@ -31,7 +29,8 @@ def charges(bot: Bot, source: str, amount: int) -> list[Charge]:
     """The work shared among the free furnaces, so that as much is done as soon as can be."""
     amount = min(amount, bot.count([source]))
     free = bot.count(["furnace"]) + [*making.stations(bot).values()].count("furnace")
-    shares = [_share(bot, source, amount, n) for n in range(1, min(free, MOST_FURNACES) + 1)]
+    free = min(free, MOST_FURNACES - len(bot.batches()))
+    shares = [_share(bot, source, amount, furnaces) for furnaces in range(1, free + 1)]
     shares = [share for share in shares if len(share) == 1 or _spares_sticks(bot, share)]
     return max(shares, key=lambda share: (total(share), len(share)), default=[])
 

@@ -8,6 +8,7 @@ const [LEFT, RIGHT] = [0, 1]
 const OUTSIDE = -999
 const RESULT = 0
 const [INPUT, FUEL, OUTPUT] = [0, 1, 2]
+const SMELT_TICKS = 320 // a piece takes 200 on a server that keeps up
 const SETTLE_TICKS = 3 // some servers echo each click, so slots are read only after a pause
 
 /** @typedef {import('./body').Body} Body */
@@ -98,14 +99,19 @@ async function stoke (body, task, { cell, item, count, fuel, fuel_count: fuelCou
   await task.expect(() => window.slots[INPUT] || window.slots[OUTPUT], 20, `the furnace did not take the ${item}`)
 }
 
-/** Takes each piece as it is done. @param {Body} body @param {Task} task @param {import('./protocol').Unload} request */
+/**
+ * Waits for the last piece before it takes any, since a click can cross with the arrival of the next.
+ * @param {Body} body @param {Task} task @param {import('./protocol').Unload} request
+ */
 async function unload (body, task, { cell }) {
   const window = await open(body, task, cell)
-  while (window.slots[INPUT] || window.slots[OUTPUT]) {
-    await task.expect(() => window.slots[OUTPUT], 320, 'the furnace went out')
-    await take(body, task, window, OUTPUT)
-    await settle(body, task, window)
+  const waiting = () => window.slots[INPUT]?.count ?? 0
+  for (let left = waiting(); left; left = waiting()) {
+    await task.expect(() => waiting() < left, SMELT_TICKS, 'the furnace went out')
+    if (!waiting()) await task.ticks(SETTLE_TICKS)
   }
+  await take(body, task, window, OUTPUT)
+  await settle(body, task, window)
 }
 
 /** Throws the smallest stack of each name towards a cell. @param {Body} body @param {Task} task @param {import('./protocol').Toss} request */
