@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import os
+import re
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
@@ -78,6 +79,8 @@ def register(commands: Commands) -> None:
     add("--to", dest="id", metavar="ID", help=f"{_ID_HELP} (default: every survival bot)")
 
     add = command("do", _do, "give an order, such as: get 32 iron")
+    # So that "-25," is a word of the order, and no option.
+    commands.choices["do"]._negative_number_matcher = re.compile(r"-[0-9]")
     add("text", metavar="TEXT", nargs="+", help="help lists the orders")
     add("--to", dest="id", metavar="ID", help=f"{_ID_HELP} (default: every survival bot)")
     add("--wait", action="store_true", help="wait for the result, and fail if the order does")
@@ -182,6 +185,8 @@ async def _fire(client: "Client", options: argparse.Namespace) -> None:
 
 
 async def _do(client: "Client", options: argparse.Namespace) -> None:
+    from jevplayer_fsm.service.client import ORDER_SECONDS
+
     text = checked_message(" ".join(options.text))
     if switch := {"kill": _kill, "resume": _resume}.get(common_order(plain(text)) or ""):
         await switch(client, options)
@@ -194,11 +199,13 @@ async def _do(client: "Client", options: argparse.Namespace) -> None:
 
     async def order(uuid: str) -> str:
         player = client.player(uuid)
-        reply = await player.order(text)
-        if options.wait and (task := _task_in_hand(await player.get_status())):
-            print(printable(f"{uuid} {reply}", 2000), flush=True)
-            return await _outcome(player, task)
-        return reply
+        if not options.wait:
+            return await player.order(text)
+        answer = await player.send("order", {"text": text}, timeout=ORDER_SECONDS)
+        if not answer["task"]:
+            return str(answer["reply"])
+        print(printable(f"{uuid} {answer['reply']}", 2000), flush=True)
+        return await _outcome(player, answer["task"])
 
     uuids = await _chosen(client, options.id)
     if options.id is None:

@@ -6,8 +6,9 @@ import shlex
 import shutil
 import socket
 import sys
+import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 
 from jevplayer_fsm.errors import InputError, WorldError
@@ -19,6 +20,7 @@ START_SECONDS = 300
 
 _HOST = "127.0.0.1"
 _POLL_SECONDS = 0.2
+_ANSWER_SECONDS = 5
 
 
 def command_words(template: str) -> list[str]:
@@ -37,7 +39,7 @@ def command_words(template: str) -> list[str]:
 
 @asynccontextmanager
 async def fresh_server(template: str, seed: int, log: Path) -> AsyncIterator[str]:
-    """Yields its address once it listens. Raises `WorldError` if it never does."""
+    """Yields its address once it answers. Raises `WorldError` if it never does."""
     port = _free_port()
     words = command_words(template)
     words = [word.replace("{seed}", str(seed)).replace("{port}", str(port)) for word in words]
@@ -71,12 +73,23 @@ def _free_port() -> int:
 
 
 async def _await_start(process: asyncio.subprocess.Process, port: int) -> str | None:
-    for _ in range(int(START_SECONDS / _POLL_SECONDS)):
+    deadline = time.monotonic() + START_SECONDS
+    while time.monotonic() < deadline:
         if process.returncode is not None:
-            return f"exited with status {process.returncode} before it listened"
-        with suppress(OSError):
-            _, writer = await asyncio.open_connection(_HOST, port)
-            writer.close()
+            return f"exited with status {process.returncode} before it was ready"
+        if await _answers(port):
             return None
         await asyncio.sleep(_POLL_SECONDS)
-    return f"did not listen on port {port} within {START_SECONDS} s"
+    return f"did not answer on port {port} within {START_SECONDS} s"
+
+
+async def _answers(port: int) -> bool:
+    """A server may open its port before it has made the world, so it is asked for its status."""
+    handshake = b"\x00\x2f" + bytes([len(_HOST)]) + _HOST.encode() + port.to_bytes(2) + b"\x01"
+    with suppress(OSError):
+        async with asyncio.timeout(_ANSWER_SECONDS):
+            reader, writer = await asyncio.open_connection(_HOST, port)
+            with closing(writer):
+                writer.write(bytes([len(handshake)]) + handshake + b"\x01\x00")
+                return bool(await reader.read(1))
+    return False

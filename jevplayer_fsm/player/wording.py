@@ -9,7 +9,7 @@ MAX_CHARS = 256  # as long as a line of Minecraft's chat
 
 _WORD = re.compile(r"-?[0-9]+(?:\.[0-9]+)?|[^\W\d_]+|~")
 _COURTESY = re.compile(
-    r"^((hey|hi|ok|okay|now|just|please|pls|plz|bot|jev|jevplayer|(can|could|would|will) you) )+"
+    r"^((hey|hi|no|ok|okay|now|just|please|pls|plz|bot|jev|jevplayer|(can|could|would|will) you) )+"
     r"|( (please|pls|plz|right now|now|for me|thanks|thank you|thx))+$"
 )
 _WORDS = {
@@ -17,8 +17,8 @@ _WORDS = {
     "resume": "resume",
     "status": "status|report|where are you|what are you doing",
     "help": "help|orders|commands",
-    "stop": "(stop ?)+(it|that|there|here|moving|following( me)?)?|halt|freeze|hold still"
-    "|(wait|stay)( here| there| put)?|cancel",
+    "stop": "stop( stop)*( (it|that|there|here|(?!protecting)[a-z]+ing( [a-z]+)*))?"
+    "|halt|freeze|hold still|dont move|(wait|stay)( here| there| put)?|cancel",
     "play": "play( on)?|go play|go on|carry on|continue|keep playing",
 }
 

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from loguru import logger
 from msgspec import Meta, Struct
 
+from jevplayer_fsm.charts.machines import Record
 from jevplayer_fsm.errors import EventRefused, InputError, JevPlayerError, MatchError, explain
 from jevplayer_fsm.matches.survival.match import SurvivalMatch
 from jevplayer_fsm.player.inbox import checked_message
@@ -241,11 +242,22 @@ class Commands:
         self._player.fire_own(fit(read_request(body), _Fire).event, by=BY)
         return self._states()
 
-    async def order(self, body: memoryview) -> dict[str, str]:
+    async def order(self, body: memoryview) -> dict[str, str | None]:
         text = fit(read_request(body), _Order).text
         if common_order(plain(text)) == "resume":
             self._tickets.redeem(None)
-        return {"reply": await self._player.order(text, BY), **self._states()}
+        tasks: list[str] = []
+
+        def note_task(record: Record) -> None:
+            if record.event.name == "task_ordered" and record.event.details["by"] == BY:
+                tasks.append(str(record.event.details["order"]))
+
+        self._player.machines.listeners.append(note_task)
+        try:
+            reply = await self._player.order(text, BY)
+        finally:
+            self._player.machines.listeners.remove(note_task)
+        return {"reply": reply, "task": tasks[-1] if tasks else None, **self._states()}
 
     async def _see_through(self, event: str, payload: object = None, **details: object) -> None:
         ending = await self._player.complete(event, payload, **details)

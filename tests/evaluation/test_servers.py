@@ -23,9 +23,12 @@ needs_node = pytest.mark.skipif(bool(install.node_problem()), reason="Node.js is
 LISTENER = """
 import os, socket, sys
 print(sys.argv[1], [name for name in os.environ if "TYPESAFE" in name], flush=True)
-with socket.create_server(("127.0.0.1", int(sys.argv[2]))):
+with socket.create_server(("127.0.0.1", int(sys.argv[2]))) as listener:
+    listener.accept()[0].close()  # it is not ready yet
     open(sys.argv[3], "w").write(sys.argv[2])
-    sys.stdin.read()
+    callers = []
+    while callers.append(listener.accept()[0]) is None:
+        callers[-1].send(b"status")
 """
 
 
@@ -41,6 +44,7 @@ async def test_a_server_gets_its_seed_and_no_key_and_is_ended_after_a_fault(tmp_
     with pytest.raises(KeyError):
         async with servers.fresh_server(behind_a_script(tmp_path / "port"), 7, log) as address:
             assert is_listening(port := int(address.removeprefix("127.0.0.1:")))
+            assert (tmp_path / "port").exists()
             raise KeyError
     assert not is_listening(port)
     assert log.read_text().startswith("7 []")

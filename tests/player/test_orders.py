@@ -62,6 +62,7 @@ async def begin(player, folder, farm):
             for text in ("Stop!", " STOP. ", "stop stop!!", "\uff53top", "please wait")
         ),
         *((text, "stop") for text in ("Jev, stop following me", "/stop", "stay here, thanks")),
+        *((text, "stop") for text in ("stop mining", "no, stop", "don't move")),
         *((text, "play") for text in ("play", "OK, carry on")),
         *((text, "status") for text in ("status?", "Where are you?")),
         ("KILL", "kill"),
@@ -224,3 +225,10 @@ async def test_an_order_ends_a_skill_that_the_users_chart_lets_run_on(tmp_path, 
     await eventually(lambda: farm.moves)
     await player.order("gather", "Ada")
     await eventually(lambda: farm.berries == 2)
+
+
+async def test_an_owner_is_told_when_another_takes_the_bot_away(player, farm, begin):
+    await begin()
+    await player.order("gather", "Ada")
+    await player.order("stop", "Bo")
+    assert farm.told == [("Ada", 'I have dropped "gather" for an order from Bo.')]

@@ -140,7 +140,7 @@ async def test_do_gives_an_order_and_can_wait_for_its_result(jevplayer, pair, re
     assert (status, out) == (0, f"{uuid} At once.\n{uuid} Two berries.\n")
     status, _, error = await jevplayer("do", "fly", "--wait")
     assert status == 1 and "no wings" in error
-    status, _, error = await jevplayer("do", "go", "to", "-25", "64", "-25")
+    status, _, error = await jevplayer("do", "go", "to", "-25,", "64,", "-25")
     assert status == 2 and "no order that I know" in error
     assert (await remote.send("order", {"text": "Stop!"}))["reply"].startswith("Stopped.")
     assert (await remote.get_status()).states["orders"] == "stopped"

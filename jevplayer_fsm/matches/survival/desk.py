@@ -88,9 +88,14 @@ class OrderDesk(Desk):
         return f"{whereabouts} Mode {mode}, {spent} spent."
 
     def _give(self, event: str, payload: object, order: Order, reply: str) -> str:
+        former = self._task and self._task.order
         records = self._player.fire(event, payload, order=order.text, by=order.by, reply=reply)
         if not any(record.taken and record.machine == "orders" for record in records):
             raise EventRefused(f'My orders chart does not allow "{order.text}" now.')
+        if former and former.by != order.by and event != "rule_ordered":
+            self._servant.tell(
+                former.by, f'I have dropped "{former.text}" for an order from {order.by}.'
+            )
         must_wait = event != "rule_ordered" and self._player.state_of("modes") == "DISABLED"
         return f"{reply} But I am killed, and do nothing until resume." if must_wait else reply
 

@@ -1,6 +1,7 @@
 """How orders are read. scenes/test_orders.py has them carried out."""
 
 import random
+from collections import Counter
 from unittest.mock import Mock
 
 import pytest
@@ -8,12 +9,13 @@ import pytest
 from jevplayer_fsm.errors import InputError, NotAnOrder, OrderFailed
 from jevplayer_fsm.player.wording import plain
 from jevplayer_fsm.protocols.orders import Order
+from jevplayer_fsm.worlds.minecraft.body.messages import Result
 from jevplayer_fsm.worlds.minecraft.facts.amounts import read_amount
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
 from jevplayer_fsm.worlds.minecraft.orders.owners import Owners
 from jevplayer_fsm.worlds.minecraft.orders.servant import MinecraftServant
-from tests.worlds.minecraft.fakes import bot_with, creature, knowledge
+from tests.worlds.minecraft.fakes import bot_with, creature, knowledge, show
 
 
 def serving(carrying=None, owners=("Ada",), **senses):
@@ -22,7 +24,9 @@ def serving(carrying=None, owners=("Ada",), **senses):
     agenda, people = Agenda(bot, None), Owners(bot, owners)
     people.update()
     servant = MinecraftServant(bot, agenda, people, Mock(), Mock())
-    servant.menu = lambda: [it.name for it in servant.narrow(Menu(agenda.offers).options(None))]
+    servant.bot = bot
+    servant.options = lambda: servant.narrow(Menu(agenda.offers).options(None))
+    servant.menu = lambda: [it.name for it in servant.options()]
     return servant
 
 
@@ -46,6 +50,13 @@ READINGS = {
         *("get 32 iron", "get 32 iron_ingot", "get 32 minecraft:iron_ingot"),
         *("can you get half a stack of iron?", "mine 32 iron ingots", "get iron 32"),
     ],
+    "go to 100 64 20": ["go to x=100 z=20 y=64"],
+    "get 24 torch": ["get twenty-four torches", "get twenty four torches"],
+    "get 4 stick": ["get a few sticks"],
+    "get 120 stick": ["get a hundred and twenty sticks"],
+    "get 15 iron ingot": ["get ten more iron"],
+    "get 5 diamond": ["mine 5 diamond ore"],
+    "get 5 planks": ["get 5 wood planks"],
     "get 128 cobblestone": ["get 2 stacks of cobble"],
     "get 1000 dirt": ["get 1,000 dirt"],
     "get 1 torch": ["get a torch", "craft torches"],
@@ -59,7 +70,7 @@ READINGS = {
     "give 5 iron ingot": ["give iron", "give me all your iron", "Give me the iron, please"],
     "give 2 torch": ["bring me 2 torches", "get me 2 torches"],
     "store": ["store", "store everything", "stash your stuff in the chest"],
-    "store 3 iron ingot": ["store 3 iron"],
+    "store 3 iron ingot": ["store 3 iron", "store 3 iron in chest"],
     "protect": ["protect", "Protect this place!", "protect here 40"],
 }
 
@@ -102,7 +113,7 @@ def test_what_only_begins_like_an_order_is_left_for_the_model(text):
         read(text)
 
 
-@pytest.mark.parametrize("text", ["come", "follow", "give dirt", "protect"])
+@pytest.mark.parametrize("text", ["come", "follow", "protect"])
 def test_an_owner_who_is_out_of_sight_is_told_so(text):
     with pytest.raises(InputError, match="cannot see you"):
         read(text, serving(players=(creature("Mallory", 2),)))
@@ -145,6 +156,52 @@ def test_under_an_order_the_menu_holds_only_it_and_what_keeps_the_bot_alive():
     servant = serving({"stone_sword": 1}, monsters=(creature("zombie", 6),))
     read("come", servant).begin()
     assert "fight" in servant.menu()
+
+
+def test_a_waiting_bot_hunts_only_when_it_starves():
+    for food, menu in ((10, ["hold"]), (3, ["hold", "hunt"])):
+        servant = serving({"stone_sword": 1}, food=food, animals=(creature("cow", 4),))
+        servant.stand_by(None)
+        assert sorted(servant.menu()) == menu
+
+
+def test_a_trip_is_given_up_in_another_dimension():
+    task = read("go home", servant := serving())
+    task.begin()
+    show(servant.bot, dimension="the_nether", feet=(3, 64, 3))
+    with pytest.raises(OrderFailed, match="another dimension"):
+        task.result()
+
+
+def give_away(servant, task, carrying):
+    """Run the action `give` beside the owner. Returns what was thrown, and the task's result."""
+    bot, thrown = show(servant.bot, carrying), []
+    assert task.result() is None
+    for _ in next(it for it in servant.options() if it.name == "give").skill():
+        if bot.is_busy:
+            request = bot.send.call_args.args[0]
+            thrown.append((request.primitive.item, request.primitive.count))
+            carrying = Counter(carrying) - Counter(dict(thrown[-1:]))
+            bot.answered(Result(request.id))
+        show(bot, carrying)
+    return thrown, task.result()
+
+
+def test_what_is_used_up_on_the_way_is_not_claimed_as_given():
+    servant = serving({"cobblestone": 32}, players=(creature("ada", 2.5),))
+    (task := read("give 32 cobblestone", servant)).begin()
+    task.result()
+    assert give_away(servant, task, {"cobblestone": 12}) == ([("cobblestone", 12)], None)
+    done = "Here you are: 32 cobblestone."
+    assert give_away(servant, task, {"cobblestone": 25}) == ([("cobblestone", 20)], done)
+
+
+def test_of_several_kinds_the_least_precious_is_given_and_armour_is_not_put_on():
+    pack = {"diamond_pickaxe": 1, "stone_pickaxe": 1, "iron_helmet": 1}
+    servant = serving(pack, players=(creature("ada", 2.5),))
+    (task := read("give me a pickaxe", servant)).begin()
+    assert "wear_armour" not in servant.menu()
+    assert give_away(servant, task, pack)[0] == [("stone_pickaxe", 1)]
 
 
 def test_a_search_that_yields_nothing_is_given_up():

@@ -13,12 +13,28 @@ from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge, Names
 STACK = 64
 MOST = 16 * STACK
 
-_NUMBERS = {
-    **{word: count for count, word in enumerate(("one", "two", "three", "four", "five"), 1)},
-    **{word: count for count, word in enumerate(("six", "seven", "eight", "nine", "ten"), 6)},
-    **{"a": 1, "an": 1, "couple": 2, "few": 4, "some": 8, "dozen": 12, "twelve": 12, "twenty": 20},
+_SMALL = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SUMMANDS = {
+    **{word: count for count, word in enumerate(_SMALL.split(), 1)},
+    **{word: 10 * count for count, word in enumerate(_TENS.split(), 2)},
+    **{"couple": 2, "few": 4, "some": 8},
 }
-_FILLERS = frozenset({"me", "us", "the", "your", "my", "of", "x", "all", "piece", "pieces"})
+_FACTORS = {
+    "a": 1,
+    "an": 1,
+    "half": 0.5,
+    "dozen": 12,
+    "hundred": 100,
+    "stack": STACK,
+    "stacks": STACK,
+}
+_FILLERS = frozenset(
+    {"more", "and", "me", "us", "the", "your", "my", "of", "x", "all", "piece", "pieces"}
+)
 _NICKNAMES = {
     **{metal: f"{metal}_ingot" for metal in ("iron", "gold", "copper", "netherite")},
     **dict.fromkeys(("table", "workbench", "crafting_bench"), "crafting_table"),
@@ -32,6 +48,7 @@ _SPELLINGS = (
     (r"_bar$", "_ingot"),
     (r"_wood$", "_log"),
     (r"^raw_", ""),
+    (r"^wood(en)?_planks", "planks"),
     (r"^(.*)_block$", r"\1"),
     (r"^block_of_(.*)", r"\1_block"),
 )
@@ -67,14 +84,17 @@ def read_amount(knowledge: Knowledge, words: str, *, hints: bool = True) -> Amou
 
 
 def _split_number(words: list[str]) -> tuple[float | None, list[str]]:
-    """Numbers multiply, so that "two stacks" and "half a stack" need no rules of their own."""
-    factors = {**_NUMBERS, "half": 0.5, "stack": STACK, "stacks": STACK}
-    number: float | None = None
+    """It reads "twenty four" as a sum, and "two dozen" or "half a stack" as a product."""
     words = re.sub(r"\b([0-9]) ([0-9]{3})\b", r"\1\2", " ".join(words)).split()  # once "1,000"
-    while words and (words[0] in _FILLERS or words[0] in factors or _is_number(words[0])):
+    number: float | None = None
+    is_article = False
+    while words and (words[0] in {*_FILLERS, *_SUMMANDS, *_FACTORS} or _is_number(words[0])):
         word, *words = words
-        if word not in _FILLERS:
-            number = (1 if number is None else number) * (factors.get(word) or float(word))
+        if word in _FACTORS:
+            is_article = number is None and _FACTORS[word] == 1
+            number = (1 if number is None else number) * _FACTORS[word]
+        elif word not in _FILLERS:
+            number = (0 if is_article else number or 0) + (_SUMMANDS.get(word) or float(word))
     if number is None and words and _is_number(words[-1]):
         return float(words[-1]), [word for word in words[:-1] if word != "x"]
     return number, words

@@ -4,7 +4,7 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeAlias
 
@@ -20,17 +20,20 @@ from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.menu import NEXT_STEP, Offers, Purpose, words
 from jevplayer_fsm.worlds.minecraft.offers.steps import seconds_to
+from jevplayer_fsm.worlds.minecraft.planner import Want
 from jevplayer_fsm.worlds.minecraft.skills import errands as skills
 from jevplayer_fsm.worlds.minecraft.skills.errands import Person
 
 Errand: TypeAlias = Generator[Goal, None, str]
 """Yields each goal once the last is met, and raises `OrderFailed` to give up."""
 
+ELSEWHERE = "I am in another dimension now"
 CHESTS = frozenset({"chest", "barrel"})
 
 _BY_HOME = 6  # another's chest that is further off is not the one at home
 _OWN_BY_HOME = 48  # its own stands outside the protected ground
 _LOOK_TICKS = 40
+_ROUNDS = 4
 _KEPT = {"torch": 16, "crafting_table": 1, "furnace": 1}
 _MEALS_KEPT = 16
 
@@ -48,11 +51,16 @@ class Deed(Goal):
     action: str
     skill: Callable[[], Skill]
     seconds: float
+    begun_in: str
+    """The dimension whose places it means."""
     dimension: str | None = None
     outcome: _Outcome = field(default_factory=_Outcome)
 
     def is_met(self, bot: Bot) -> bool:
-        return self.outcome.is_done
+        return self.outcome.is_done and self.failure(bot) is None
+
+    def failure(self, bot: Bot) -> str | None:
+        return ELSEWHERE if bot.senses.dimension != self.begun_in else self.outcome.failure
 
     def offers(self, bot: Bot) -> Offers:
         purpose = Purpose(Need.MILESTONE, ratings.NEXT_STEP, f"{self.text}, {NEXT_STEP}")
@@ -83,6 +91,7 @@ def _deed(bot: Bot, action: str, text: str, skill: Callable[[], Skill], at: Cell
         action=action,
         skill=skill,
         seconds=seconds,
+        begun_in=bot.senses.dimension,
         patience_seconds=180 + 9 * seconds,
     )
 
@@ -113,7 +122,14 @@ def come(bot: Bot, person: Person) -> Errand:
 
 def follow(bot: Bot, person: Person) -> Errand:
     skill = partial(skills.follow, bot, person)
-    yield Deed("follow", "keeping up with the owner", action="follow", skill=skill, seconds=60)
+    yield Deed(
+        "follow",
+        "keeping up with the owner",
+        action="follow",
+        skill=skill,
+        seconds=60,
+        begun_in=bot.senses.dimension,
+    )
     raise OrderFailed("I have lost you")
 
 
@@ -123,22 +139,30 @@ def get(bot: Bot, goal: Goal, amount: Amount) -> Errand:
 
 
 def give(bot: Bot, goal: Goal, amount: Amount, person: Person) -> Errand:
-    yield goal
-    [(items, number)] = goal.wants
-    skill = partial(skills.hand_over, bot, person, items, bot.count(items) - number)
-    yield _deed(bot, "give", f"{goal.text} to the owner", skill, person.place(bot))
-    return f"Here you are: {number} {amount.name}."
+    """What is used up or lost on the way is got again."""
+    gift = skills.Gift(amount.items, amount.number or 1)
+    for _ in range(_ROUNDS):
+        worn = bot.count(gift.items) - skills.in_pack(bot, gift.items)
+        yield replace(goal, wants=(Want(gift.items, gift.left + worn),))
+        skill = partial(skills.hand_over, bot, person, gift)
+        yield _deed(bot, "give", f"{goal.text} to the owner", skill, person.place(bot))
+        if gift.left <= 0:
+            return f"Here you are: {amount.number} {amount.name}."
+    raise OrderFailed(f"{gift.left} of them did not reach you")
 
 
 def store(bot: Bot, home: Cell, amount: Amount | None) -> Errand:
     """With no `amount`, all that the bot does not need to live and work."""
-    bot.memory.home = home
+    memory = bot.memory
+    memory.home = home
     yield _trip(bot, "go_home", "home", Near(home, 1.5))
     yield _deed(bot, "store", "the chest at home", partial(pause, _LOOK_TICKS), home)
     kept = kept_from(bot, amount)  # now, so that the makings of a chest are not counted
     if not _chest_at(bot, home):
         chest = Amount(frozenset({"chest"}), "chest", 1)
         yield item_goal(bot.knowledge, "chest", chest, dimension=None)
+        if bot.memory is not memory:
+            raise OrderFailed(ELSEWHERE)
         yield _trip(bot, "go_home", "home", Near(home, 1.5))
         yield _deed(bot, "store", "a chest at home", partial(skills.put_down_chest, bot), home)
         kept = kept if amount else kept_from(bot, None)
@@ -147,7 +171,9 @@ def store(bot: Bot, home: Cell, amount: Amount | None) -> Errand:
     before = Counter(bot.inventory)
     yield _deed(bot, "store", "things into the chest", partial(skills.stow, bot, cell, kept), cell)
     stored = (before - Counter(bot.inventory)).most_common()
-    listed = ", ".join(f"{count} {words(item)}" for item, count in stored[:5]) or "nothing"
+    if not stored:
+        raise OrderFailed("I no longer carry any of it")
+    listed = ", ".join(f"{count} {words(item)}" for item, count in stored[:5])
     return f"I put {listed}{' and more' * (len(stored) > 5)} into the chest at {place(cell)}."
 
 

@@ -66,7 +66,7 @@ class SavedWorld(_Versioned, frozen=True):
 
 def could_have_aged(saved_age: int, age: int) -> bool:
     """A world that is much younger than it was is another one, made from the same seed."""
-    return age >= saved_age - min(_AUTOSAVE_TICKS, saved_age // 10)
+    return age >= saved_age - min(_AUTOSAVE_TICKS, saved_age // 3)
 
 
 class Shelf(Struct, frozen=True):
@@ -84,12 +84,12 @@ class Shelf(Struct, frozen=True):
         return hashlib.sha256(f"{self.username} {self.world}".encode()).hexdigest()[:16]
 
     def find(self, age: int, complain: Callable[[str], None]) -> tuple[Path, SavedWorld] | None:
-        """The file that was saved last before the world reached this age."""
+        """The file that was saved nearest to this age of the world."""
         files = (
             (path, _read(path, complain)) for path in self._folder.glob(f"{self._stem}-*.json")
         )
         fitting = [(path, it) for path, it in files if it and could_have_aged(it.age, age)]
-        return max(fitting, key=lambda file: file[1].age, default=None)
+        return min(fitting, key=lambda file: abs(file[1].age - age), default=None)
 
     def unused_path(self) -> Path:
         paths = (self._folder / f"{self._stem}-{number}.json" for number in count(1))

@@ -43,7 +43,7 @@ class Patience:
     def check(self) -> None:
         """Count a tick. Raises `OrderFailed`."""
         goal = self._goal
-        if reason := self._reason or (isinstance(goal, Deed) and goal.outcome.failure):
+        if reason := self._reason or (isinstance(goal, Deed) and goal.failure(self._bot)):
             raise OrderFailed(reason)
         self._ticks += 1
         if self._ticks % TICKS_PER_SECOND:

@@ -17,6 +17,7 @@ from jevplayer_fsm.worlds.minecraft.orders.patience import Patience
 from jevplayer_fsm.worlds.minecraft.orders.reading import MANUAL, Reader, Reading
 from jevplayer_fsm.worlds.minecraft.whispers import Whispers
 
+_STARVING = 6  # it can no longer run
 _ALWAYS = ("hold", "eat")
 
 
@@ -92,7 +93,8 @@ class MinecraftServant(Servant):
         """Under an order, the menu holds what serves it and what keeps the bot alive."""
         if (goal := self._goal) is None or self._patience is None:
             return list(options)
-        kept = [option for option in options if _fits(option, goal)]
+        is_starving = self._bot.senses.food <= _STARVING
+        kept = [option for option in options if _fits(option, goal, is_starving)]
         self._patience.note_menu(kept)
         return kept
 
@@ -113,7 +115,11 @@ class MinecraftServant(Servant):
             self._whispers.say(person.name, text)
 
 
-def _fits(option: Option, goal: Goal) -> bool:
+def _fits(option: Option, goal: Goal, is_starving: bool) -> bool:
+    if option.name == "wear_armour":  # the piece may be meant for the owner
+        return False
+    if option.need is Need.FOOD and is_starving:
+        return True
     if option.need <= Need.HEALTH or option.name in _ALWAYS:
         return option.name != "eat" or option.need is not Need.SPARE
     if isinstance(goal, Deed):

@@ -1,8 +1,9 @@
 """What the bot does only when it is told to: going, coming, following, giving and storing."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import WAITING, Skill
@@ -51,6 +52,13 @@ class Person:
         return bool(self.entity and self.entity.distance <= blocks and self.entity.visible)
 
 
+@dataclass
+class Gift:
+    items: Names
+    left: int
+    """How many have still to leave the pack."""
+
+
 def go_to(bot: Bot, to: Near | Column) -> Skill:
     """However far it is, for as long as each leg brings the bot nearer."""
     best, fruitless, failure = math.inf, 0, None
@@ -78,9 +86,12 @@ def _gap(bot: Bot, to: Near | Column) -> float:
 def come(bot: Bot, person: Person) -> Skill:
     """Go to them, or to where they were last seen, and wait there a while."""
     yield None
+    yield from pause(_LOST_TICKS, lambda: person.place(bot))
     fruitless = 0
     while not person.is_within(_BESIDE + 1):
-        if (target := person.place(bot)) is None or fruitless == _FRUITLESS_LEGS:
+        if (target := person.place(bot)) is None:
+            raise SkillFailed("you are out of my sight")
+        if fruitless == _FRUITLESS_LEGS:
             raise SkillFailed("I find no way to you")
         start = bot.feet
         if person.entity:
@@ -122,24 +133,31 @@ def follow(bot: Bot, person: Person) -> Skill:
                 yield from pause(2 * TICKS_PER_SECOND)  # they may come down from there
 
 
-def hand_over(bot: Bot, person: Person, items: Names, kept: int) -> Skill:
-    """Throw them all but `kept`. Cut short and begun again, it throws none twice."""
-    for _ in range(2):  # in a tight spot, some may fall back into the pack
-        yield from come(bot, person)
-        if person.entity and person.entity.distance < 2:
-            yield from bot.walk(Away((cell_of(person.entity.position),), 2), seconds=4)
-        for item in sorted(items):
-            count = min(_in_pack(bot, item), bot.count(items) - kept)
-            if count > 0 and person.entity:
+def hand_over(bot: Bot, person: Person, gift: Gift) -> Skill:
+    """Throw them what the pack holds of the gift, the least precious first."""
+    yield from come(bot, person)
+    if person.entity and person.entity.distance < 2:
+        yield from bot.walk(Away((cell_of(person.entity.position),), 2), seconds=4)
+    before = in_pack(bot, gift.items)
+    try:
+        left = gift.left
+        for item in sorted(gift.items, key=partial(_worth, bot)):
+            if (count := min(in_pack(bot, {item}), left)) and person.entity:
                 yield from bot.do(Give(item, count, person.entity.id), 10 + count / 4)
-        yield from pause(_THROW_TICKS)
-        if bot.count(items) <= kept:
-            return
-    raise SkillFailed("I still have some of it")
+                left -= count
+        yield from pause(_THROW_TICKS)  # in a tight spot, some may fall back into the pack
+    finally:
+        if bot.senses.alive:
+            gift.left -= max(before - in_pack(bot, gift.items), 0)
 
 
-def _in_pack(bot: Bot, item: str) -> int:
-    return sum(stack.count for stack in bot.carried.stacks if stack.name == item)
+def _worth(bot: Bot, item: str) -> tuple[float, str]:
+    return bot.knowledge.seconds(frozenset({item})), item
+
+
+def in_pack(bot: Bot, items: Container[str]) -> int:
+    """What is worn is left out."""
+    return sum(stack.count for stack in bot.carried.stacks if stack.name in items)
 
 
 def put_down_chest(bot: Bot) -> Skill:
@@ -159,7 +177,7 @@ def stow(bot: Bot, chest: Cell, kept: Mapping[str, int]) -> Skill:
     """Put each of these items into the chest, but for so many."""
 
     def surplus() -> tuple[tuple[str, int], ...]:
-        counts = ((item, _in_pack(bot, item) - most) for item, most in kept.items())
+        counts = ((item, in_pack(bot, {item}) - most) for item, most in kept.items())
         return tuple((item, count) for item, count in counts if count > 0)
 
     yield from must(bot.walk(Reach(chest, 2.5), seconds=20 + 2 * effort(bot.feet, chest)))
