@@ -1,11 +1,12 @@
 """Shows the HUD in a terminal."""
 
 import asyncio
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from msgspec.structs import replace
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.live import Live
 
 from jevplayer_fsm.hud import panel
@@ -25,6 +26,8 @@ class TerminalHud:
         self._hud_key = hud_key
         self._keyboard = keyboard
         self._last: Status | None = None
+        self._drawing = threading.Lock()
+        """So that a frame still being drawn cannot come after the last."""
 
     async def keep_drawing(self) -> None:
         while True:
@@ -42,6 +45,10 @@ class TerminalHud:
             self._draw(replace(self._last, state=now.state, display=now.display))
 
     def _draw(self, status: Status) -> None:
+        with self._drawing:
+            self._live.update(self._frame(status), refresh=True)
+
+    def _frame(self, status: Status) -> RenderableType:
         settings = self._player.settings
         is_deaf = bool(self._keyboard and self._keyboard.deafness and not settings.global_hotkeys)
         typed = (
@@ -52,9 +59,7 @@ class TerminalHud:
             frame = panel.full(status, settings, size, is_deaf=is_deaf, typed=typed)
         else:
             frame = panel.collapsed(status, settings, is_deaf=is_deaf, typed=typed)
-        if self._live.console.options.ascii_only:
-            frame = panel.InAscii(frame)
-        self._live.update(frame, refresh=True)
+        return panel.InAscii(frame) if self._live.console.options.ascii_only else frame
 
 
 @asynccontextmanager

@@ -144,7 +144,8 @@ def test_orders_f9_and_f8_work_in_a_real_terminal(folder):
         frame_after(F8, lambda frame: b"DISABLED" in frame[:40] and b"F9 resume" in frame[:80])
         time.sleep(REPEAT_SECONDS)
         assert b"watchdog" not in frame_after(F9, lambda frame: b"F9 kill" in frame)
-        frame_after(CTRL_C, lambda frame: b"Run folder" in frame)
+        last = frame_after(CTRL_C, lambda frame: b"Run folder" in frame)
+        assert b" ended " in last and b"F9" not in last
         assert game.wait(PATIENCE) == 0
     finally:
         game.kill()
