@@ -1,10 +1,11 @@
 """The bot's state for those who watch it: a map for people, and a description for the model."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 
 from jevplayer_fsm.protocols.world import Tile, View, Whereabouts
-from jevplayer_fsm.worlds.minecraft.body.messages import Map
+from jevplayer_fsm.worlds.minecraft.body.messages import Map, Senses
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts.clock import time_of_day
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
@@ -39,6 +40,15 @@ LEGEND = {letter: tile for letter, (_, tile) in _BLOCKS.items()} | {
     "A": Tile("animal", "#e8a7b4", "oo"),
 }
 
+ACTIONS = (
+    *("gather_wood", "mine_stone", "gather", "branch_mine", "explore", "climb_out"),
+    *(f"mine_ore_{ore}" for ore in ("coal", "iron", "copper", "gold", "redstone", "diamond")),
+    *("craft_essentials", "smelt", "hunt", "eat", "fight", "flee", "build_shelter", "hold"),
+    *("place_torch", "sleep", "wear_armour", "make_room", "pick_up", "recover_items"),
+    "cross_portal",
+)
+"""The usual ones. Any other is known once it has been on a menu."""
+
 _STEPS_SHOWN = 6
 _NOTABLE = re.compile(r"_(pickaxe|sword|log|planks|ingot|bed)$|iron|diamond|coal|torch|^furnace")
 
@@ -54,23 +64,31 @@ def letters(ground: Map) -> list[str]:
     return [row.translate(table) for row in ground.rows]
 
 
-def draw(bot: Bot, agenda: Agenda) -> View:
-    senses = bot.senses
-    rows = letters(bot.map)
+def glimpse(bot: Bot, agenda: Agenda) -> Callable[[], View]:
+    """Holds on to the present, which can then be drawn at any time."""
+    senses, ground, goal, steps = bot.senses, bot.map, agenda.current.text, agenda.last_steps
+
+    def draw() -> View:
+        gauges = {"health": senses.health, "food": senses.food, "air": senses.air}
+        return View(
+            rows=_marked(letters(ground), senses),
+            gauges={name: (round(value), 20) for name, value in gauges.items()},
+            whereabouts=Whereabouts(senses.feet, senses.dimension, time_of_day(senses.time)),
+            goal=goal,
+            plan=[describe_step(bot, step) for step in steps[:_STEPS_SHOWN]],
+        )
+
+    return draw
+
+
+def _marked(rows: list[str], senses: Senses) -> list[str]:
     marks = [("A", cell_of(animal.position)) for animal in senses.animals]
     marks += [("M", cell_of(monster.position)) for monster in senses.monsters]
-    for letter, (x, _, z) in (*marks, ("@", bot.feet)):
-        column, row = x - bot.feet[0] + len(rows) // 2, z - bot.feet[2] + len(rows) // 2
+    for letter, (x, _, z) in (*marks, ("@", senses.feet)):
+        column, row = x - senses.feet[0] + len(rows) // 2, z - senses.feet[2] + len(rows) // 2
         if 0 <= column < len(rows) and 0 <= row < len(rows):
             rows[row] = rows[row][:column] + letter + rows[row][column + 1 :]
-    gauges = {"health": senses.health, "food": senses.food, "air": senses.air}
-    return View(
-        rows=rows,
-        gauges={name: (round(value), 20) for name, value in gauges.items()},
-        whereabouts=Whereabouts(bot.feet, senses.dimension, time_of_day(senses.time)),
-        goal=agenda.current.text,
-        plan=[describe_step(bot, step) for step in agenda.last_steps[:_STEPS_SHOWN]],
-    )
+    return rows
 
 
 def health_band(bot: Bot) -> str:

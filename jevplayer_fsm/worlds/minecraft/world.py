@@ -1,7 +1,7 @@
 """Joins the parts into the `World` that the player drives."""
 
 import asyncio
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from loguru import logger
 from msgspec.structs import asdict
@@ -96,6 +96,7 @@ class MinecraftWorld(World):
             milestones=[goal.name for goal in self._agenda.milestones] if self._version else (),
             legend=view.LEGEND,
             watch_pacing=True,
+            actions=view.ACTIONS,
         )
 
     async def open(self) -> None:
@@ -255,7 +256,10 @@ class MinecraftWorld(World):
         self._agenda.restart()
 
     def view(self) -> View:
-        return view.draw(self._bot, self._agenda)
+        return self.glimpse()()
+
+    def glimpse(self) -> Callable[[], View]:
+        return view.glimpse(self._bot, self._agenda)
 
     def show(self, sight: Sight, since: int) -> object:
         return self._scene.frame(since) if sight == "scene" else self._journey.since(since)

@@ -9,7 +9,7 @@ from playwright.async_api import async_playwright, expect
 
 from jevplayer_fsm.hud.web import web_hud
 from jevplayer_fsm.worlds.minecraft.body.mineflayer.body import MineflayerBody
-from tests.hud.web.test_pages import CHROMIUM
+from tests.hud.web.stage import CHROMIUM
 
 pytestmark = pytest.mark.slow
 
