@@ -217,7 +217,7 @@ class Ticker(Controls):
         self.loop_breaker.forgive()
         if action := self.running_option:
             self.release()
-            self._fire("skill_failed", action=action, reason="it was dropped for an order")
+            self._fire("skill_failed", action=action, reason="the orders changed", is_dropped=True)
 
     def count_success(self, action: str) -> None:
         self.progress.recent.append(f"{action} succeeded")

@@ -64,7 +64,7 @@ function makeStage(canvas) {
 
 function draw({ painter, land, figures }, camera, frame, seconds) {
   figures.move(seconds);
-  camera.move(figures.bot, land, frame.cover > 2, seconds);
+  camera.move(figures.bot, land, frame.cover > 0, seconds);
   const { width, height } = painter.gl.canvas;
   const [view, sky, bot] = [camera.view(width / height), skyAt(frame), figures.bot.position];
   painter.begin(view, sky, bot, land.lightsNear(bot));

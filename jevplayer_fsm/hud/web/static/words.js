@@ -57,7 +57,8 @@ const EVENTS = {
   action_chosen: (d) =>
     d.text ? ["plain", `Said: “${d.text}”`] : ["plain", `Chose ${words(d.action) || "an action"}`],
   skill_succeeded: (d) => ["", `Done: ${words(d.action)}`],
-  skill_failed: (d) => ["gated", `Failed: ${words(d.action)}, ${d.reason}`],
+  skill_failed: (d) =>
+    d.is_dropped ? ["", `Left off: ${words(d.action)}`] : ["gated", `Failed: ${words(d.action)}, ${d.reason}`],
   milestone_reached: (d) => ["milestone", `Milestone: ${words(d.milestone)}`],
   low_confidence: (d) => ["gated", `Unsure of ${words(d.pick)}, at ${percent(d.confidence)}`],
   answer_invalid: (d) => ["gated", `Unusable answer: ${d.reason}`],

@@ -18,10 +18,11 @@ from jevplayer_fsm.worlds.minecraft.facts.amounts import Amount
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal, item_goal
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings
-from jevplayer_fsm.worlds.minecraft.offers.menu import NEXT_STEP, Offers, Purpose, words
+from jevplayer_fsm.worlds.minecraft.offers.menu import NEXT_STEP, Offers, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.offers.steps import seconds_to
 from jevplayer_fsm.worlds.minecraft.planner import Want
 from jevplayer_fsm.worlds.minecraft.skills import errands as skills
+from jevplayer_fsm.worlds.minecraft.skills import survival
 from jevplayer_fsm.worlds.minecraft.skills.errands import Person
 
 Errand: TypeAlias = Generator[Goal, None, str]
@@ -34,6 +35,7 @@ _BY_HOME = 6  # another's chest that is further off is not the one at home
 _OWN_BY_HOME = 48  # its own stands outside the protected ground
 _LOOK_TICKS = 40
 _ROUNDS = 4
+_STANDBY_SECONDS = 60
 _KEPT = {"torch": 16, "crafting_table": 1, "furnace": 1}
 _MEALS_KEPT = 16
 
@@ -78,6 +80,11 @@ class Deed(Goal):
 class Standby(Goal):
     def is_met(self, bot: Bot) -> bool:
         return False
+
+    def offers(self, bot: Bot) -> Offers:
+        """One long wait, in place of a decision every few seconds."""
+        skill = partial(survival.hold, bot, _STANDBY_SECONDS)
+        yield spare(ratings.DO_NOTHING + 1, self.text).option("hold", _STANDBY_SECONDS, skill)
 
 
 STANDBY = Standby("next_order", "the next order", dimension=None)
