@@ -8,7 +8,7 @@ const PATIENCE_MS = 65000; // a model may have to read it
 
 export const orderBox = textBox("order", (text) => ask("order", { text }, PATIENCE_MS));
 
-let lastReply;
+let lastResult;
 
 export function drawOrder({ order, seed, display }, isOpen) {
   byId("orders").hidden = seed == null;
@@ -18,9 +18,10 @@ export function drawOrder({ order, seed, display }, isOpen) {
     "order-fate": display.order,
     "order-cancel": order?.outcome === "in_hand" ? "Cancel" : "Play on",
   });
-  const isResult = order && order.outcome !== "in_hand" && order.reply !== lastReply;
-  if (isResult) orderBox.say(order.reply, order.outcome === "failed");
-  lastReply = order?.reply;
+  const result = order && order.outcome !== "in_hand" ? order.reply : undefined;
+  if (result && result !== lastResult) orderBox.say(result, order.outcome === "failed");
+  if (!result && lastResult === byId("order-reply").textContent) orderBox.say("", false);
+  lastResult = result;
 }
 
 byId("order-cancel").onclick = () => orderBox.submit("play");

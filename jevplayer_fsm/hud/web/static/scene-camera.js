@@ -4,7 +4,7 @@ const EYES = 1.62;
 const FIELD = (70 * Math.PI) / 180;
 const [NEAR, FAR] = [0.08, 90];
 const ABOVE_GROUND = { back: 7, tilt: -0.42 };
-const UNDERGROUND = { back: 5, tilt: -0.85 };
+const UNDERGROUND = { back: 5, tilt: -0.68 };
 
 /** The shorter way round from one angle to another. */
 export const turn = (from, to) => Math.atan2(Math.sin(to - from), Math.cos(to - from));
@@ -23,7 +23,7 @@ export class Camera {
     Object.assign(this, { kind, yaw: null, pitch: 0, back: 0, eye: [0, 0, 0] });
   }
 
-  /** Underground it stands in the rock, and all above the bot is cut away. */
+  /** Underground it stands in the rock, and what would hide the bot is cut away. */
   move(bot, land, isUnderground, seconds) {
     const head = [bot.position[0], bot.position[1] + EYES, bot.position[2]];
     const isFirst = this.kind === "first";
@@ -39,7 +39,7 @@ export class Camera {
     this.back += (back - this.back) * ease(seconds, back < this.back ? 6 : 1.5);
     if (isFirst) this.back = 0;
     this.eye = behind(this.back);
-    this.ceiling = bot.position[1] + (isUnderground && !isFirst ? 1.4 : 999);
+    this.cutsAway = isUnderground && !isFirst;
   }
 
   /** The matrix is for places relative to `eye`, so that far from the origin nothing trembles. */
@@ -54,7 +54,7 @@ export class Camera {
     const { eye } = this;
     return {
       eye,
-      ceiling: this.ceiling,
+      cutsAway: this.cutsAway,
       matrix: [...[0, 1, 2].flatMap(column), 0, 0, (-2 * FAR * NEAR) / (FAR - NEAR), 0],
       axes: [...right.map((it) => it * wide), ...up.map((it) => it * tall), ...forward],
       /** Whether a ball may be in the picture. */

@@ -94,7 +94,7 @@ export class Land {
         });
         const points = cornersOf(face, box).map((point) => point.map((it, axis) => it + at[axis]));
         const tile = this.painter.atlas.tile(face.axis === 1 ? look.top : look.side);
-        addQuad(floats, points, tile, tints, exposure, at[1]);
+        addQuad(floats, points, tile, tints, exposure, at);
       }
     }
   }
@@ -111,7 +111,7 @@ export class Land {
     const point = ([dx, dz], up) => [x + dx, y + up, z + dz];
     for (const [a, b] of CROSS) {
       const points = [point(a, 0), point(b, 0), point(b, 1), point(a, 1)];
-      addQuad(floats, points, this.painter.atlas.tile(look.side), tints, exposure, y);
+      addQuad(floats, points, this.painter.atlas.tile(look.side), tints, exposure, [x, y, z]);
     }
   }
 }

@@ -5,9 +5,9 @@ import { ATLAS_SIDE, Atlas } from "./scene-textures.js";
 export const LIGHTS = 6;
 export const FOG_END = 46;
 
-/** A vertex is its place, its texel, its tint, its exposure and its level, as scene-quads.js writes them. */
-const FIELDS = [3, 2, 4, 1, 1];
-const VERTEX_FLOATS = 11;
+/** A vertex is its place, its texel, its tint, its exposure and its cell, as scene-quads.js writes them. */
+const FIELDS = [3, 2, 4, 1, 3];
+const VERTEX_FLOATS = 13;
 const MOST_QUADS = 16384;
 
 const VERTEX = `#version 300 es
@@ -15,9 +15,9 @@ layout(location = 0) in vec3 place;
 layout(location = 1) in vec2 texel;
 layout(location = 2) in vec4 tint;
 layout(location = 3) in float exposure;
-layout(location = 4) in float level;
+layout(location = 4) in vec3 cell;
 uniform mat4 matrix;
-uniform float ceiling;
+uniform bool cutsAway;
 uniform vec3 origin, bot, daylight, gloom, horizon, lights[${LIGHTS}];
 out vec2 uv;
 out vec4 shade;
@@ -33,7 +33,10 @@ void main() {
   uv = texel;
   shade = vec4(tint.rgb * light * (1.0 - fog), tint.a);
   haze = horizon * fog;
-  gl_Position = level + origin.y > ceiling ? vec4(2.0, 2.0, 2.0, 1.0) : matrix * vec4(at, 1.0);
+  vec3 off = cell + 0.5 + origin - bot;
+  bool isNearWall = off.y > -1.5 && dot(off.xz, normalize(bot.xz)) < -0.4 && length(off.xz) < 3.0;
+  bool isCut = cutsAway && (off.y > 0.45 || isNearWall);
+  gl_Position = isCut ? vec4(2.0, 2.0, 2.0, 1.0) : matrix * vec4(at, 1.0);
 }`;
 
 const FRAGMENT = `#version 300 es
@@ -102,7 +105,7 @@ export class Painter {
     this.gl.deleteVertexArray(mesh.array);
   }
 
-  begin({ eye, matrix, ceiling }, sky, bot, lights) {
+  begin({ eye, matrix, cutsAway }, sky, bot, lights) {
     const { gl } = this;
     const { program, at } = this.blocks;
     const seen = (place) => place.map((it, axis) => it - eye[axis]);
@@ -111,7 +114,7 @@ export class Painter {
     gl.clear(gl.DEPTH_BUFFER_BIT);
     gl.useProgram(program);
     gl.uniformMatrix4fv(at.matrix, false, matrix);
-    gl.uniform1f(at.ceiling, ceiling - eye[1]);
+    gl.uniform1i(at.cutsAway, cutsAway);
     gl.uniform3fv(at.bot, seen([bot[0], bot[1] + 1.5, bot[2]]));
     gl.uniform3fv(at.daylight, sky.light);
     gl.uniform3fv(at.gloom, sky.gloom);

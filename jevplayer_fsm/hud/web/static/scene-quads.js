@@ -12,16 +12,17 @@ export const FACES = [
 /** The exposures: where a surface gets its light from. */
 export const [ROOFED, OPEN_SKY, GLOWING] = [0, 1, 2];
 
+const NEVER_CUT = [0, -999, 0];
 const TEXELS = [[0, 1], [1, 1], [1, 0], [0, 0]];
 
 export const cornersOf = (face, box) =>
   face.corners.map((corner) => corner.map((high, axis) => box[axis + 3 * high]));
 
-/** `tints` has red, green, blue and alpha for each corner. Above the ceiling, `level` cuts it away. */
-export function addQuad(floats, points, [left, top, side], tints, exposure, level = -999) {
+/** `tints` has red, green, blue and alpha for each corner. A block's `cell` may get it cut away. */
+export function addQuad(floats, points, [left, top, side], tints, exposure, cell = NEVER_CUT) {
   for (const [i, point] of points.entries()) {
     const [across, down] = TEXELS[i];
-    floats.push(...point, left + side * across, top + side * down, ...tints[i], exposure, level);
+    floats.push(...point, left + side * across, top + side * down, ...tints[i], exposure, ...cell);
   }
 }
 
