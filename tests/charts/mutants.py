@@ -34,6 +34,7 @@ PRELOADED = (
 BEHAVIOUR = [
     "tests/player/test_passes.py",
     "tests/player/test_lines.py",
+    "tests/player/test_orders.py",
     "tests/player/test_lifecycle.py",
     "tests/matches/survival",
     "tests/matches/coach/test_coach.py",

@@ -64,7 +64,9 @@ def junk(bot: Bot, needed: Names, asked_for: Names = frozenset()) -> list[str]:
     gear = {stack.name for stack in bot.carried.stacks if stack.uses is not None}
     spare: list[tuple[float, str]] = []
     for name, stacks in Counter(stack.name for stack in bot.carried.stacks).items():
-        if _is_outclassed(bot, name) and name not in asked_for:
+        if name in asked_for:
+            continue
+        if _is_outclassed(bot, name):
             spare += [(0, name)] * stacks
         elif name not in gear and not game.PRECIOUS.search(name):
             kept = _STACKS_KEPT if name in useful else 0
