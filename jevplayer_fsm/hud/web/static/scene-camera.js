@@ -5,6 +5,7 @@ const FIELD = (70 * Math.PI) / 180;
 const [NEAR, FAR] = [0.08, 90];
 const ABOVE_GROUND = { back: 7, tilt: -0.42 };
 const UNDERGROUND = { back: 5, tilt: -0.68 };
+const INTO_A_PIT = -1.2;
 
 /** The shorter way round from one angle to another. */
 export const turn = (from, to) => Math.atan2(Math.sin(to - from), Math.cos(to - from));
@@ -29,6 +30,9 @@ export class Camera {
     const isFirst = this.kind === "first";
     let { back, tilt } = isUnderground ? UNDERGROUND : ABOVE_GROUND;
     this.yaw ??= bot.yaw;
+    const isBlocked = (blocks) =>
+      land.isSolid(...ahead(this.yaw, tilt).map((it, axis) => Math.floor(head[axis] - it * blocks)));
+    if (!isUnderground && [0.8, 1.4].some(isBlocked)) tilt = INTO_A_PIT;
     this.yaw += turn(this.yaw, bot.yaw) * ease(seconds, isFirst ? 9 : 0.9);
     this.pitch += ((isFirst ? bot.pitch : tilt) - this.pitch) * ease(seconds, isFirst ? 9 : 2);
     const way = ahead(this.yaw, this.pitch);

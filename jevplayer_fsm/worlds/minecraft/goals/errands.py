@@ -111,8 +111,8 @@ def place(cell: Cell) -> str:
     return " ".join(map(str, cell))
 
 
-def go_to(bot: Bot, to: Near | Column) -> Errand:
-    yield _trip(bot, "go_to", f"the place at {place(to.cell)}", to)
+def go_to(bot: Bot, to: Near | Column, where: str) -> Errand:
+    yield _trip(bot, "go_to", f"the place at {where}", to)
     return f"I am at {place(bot.feet)}."
 
 

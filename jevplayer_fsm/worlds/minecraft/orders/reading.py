@@ -97,7 +97,7 @@ class Reader:
             raise InputError("The second number is the height, from -64 to 320.")
         to = Near((x, height[0], z), 1.5) if height else Column((x, self._bot.feet[1], z), 1.5)
         where = " ".join(map(str, (x, *height, z)))
-        return Reading(f"go to {where}", f"Going to {where}.", errands.go_to(self._bot, to))
+        return Reading(f"go to {where}", f"Going to {where}.", errands.go_to(self._bot, to, where))
 
     def _go_home(self, by: str) -> Reading:
         if not (home := self._bot.memory.home or self._bot.memory.shelter):
