@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from benchmarks import Figure
 from benchmarks.web import CHROMIUM
@@ -44,23 +44,22 @@ def measure() -> Iterator[Figure]:
     with _game() as (_, summary):
         pass
     yield from _costs("nobody watching", summary)
+    for case, query in (("every pixel", "?sharp"), ("as it comes", "")):
+        with _game() as (address, summary):
+            seen = _watch(f"{address}view{query}")
+        yield Figure(f"{case}: frames a second", seen["fps"], at_least=30)
+        yield Figure(f"{case}: rows drawn, mean", seen["rows"])
+        yield Figure(f"{case}: traffic in the busiest second", seen["kb"], "kB", at_most=200)
+        yield from _costs(case, summary)
+
+
+def _watch(address: str) -> dict[str, float]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=SOFTWARE)
-        for case, query in (("every pixel", "?sharp"), ("as it comes", "")):
-            page = browser.new_page(viewport={"width": 1280, "height": 720})
-            with _game() as (address, summary):
-                seen = _watch(page, f"{address}view{query}")
-            page.close()
-            yield Figure(f"{case}: frames a second", seen["fps"], at_least=30)
-            yield Figure(f"{case}: rows drawn, mean", seen["rows"])
-            yield Figure(f"{case}: traffic in the busiest second", seen["kb"], "kB", at_most=200)
-            yield from _costs(case, summary)
-
-
-def _watch(page: Page, address: str) -> dict[str, float]:
-    page.goto(address)
-    page.wait_for_selector("#scene.showing")
-    return dict(page.evaluate(_WATCH, SECONDS))
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.goto(address)
+        page.wait_for_selector("#scene.showing")
+        return dict(page.evaluate(_WATCH, SECONDS))
 
 
 def _costs(case: str, summary: dict[str, Any]) -> Iterator[Figure]:
