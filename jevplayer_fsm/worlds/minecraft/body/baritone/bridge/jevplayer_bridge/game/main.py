@@ -1,0 +1,225 @@
+# The part of the bridge that runs on the game's own thread, in Pyjinn: Python's syntax with Java's
+# library. It is here that the person takes the controls back, whatever becomes of any Python.
+#
+# Each line from JevPlayer is [number, halts, command...]. `halts` is how many halts it had heard
+# of, so a command that was on its way when the person pressed F9 is dropped.
+
+import system.pyj.atexit as atexit
+import system.pyj.sys as sys
+from jevplayer_bridge.game.card import Card
+from jevplayer_bridge.game.controls import Controls
+from jevplayer_bridge.game.line import Line
+from jevplayer_bridge.game.members import call, get, lacks, missing, resolve
+from jevplayer_bridge.game.senses import Senses
+from system.pyj.minescript import (
+    add_event_listener,
+    echo,
+    execute,
+    get_player,
+    player_name,
+    version_info,
+    world_info,
+)
+
+System = JavaClass("java.lang.System")
+
+SILENCE_SECONDS = 3
+TICKLESS_SECONDS = 0.2
+IDLE_SECONDS = 0.5
+KEY_UP = 0
+
+
+def start(port, token):
+    versions = version_info()
+    resolve(versions.minecraft)
+    line = Line(port)
+    atexit.register(line.close)
+    line.send({"token": token, "role": "game"})
+    can_move = "moving" not in lacks
+    line.send(
+        {
+            "type": "report",
+            "text": JavaList(self_check(versions)),
+            "missing": len(missing),
+            "can_move": can_move,
+            "single_player": can_move and call("is_single_player", call("minecraft", None)),
+            "minecraft": versions.minecraft,
+            "username": player_name(),
+            "world": world_info(),
+        }
+    )
+    if can_move:
+        Bridge(line, str(port)).listen()
+
+
+def self_check(versions):
+    lines = [
+        f"JevPlayer self-check: Minecraft {versions.minecraft}, {versions.mod_loader}, "
+        + f"Minescript {versions.minescript}, {versions.os_name}"
+    ]
+    for purpose, name in missing:
+        lines.append(f"missing, for {purpose}: {name}")
+    if "moving" in lacks:
+        return lines + ["The bot will not move."]
+    return lines + ["The bot can do without these." if missing else "Every name was found."]
+
+
+def now():
+    return System.nanoTime() / 1000000000.0
+
+
+class Bridge:
+    def __init__(self, line, tag):
+        self.line = line
+        self.minecraft = call("minecraft", None)
+        self.controls = Controls(self.minecraft)
+        self.card = Card(self.minecraft, tag)
+        self.senses = Senses(self.minecraft)
+        self.uuid = get_player().uuid
+        self.wishes = None  # JevPlayer's settings, while it is connected
+        self.has_controls = False
+        self.halts = 0
+        self.done = 0
+        self.was_key_pressed = False
+        self.heard_at = now()
+        self.ticked_at = now()
+        self.idled_at = now()
+        self.commands = {
+            "begin": self.begin,
+            "card": self.card.show,
+            "end": self.end,
+            "inspect": lambda number: self.senses.inspect(number),
+            "say": lambda text: echo("[JevPlayer] " + text),
+            "tell": lambda name, text: execute("tell " + name + " " + text),
+        }
+
+    def listen(self):
+        atexit.register(self.card.detach)
+        atexit.register(self.end)
+        add_event_listener("tick", lambda event: self.guarded(self.on_tick))
+        add_event_listener("render", self.on_render)
+        add_event_listener("key", self.on_key)
+        add_event_listener("chat", self.on_chat)
+        add_event_listener("damage", self.on_damage)
+
+    def guarded(self, work):
+        """A fault would come back on every tick, so it ends the bridge, and with it any move."""
+        try:
+            work()
+        except Exception as error:
+            echo(f"[JevPlayer] The bridge has stopped: {error}. Type \\jevplayer to start it anew.")
+            sys.exit(1)
+
+    # The game's events
+
+    def on_tick(self):
+        if get("player", self.minecraft) is None:
+            return
+        self.ticked_at = now()
+        if self.was_key_pressed:
+            self.was_key_pressed = False
+            if self.has_controls and self.controls.is_person_moving():
+                self.halt("movement", "You have the controls.")
+        if self.exchange(self.ticked_at):
+            frame = self.senses.frame()
+            frame["done"] = self.done
+            frame["going"] = self.controls.is_going()
+            self.controls.keep_digging(self.senses.target)
+            self.line.send(frame)
+
+    def on_render(self, event):
+        """A game that is paused draws, but does not tick."""
+        if now() - self.ticked_at > TICKLESS_SECONDS:
+            self.guarded(self.on_tickless)
+
+    def on_tickless(self):
+        if get("player", self.minecraft) is not None and self.exchange(now()):
+            self.idle()
+
+    def on_key(self, event):
+        if self.wishes is None or event.action == KEY_UP:
+            return
+        if event.key == int(self.wishes.get("kill_key")):
+            if event.action == 1:
+                self.halt("kill_key", "Killed.")
+        elif event.key == int(self.wishes.get("card_key")):
+            if event.action == 1:
+                self.card.toggle()
+        else:
+            self.was_key_pressed = True  # the game has yet to work out what the key is bound to
+
+    def on_chat(self, event):
+        if self.wishes is not None and not self.line.unsent:
+            self.line.send({"type": "heard", "text": event.message[:400]})
+
+    def on_damage(self, event):
+        """This one is also called on the network's thread."""
+        if event.entity_uuid == self.uuid:
+            self.senses.damage = event
+
+    # JevPlayer's lines
+
+    def exchange(self, time):
+        """Obey what has come. Returns whether JevPlayer is there to be told something."""
+        self.line.flush()
+        for batch in self.line.receive():
+            self.heard_at = time
+            self.obey(list(batch))
+        if self.line.is_closed:
+            sys.exit(0)
+        if self.wishes is None:
+            return False
+        if time - self.heard_at > SILENCE_SECONDS:
+            if self.has_controls:
+                self.halt("silence", "JevPlayer has fallen silent, so you have the controls.")
+            self.idle()
+            return False
+        return not self.line.unsent
+
+    def idle(self):
+        if now() - self.idled_at > IDLE_SECONDS and not self.line.unsent:
+            self.idled_at = now()
+            self.line.send({"type": "idle", "paused": call("is_paused", self.minecraft)})
+
+    def obey(self, batch):
+        for command in batch[2:]:
+            words = list(command)
+            if words[0] in self.commands:
+                self.commands[words[0]](*words[1:])
+            elif int(batch[1]) == self.halts and self.take_controls():
+                self.controls.commands[words[0]](*words[1:])
+        self.done = int(batch[0])
+
+    def begin(self, wishes):
+        self.wishes = wishes
+        self.halts = 0
+        self.senses = Senses(self.minecraft)
+        self.card.is_shown = wishes.get("card")
+
+    def end(self):
+        self.wishes = None
+        self.card.show()
+        self.give_controls_back()
+
+    # Who has the controls
+
+    def take_controls(self):
+        if self.has_controls or self.wishes is None:
+            return self.has_controls
+        if call("is_single_player", self.minecraft) or self.wishes.get("allow_multiplayer"):
+            self.has_controls = True
+            self.was_key_pressed = True  # one may be down already
+            self.controls.take(self.wishes.get("baritone"))
+        return self.has_controls
+
+    def give_controls_back(self):
+        if self.has_controls:
+            self.has_controls = False
+            self.controls.give_back()
+
+    def halt(self, cause, text):
+        self.halts += 1
+        self.controls.release()
+        self.give_controls_back()
+        self.line.send({"type": "halt", "cause": cause})
+        echo("[JevPlayer] " + text + " Type \\jevplayer start to let the bot go on.")
