@@ -1,0 +1,73 @@
+"""The commands that the bridge carries out. They are gathered, and sent once a tick."""
+
+import json
+import math
+from typing import Literal, TypeAlias
+
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell
+
+Key: TypeAlias = Literal["MOVE_FORWARD", "MOVE_BACK", "JUMP", "SNEAK", "SPRINT"]
+
+_SMOOTH_DEGREES = 40  # a tick
+
+
+class Controls:
+    def __init__(self, *, smooth: bool) -> None:
+        self._turn = _SMOOTH_DEGREES if smooth else math.inf
+        self._commands: list[tuple[object, ...]] = []
+        self._held: tuple[Key, ...] = ()
+        self._heading = (0.0, 0.0)
+        self._sent = 0
+        self._halts = 0
+        self.awaited = 0
+        """The number of the last line with a command that acts on the game."""
+
+    def line(self) -> bytes:
+        """All that was asked since the last one. Even an empty one shows that JevPlayer lives."""
+        self._sent += 1
+        line, self._commands = [self._sent, self._halts, *self._commands], []
+        return json.dumps(line).encode() + b"\n"
+
+    def ask(self, *command: object) -> None:
+        """For what does not move the player, and so takes the controls from nobody."""
+        self._commands.append(command)
+
+    def do(self, *command: object) -> None:
+        self._commands.append(command)
+        self.awaited = self._sent + 1
+
+    def note_halt(self) -> None:
+        """Call it once nothing more will be asked on behalf of what ran before."""
+        self._halts += 1
+        self._held = ()
+
+    def release(self) -> None:
+        """Cancel Baritone's goal, and let go of every key."""
+        self._held = ()
+        self.do("release")
+
+    def hold(self, *keys: Key | Literal[False]) -> None:
+        """These keys and no others."""
+        if (held := tuple(filter(None, keys))) != self._held:
+            self._held = held
+            self.do("hold", *held)
+
+    def go(self, cell: Cell) -> None:
+        self.release()
+        self.do("go", *cell)
+
+    def note_heading(self, yaw: float, pitch: float, done: int) -> None:
+        """Baritone and the person turn the head too. A turn that is on its way counts as made."""
+        if done >= self.awaited:
+            self._heading = yaw, pitch
+
+    def turn(self, yaw: float, pitch: float) -> float:
+        """One tick's turn towards a heading. Returns the degrees that are left."""
+        was_yaw, was_pitch = self._heading
+        across, down = (yaw - was_yaw + 180) % 360 - 180, pitch - was_pitch
+        whole = max(abs(across), abs(down))
+        if whole > 0.01:
+            share = min(1, self._turn / whole)
+            self._heading = was_yaw + across * share, was_pitch + down * share
+            self.do("look", *self._heading)
+        return max(0, whole - self._turn)

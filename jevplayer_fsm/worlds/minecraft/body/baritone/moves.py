@@ -1,0 +1,166 @@
+"""The moves that a route may be made of, and their costs in blocks walked."""
+
+import math
+from collections.abc import Container, Iterator
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from jevplayer_fsm.worlds.minecraft.body.baritone.avatar import Avatar
+from jevplayer_fsm.worlds.minecraft.body.baritone.terrain import (
+    DOOR,
+    FIXED,
+    FLOOR,
+    HAZARD,
+    LAVA,
+    LOOSE,
+    OPEN,
+    PASSABLE,
+    PORTAL,
+    SIDES,
+    UNLOADED,
+    WATER,
+)
+from jevplayer_fsm.worlds.minecraft.body.baritone.tools import tool_for
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell
+from jevplayer_fsm.worlds.minecraft.body.requests import Walk
+
+_CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
+_BLOCKS_PER_SECOND = 4
+_SAFE_DROP = 3
+
+
+class _Cost:
+    JUMP, PLACE, SWIM, DIVE, DOOR, GATE, PORTAL = 1, 5, 2, 15, 3, 20, 40
+    THREAT, LOOSE_ROOF, BESIDE_DANGER, HAZARD, FLOOD, COLLAPSE = 4, 20, 25, 30, 80, 200
+    FRAGILE, FAILED_BEFORE, HARM = 25, 40, 60
+
+
+class Move(NamedTuple):
+    to: Cell
+    cost: float = 0
+    to_break: tuple[Cell, ...] = ()
+    to_place: Cell | None = None
+
+
+_Way: TypeAlias = tuple[Cell, float, tuple[Cell, ...], Cell | None]
+"""Where it leads, its bare cost, the cells that must be passable, and one to be filled."""
+
+
+class Moves:
+    """Made for one search, during which the world is taken to stand still."""
+
+    def __init__(self, avatar: Avatar, rules: Walk, failed: Container[Cell]) -> None:
+        self._avatar = avatar
+        self._terrain = avatar.terrain
+        self._rules = rules
+        self._failed = failed
+        self._dig_seconds: dict[str, float] = {}
+        self._dig_cost = cache(self._work_out_dig_cost)
+        self._risk = cache(self._work_out_risk)
+
+    def starting_at(self, at: Cell, *, has_blocks: bool) -> Iterator[Move]:
+        terrain, (x, y, z) = self._terrain, at
+        is_afloat = terrain.kind(*at) == WATER and terrain.kind(x, y - 1, z) not in FLOOR
+        # Digging is five times slower afloat, and five times again under water.
+        slowness = 25 if terrain.at(x, y + 1, z).is_wet else 5 if is_afloat else 1
+        is_on_crust = terrain.hangs(x, y - 1, z)
+        for to, cost, through, to_place in self._ways(at, has_blocks, is_on_crust):
+            to_break = tuple(cell for cell in through if terrain.kind(*cell) not in PASSABLE)
+            cost += sum(map(self._toll, through))
+            for cell in to_break:
+                cost += slowness * (self._dig_cost(cell) + self._roof_cost(cell, at, through))
+            if is_on_crust and (to_break or to_place):
+                cost += _Cost.COLLAPSE
+            if to_place:
+                cost += math.inf if self._avatar.grounds.is_guarded(to_place) else _Cost.PLACE
+            if cost < math.inf and (risk := self._risk(to, to[1] == y)) < math.inf:
+                yield Move(to, cost + risk, to_break, to_place)
+
+    def _ways(self, at: Cell, has_blocks: bool, is_on_crust: bool) -> Iterator[_Way]:
+        """No route leads onto ground that hangs, but one may lead off it."""
+        terrain, (x, y, z) = self._terrain, at
+        is_wet, is_under = terrain.kind(*at) == WATER, terrain.at(x, y + 1, z).is_wet
+        overhead = x, y + 2, z
+        for dx, dz in SIDES:
+            floor, legs, head, roof = ((x + dx, y + up, z + dz) for up in (-1, 0, 1, 2))
+            under = terrain.kind(*floor)
+            has_floor = under in FLOOR and (is_on_crust or terrain.bears(*floor))
+            if has_floor or terrain.kind(*legs) == WATER:
+                yield legs, 1, (head, legs), None
+            elif under in OPEN + WATER:
+                if (level := terrain.landing(*floor, _SAFE_DROP - 1)) is not None:
+                    yield (x + dx, level, z + dz), 1 + (y - level) / 2, (head, legs), None
+                if has_blocks and not is_wet:
+                    yield legs, 1, (head, legs), floor
+            if not is_under and terrain.bears(*legs):
+                yield head, 1 + _Cost.JUMP, (overhead, roof, head), None
+            if not is_wet and under in FLOOR and terrain.bears(x + dx, y - 2, z + dz):
+                yield floor, 1.5, (head, legs, floor), None
+        for dx, dz in _CORNERS:
+            if self._fits(x + dx, y, z + dz) and (
+                self._fits(x + dx, y, z, OPEN) and self._fits(x, y, z + dz, OPEN)
+            ):
+                yield (x + dx, y, z + dz), math.sqrt(2), (), None
+        if is_under:
+            yield (x, y + 1, z), 1, (overhead,), None
+        # No one can jump in water, but a swimmer who pushes against a wall is lifted clear of it.
+        elif has_blocks and (not is_wet or terrain.touches(*at, FLOOR)):
+            yield (x, y + 1, z), 1, (overhead,), at
+        if not is_wet and terrain.kind(x, y - 1, z) in FLOOR:
+            level = terrain.landing(x, y - 2, z, _SAFE_DROP - 2)
+            if level is not None and terrain.kind(x, level, z) != WATER:
+                yield (x, level, z), 1, ((x, y - 1, z),), None
+
+    def _fits(self, x: int, y: int, z: int, may_be_over: str = "") -> bool:
+        """Whether a body fits there without digging, on a floor or over one of those kinds."""
+        terrain = self._terrain
+        if terrain.kind(x, y + 1, z) not in OPEN:
+            return False
+        if (legs := terrain.kind(x, y, z)) not in OPEN:
+            return legs == WATER
+        return terrain.bears(x, y - 1, z) or terrain.kind(x, y - 1, z) in may_be_over
+
+    def _toll(self, cell: Cell) -> float:
+        block = self._terrain.at(*cell)
+        if block.kind == DOOR:
+            return _Cost.GATE if block.name.endswith("_gate") else _Cost.DOOR
+        return _Cost.PORTAL if block.kind == PORTAL else 0
+
+    def _work_out_dig_cost(self, cell: Cell) -> float:
+        block = self._terrain.at(*cell)
+        if block.kind in (FIXED, LAVA, UNLOADED) or self._terrain.holds_back_lava(*cell):
+            return math.inf
+        is_harm = not self._avatar.grounds.may_break(cell)
+        if is_harm and not self._rules.life_at_stake:
+            return math.inf
+        if block.name not in self._dig_seconds:
+            self._dig_seconds[block.name] = tool_for(self._avatar, block).seconds
+        return (
+            1
+            + self._dig_seconds[block.name] * _BLOCKS_PER_SECOND
+            + (block.kind == HAZARD) * _Cost.HAZARD
+            + is_harm * _Cost.HARM
+            + self._terrain.holds_back_water(*cell) * _Cost.FLOOD
+        )
+
+    def _roof_cost(self, cell: Cell, at: Cell, also_dug: tuple[Cell, ...]) -> float:
+        above = cell[0], cell[1] + 1, cell[2]
+        if cell[1] < at[1] or above in also_dug or self._terrain.kind(*above) != LOOSE:
+            return 0
+        return math.inf if cell[::2] == at[::2] else _Cost.LOOSE_ROOF
+
+    def _work_out_risk(self, cell: Cell, is_level: bool) -> float:
+        terrain, (x, y, z) = self._terrain, cell
+        is_fragile = any("fragile" in terrain.at(x, y - down, z).data.traits for down in (0, 1))
+        if is_fragile and not is_level:
+            return math.inf  # a field is trampled by a jump or a fall, and not by a step
+        is_by_danger = terrain.touches(x, y - 1, z, LAVA) or terrain.touches(*cell, LAVA + HAZARD)
+        return (
+            is_fragile * _Cost.FRAGILE
+            + is_by_danger * _Cost.BESIDE_DANGER
+            + (terrain.kind(*cell) == WATER) * _Cost.SWIM
+            + terrain.at(x, y + 1, z).is_wet * _Cost.DIVE
+            + terrain.hangs(x, y + 2, z) * _Cost.LOOSE_ROOF
+            + (cell in self._failed) * _Cost.FAILED_BEFORE
+            + sum(_Cost.THREAT * max(0, 5 - math.dist(cell, it)) for it in self._rules.avoid)
+        )
