@@ -70,6 +70,8 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
     max_runs_mb: _Amount = 0
 
     # Minecraft
+    body: Literal["mineflayer", "baritone"] = "mineflayer"
+    game_folder: Path | None = None
     server: str = "127.0.0.1:25565"
     minecraft_version: str | None = None
     username: str = "JevPlayer"

@@ -10,6 +10,8 @@ states:
     description: No survival game is open.
   - name: alive
     description: In the game.
+  - name: paused
+    description: A person has paused the game, and game time stands still.
   - name: dead
     description: Waiting to respawn, if the game allows it.
   - name: away
@@ -17,6 +19,8 @@ states:
 
 transitions:
   - {trigger: body_joined, source: [not_joined, dead, away], dest: alive}
-  - {trigger: body_died, source: [alive, away], dest: dead}
-  - {trigger: body_disconnected, source: [alive, dead], dest: away}
-  - {trigger: match_ended, source: [alive, dead, away], dest: not_joined}
+  - {trigger: body_died, source: [alive, paused, away], dest: dead}
+  - {trigger: body_disconnected, source: [alive, paused, dead], dest: away}
+  - {trigger: body_paused, source: alive, dest: paused}
+  - {trigger: body_unpaused, source: paused, dest: alive}
+  - {trigger: match_ended, source: [alive, paused, dead, away], dest: not_joined}

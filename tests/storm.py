@@ -32,6 +32,7 @@ COMMANDS = {
     **{"send_feedback": 1, "stop": 0.8, "reset": 0.4, "configure_for_experiment": 1},
 }
 ORDERS = ("gather", "fly", "rename", "stop", "play", "play", "play", "some berries would be nice")
+UPSETS = {"danger": 5, "bands": 3, "body": 3.5, "menu": 3, "person": 0.4, "crash": 0.2}
 FAULTS = (
     ProviderUnavailable("503"),
     ProviderRefused("401"),
@@ -177,7 +178,9 @@ class Moor(Farm):
 
     def upset(self):
         dice = self._storm.dice
-        match dice.choices(("danger", "bands", "body", "menu", "crash"), (5, 3, 3, 3, 0.2))[0]:
+        match dice.choices(list(UPSETS), list(UPSETS.values()))[0]:
+            case "person" if self._storm.player.current.desk:
+                self._storm.player.take_over("the storm")
             case "danger":
                 self.threaten(dice.choice(("fire", "wolf")), urgency=dice.randrange(3))
             case "bands":

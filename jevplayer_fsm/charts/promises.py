@@ -113,7 +113,7 @@ def _strandings(now: Situation, simulation: Simulation) -> Iterator[str]:
         if (body == "not_joined") == ("joined" in facts):
             game = "open" if "joined" in facts else "not open"
             yield f"The body is {body}, though its game is {game}."
-        elif "joined" in facts and (body == "alive") == ("gone" in facts):
+        elif "joined" in facts and (body in ("alive", "paused")) == ("gone" in facts):
             yield f"The body is {body}, and the game says otherwise."
 
 

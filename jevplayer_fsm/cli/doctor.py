@@ -3,6 +3,8 @@
 import argparse
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from jevplayer_fsm.cli.common import Commands, add_command, add_config_option, read_settings
 from jevplayer_fsm.errors import explain
 from jevplayer_fsm.matches import build
@@ -24,6 +26,8 @@ def run(options: argparse.Namespace) -> int:
     for kind in kinds:
         for name in sorted(build.registered(kind)):
             _report(f"{kind} {name}", _diagnose(kind, name, settings))
+    if settings.body != "baritone":  # or it is the one that the line for Minecraft is about
+        _report("body baritone", _diagnose("world", "minecraft", replace(settings, body="baritone")))
     for subject, problems in build.diagnoses(settings).items():
         _report(subject, problems)
     print(f"\n`jevplayer play` will use the {build.provider_name(settings)} provider.")

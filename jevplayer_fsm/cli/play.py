@@ -23,6 +23,7 @@ from jevplayer_fsm.cli.common import (
     read_settings,
 )
 from jevplayer_fsm.cli.remote import opt_in_to_redis
+from jevplayer_fsm.errors import InputError
 from jevplayer_fsm.hud.hotkey import global_hotkeys
 from jevplayer_fsm.hud.keys import HudKey, KillKey
 from jevplayer_fsm.hud.output import never_blocking
@@ -45,6 +46,11 @@ def register(commands: Commands) -> None:
     add_config_option(parser)
     add("--out", type=out_folder, metavar="DIR", help="the run folder (default: one in runs/)")
     add_ending_options(parser)
+    add(
+        "--body",
+        choices=("mineflayer", "baritone"),
+        help="in Minecraft: a player of the bot's own (mineflayer, the default), or yours (baritone)",
+    )
     add("--server", metavar="HOST:PORT", help="the Minecraft server")
     add("--fresh", action="store_true", help="ignore what was saved about this Minecraft world")
     add("--realtime", action="store_true", help="let Crafter run on during a decision")
@@ -58,8 +64,16 @@ def register(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> int:
     settings = read_settings(
-        options, provider=options.provider, server=options.server, episodeMinutes=options.minutes
+        options,
+        provider=options.provider,
+        body=options.body,
+        server=options.server,
+        episodeMinutes=options.minutes,
     )
+    if options.body and options.world != "minecraft":
+        raise InputError("--body is for Minecraft. Add --world minecraft.")
+    if options.server and settings.body == "baritone":
+        raise InputError("The baritone body plays the world that is open, so leave out --server.")
     keyboard = not options.headless and (sys.stdout.isatty() or sys.stderr.isatty())
     # What a world or a provider prints is no part of the result.
     with never_blocking(), redirect_stdout(sys.stderr):

@@ -34,19 +34,20 @@ SEATS: tuple[Names, ...] = (
 VERDICTS = ("model_chose", "low_confidence", "fallback_chose")
 FAULTS = ("provider_failed", "provider_refused", "spend_cap_reached")
 FAILURES = ("configuration_failed", "pass_failed", "reflection_failed", "upload_failed", "crashed")
+_STILL = ("gone", "in_body_paused")
 SETBACKS = ("skill_failed", "stuck")
 ORDERS = ("task_ordered", "rule_ordered", "stop_ordered", "play_ordered")
 
 COMMANDS = (
     *map(Cause, ("configure_for_experiment", "forward_pass", "send_feedback", "message")),
     *map(Cause, ("reflection", "stop", "reset", "kill", "resume")),
-    *(Cause(event, ("ticking",)) for event in (*ORDERS, "text_given")),
+    *(Cause(event, ("ticking",)) for event in (*ORDERS, "text_given", "controls_taken")),
 )
 
 
 def _in_play(event: str, *when: str, clears: Names = (), takes_time: bool = True) -> Cause:
     """What the tick notices only of a body that is alive."""
-    return Cause(event, ("ticking", *when), ("gone",), clears=clears, takes_time=takes_time)
+    return Cause(event, ("ticking", *when), _STILL, clears=clears, takes_time=takes_time)
 
 
 _GAME_OVER = Cause("game_over", when=("ticking",), clears=("ticking",))
@@ -63,6 +64,7 @@ SIGHTINGS = (
     _in_play("task_failed", "in_orders_obeying"),
     Cause("body_died", ("ticking",), sets=("gone",), then=(Cause("death", then=_BODY_LOST),)),
     Cause("body_disconnected", ("ticking",), sets=("gone",), then=_BODY_LOST),
+    Cause("body_paused", ("ticking", "in_body_alive"), takes_time=True),
     _GAME_OVER,
     Cause("game_over", ("survival", "live"), ("joined",)),  # the settings forbid the world
     Cause("crashed", when=MATCH),  # word of it may come just after the halt
@@ -72,7 +74,8 @@ CERTAINTIES = (
     # A game that stands still for decisions steps a skill in this state alone.
     _in_play("skill_succeeded", "skill", "in_performing_action", clears=CONTROLS),
     _in_play("danger_passed", "reflex", clears=CONTROLS),
-    Cause("situation_changed", ("ticking", "in_performing_action"), ("gone", *CONTROLS)),
+    Cause("situation_changed", ("ticking", "in_performing_action"), (*_STILL, *CONTROLS)),
+    Cause("body_unpaused", ("ticking", "in_body_paused"), takes_time=True),
     Cause(
         "body_joined",
         when=("ticking", "gone"),

@@ -8,6 +8,7 @@ from uuid import uuid4
 from jevplayer_fsm.charts.machines import Record
 from jevplayer_fsm.errors import EventRefused, InputError
 from jevplayer_fsm.player.actions import ACTIONS
+from jevplayer_fsm.player.card import card_for
 from jevplayer_fsm.player.engine import Engine
 from jevplayer_fsm.player.guards import guards_for
 from jevplayer_fsm.player.inbox import checked_message
@@ -15,6 +16,7 @@ from jevplayer_fsm.player.match import Match, StopRequest
 from jevplayer_fsm.player.orders import obey
 from jevplayer_fsm.player.vocabulary import DESCRIPTIONS, player_charts
 from jevplayer_fsm.protocols.bus import Bus
+from jevplayer_fsm.protocols.world import Card
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.text import unknown
 
@@ -103,6 +105,10 @@ class Player(Engine):
     def resume(self, by: str) -> None:
         self.fire("resume", by=by)
 
+    def take_over(self, by: str) -> None:
+        """Charts with no line for it must not leave the bot to wrestle with the person."""
+        self.fire("controls_taken" if self.expects("controls_taken") else "kill", by=by)
+
     def stop(self, request: StopRequest) -> None:
         self.fire("stop", request, reason=request.reason)
 
@@ -121,6 +127,9 @@ class Player(Engine):
             declared = ", ".join(sorted(own)) or "none under `events`"
             raise InputError(f"{unknown('event', event, own)} The charts declare {declared}.")
         self.request(event, by=by)
+
+    def card(self) -> Card:
+        return card_for(self.status())
 
     def headline(self) -> str:
         return self.status().headline()

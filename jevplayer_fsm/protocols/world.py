@@ -72,6 +72,7 @@ class Condition(Enum):
     DEAD = auto()
     AWAY = auto()  # the connection is lost, and the world is restoring it
     OVER = auto()  # the game has ended, and the body is alive
+    PAUSED = auto()  # by a person; after one such snapshot, `next_tick` waits for them
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
@@ -136,6 +137,13 @@ class Traits(Struct, frozen=True, kw_only=True):
     """The names that a menu may hold, by which advice that comes too early is recognised."""
 
 
+class Card(Struct, frozen=True):
+    """The status, for a game that draws it itself."""
+
+    lines: tuple[str, ...]
+    is_disabled: bool
+
+
 class Owner(Protocol):
     """The owner's controls, for a world in which the owner can reach the bot."""
 
@@ -143,7 +151,12 @@ class Owner(Protocol):
 
     def resume(self, by: str) -> None: ...
 
+    def take_over(self, by: str) -> None:
+        """A person has begun to move the body by hand."""
+
     def advise(self, text: str) -> None: ...
+
+    def card(self) -> Card: ...
 
     def headline(self) -> str:
         """The status in one line."""

@@ -10,9 +10,13 @@ steps:
   - {from_each: [model_resting, model_retired], fire: match_ended, expect: model_ready}
 
   - {from_each: [body_not_joined, body_dead, body_away], fire: body_joined, expect: body_alive}
-  - {from_each: [body_alive, body_away], fire: body_died, expect: body_dead}
-  - {from_each: [body_alive, body_dead], fire: body_disconnected, expect: body_away}
-  - {from_each: [body_alive, body_dead, body_away], fire: match_ended, expect: body_not_joined}
+  - {from_each: [body_alive, body_paused, body_away], fire: body_died, expect: body_dead}
+  - {from_each: [body_alive, body_paused, body_dead], fire: body_disconnected, expect: body_away}
+  - {from_each: body_alive, fire: body_paused, expect: body_paused}
+  - {fire: body_unpaused, expect: body_alive}
+  - from_each: [body_alive, body_paused, body_dead, body_away]
+    fire: match_ended
+    expect: body_not_joined
 
   # The coach goes round until a kill silences it, or a fault retires it.
   - {guards: {has_coach: true}, fire: [configured, reports_ready], expect: coach_advising}

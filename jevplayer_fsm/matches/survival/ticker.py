@@ -27,7 +27,9 @@ _BODY_EVENTS = {
     Condition.DEAD: "body_died",
     Condition.AWAY: "body_disconnected",
     Condition.OVER: "",
+    Condition.PAUSED: "",
 }
+_PAUSE_EVENTS = {Condition.PAUSED: "body_paused", Condition.ALIVE: "body_unpaused"}
 
 
 class Ticker(Controls):
@@ -79,6 +81,8 @@ class Ticker(Controls):
             self._on_milestone(milestone)
         if self._player.expects(_BODY_EVENTS[snapshot.condition]):
             self._report_body(snapshot)
+        elif self._player.expects(event := _PAUSE_EVENTS.get(snapshot.condition, "")):
+            self._fire(event)
         return snapshot
 
     @property

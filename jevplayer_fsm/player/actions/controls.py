@@ -24,6 +24,11 @@ def start_reflex(player: Engine, event: Event) -> None:
     player.match.controls.take_reflex(event.payload)
 
 
+@action(Effect(fires=("kill",)), works_on=("controls_taken",))
+def give_way(player: Engine, event: Event) -> None:
+    player.fire("kill", by=event.details.get("by"))
+
+
 @action(works_on=_NAMING_AN_ACTION)
 def count_success(player: Engine, event: Event) -> None:
     player.match.controls.count_success(str(event.details["action"]))

@@ -1,4 +1,4 @@
-"""Minecraft Java Edition, played through a Node sidecar. docs/minecraft.md is the manual."""
+"""Minecraft Java Edition, played by one of two bodies. docs/minecraft.md is the manual."""
 
 from jevplayer_fsm.worlds.minecraft.world import MinecraftWorld
 

@@ -33,6 +33,9 @@ class Whispers:
         self._spent_ticks = 0
         self._answering: set[asyncio.Task[None]] = set()
 
+    def include(self, name: str) -> None:
+        self._names[name.lower()] = name
+
     def announce(self, text: str) -> None:
         logger.warning("{}", text)
         for name in self._names.values():
@@ -55,9 +58,12 @@ class Whispers:
             return
         speaker, text = filter(None, match.groups())
         if name := self._names.get(speaker.lower()):
-            task = asyncio.create_task(self._answer(name, text))
-            self._answering.add(task)
-            task.add_done_callback(self._answering.discard)
+            self.obey(name, text)
+
+    def obey(self, name: str, text: str) -> None:
+        task = asyncio.create_task(self._answer(name, text))
+        self._answering.add(task)
+        task.add_done_callback(self._answering.discard)
 
     async def _answer(self, name: str, text: str) -> None:
         try:

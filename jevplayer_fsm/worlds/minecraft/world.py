@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from loguru import logger
 from msgspec.structs import asdict
 
-from jevplayer_fsm.errors import InputError
+from jevplayer_fsm.errors import InputError, WorldForbidden
 from jevplayer_fsm.protocols.scenic import Sight
 from jevplayer_fsm.protocols.world import (
     Condition,
@@ -22,16 +22,20 @@ from jevplayer_fsm.protocols.world import (
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.worlds.minecraft import view
 from jevplayer_fsm.worlds.minecraft.body import Body
+from jevplayer_fsm.worlds.minecraft.body.baritone.body import BaritoneBody
 from jevplayer_fsm.worlds.minecraft.body.link import Link
 from jevplayer_fsm.worlds.minecraft.body.messages import (
     Chat,
     Died,
+    Halted,
     Joined,
     Load,
     Message,
+    Paused,
     Result,
     Scenery,
     Senses,
+    Typed,
 )
 from jevplayer_fsm.worlds.minecraft.body.mineflayer.body import MineflayerBody
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
@@ -42,6 +46,7 @@ from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.goals.errands import CHESTS
 from jevplayer_fsm.worlds.minecraft.journey import Journey
 from jevplayer_fsm.worlds.minecraft.keeper import Keeper
+from jevplayer_fsm.worlds.minecraft.keyboard import Keyboard
 from jevplayer_fsm.worlds.minecraft.manners import Manners
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
@@ -76,9 +81,12 @@ class MinecraftWorld(World):
 
     def __init__(self, context: WorldContext, body: Body | None = None) -> None:
         self._context = context
-        self._link = Link(context.settings, body or MineflayerBody(context.settings), self._receive)
+        self._link = Link(context.settings, body or _body_for(context.settings), self._receive)
         self._whispers = Whispers(context.settings.owners, context.owner, self._link.tell)
+        self._keyboard = Keyboard(context.settings, context.owner, self._link, self._whispers)
         self._ticked = asyncio.Event()
+        self._reported: Condition | None = None
+        """What the body has said of the game, while that is paused or may not be played."""
         self._version: str | None = None
         self._load: Load | None = None
         self._death = ""
@@ -110,6 +118,7 @@ class MinecraftWorld(World):
         await self._keeper.open(self._context.recall)
 
     async def close(self) -> None:
+        self._keyboard.close()
         try:
             await self._link.close()
         finally:
@@ -120,8 +129,23 @@ class MinecraftWorld(World):
         return self._servant
 
     async def next_tick(self) -> None:
-        """The body's snapshots are the clock. Without them, a timer stands in."""
-        self._link.check()
+        """The body's snapshots are the clock. Without them a timer stands in, but in no pause."""
+        was_paused = self._is_paused
+        await self._await_snapshot()
+        while was_paused and self._is_paused:
+            await self._await_snapshot()
+
+    @property
+    def _is_paused(self) -> bool:
+        return self._reported is Condition.PAUSED and not self._link.absence
+
+    async def _await_snapshot(self) -> None:
+        try:
+            self._link.check()
+        except WorldForbidden as error:  # the person has left their world for a server
+            logger.warning("{}", error)
+            self._context.owner.kill(by="settings")
+            self._reported = Condition.OVER
         patience = 1 / TICKS_PER_SECOND if self._link.absence else _LATE_TICK_SECONDS
         timer = asyncio.get_running_loop().call_later(patience, self._ticked.set)
         await self._ticked.wait()
@@ -134,6 +158,7 @@ class MinecraftWorld(World):
                 with self._context.meter.overhead:
                     self._perceive(message)
                 self._load = message.load or self._load
+                self._reported = None
                 self._ticked.set()
             case Scenery():
                 with self._context.meter.overhead:
@@ -146,6 +171,12 @@ class MinecraftWorld(World):
                 self._die()
             case Joined():
                 self._join(message)
+            case Paused():
+                self._reported = Condition.PAUSED
+            case Halted():
+                self._keyboard.note_halt(message.cause)
+            case Typed():
+                self._keyboard.hear(message.text)
 
     def _perceive(self, senses: Senses) -> None:
         self._bot.perceive(senses)
@@ -162,6 +193,7 @@ class MinecraftWorld(World):
 
     def _join(self, joined: Joined) -> None:
         logger.info("Joined Minecraft {} as {}", joined.catalogue.version, joined.username)
+        self._keyboard.note_join(joined.username)
         if self._version is None:
             knowledge = Knowledge(joined.catalogue)
             bot = Bot(knowledge, self._link.send, sprint=self._context.settings.allow_sprint)
@@ -169,7 +201,7 @@ class MinecraftWorld(World):
             self._bot, self._agenda, self._reflexes = bot, agenda, Reflexes(bot)
             self._menu = Menu(agenda.offers)
             self._manners = Manners(bot, self._context.settings, self._whispers.announce)
-            self._owners = Owners(bot, self._context.settings.owners)
+            self._owners = Owners(bot, self._context.settings.owners, self._keyboard.name)
             self._servant = MinecraftServant(
                 bot, agenda, self._owners, self._whispers, self._on_order
             )
@@ -200,10 +232,14 @@ class MinecraftWorld(World):
     def sense(self) -> Snapshot:
         bot, agenda = self._bot, self._agenda
         condition, cause = Condition.ALIVE, ""
-        if self._link.absence:
+        if self._reported is Condition.OVER:
+            condition = Condition.OVER
+        elif self._link.absence:
             condition, cause = Condition.AWAY, self._link.absence
         elif not bot.senses.alive:
             condition, cause = Condition.DEAD, self._death
+        elif self._is_paused:
+            condition, cause = Condition.PAUSED, "in the game"
         elif bot.threats or bot.tick >= self._appraise_at or bot.inventory is not self._appraised:
             self._appraise()
         return Snapshot(
@@ -272,9 +308,13 @@ class MinecraftWorld(World):
     @staticmethod
     def diagnose(settings: Settings) -> Sequence[str]:
         try:
-            return MineflayerBody(settings).problems()
+            return _body_for(settings).problems()
         except InputError as error:
             return [str(error)]
+
+
+def _body_for(settings: Settings) -> Body:
+    return BaritoneBody(settings) if settings.body == "baritone" else MineflayerBody(settings)
 
 
 def _cause_of_death(bot: Bot) -> str:

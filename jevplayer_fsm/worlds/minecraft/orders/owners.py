@@ -9,9 +9,12 @@ from jevplayer_fsm.worlds.minecraft.terrain import cell_of
 
 
 class Owners:
-    def __init__(self, bot: Bot, names: Iterable[str]) -> None:
+    def __init__(self, bot: Bot, names: Iterable[str], playing_as: str | None = None) -> None:
+        """`playing_as` names the person whose own player the bot moves, if it does."""
         self._bot = bot
+        self._playing_as = playing_as
         self._people = {name.lower(): Person(name) for name in names}
+        self._people.pop((playing_as or "").lower(), None)
 
     def update(self) -> None:
         """After each snapshot."""
@@ -25,8 +28,17 @@ class Owners:
     def named(self, name: str) -> Person | None:
         return self._people.get(name.lower())
 
+    def to_answer(self, by: str) -> str | None:
+        """The player who is told how an order went, if it came from one."""
+        return person.name if (person := self.named(by)) else by if by == self._playing_as else None
+
     def behind(self, by: str) -> Person:
         """Whoever gave an order. From outside the game, that is the nearest owner."""
+        if self._playing_as and (by == self._playing_as or not self._people):
+            raise InputError(
+                "I am playing as you, so I am where you are and carry what you carry. "
+                "Try go to X Y Z, or get N ITEM."
+            )
         if not self._people:
             raise InputError(
                 "I do not know who you are. Put your name under owners in the settings."
@@ -34,7 +46,7 @@ class Owners:
         return self.named(by) or min(self._people.values(), key=_remoteness)
 
     def can_find(self, by: str) -> bool:
-        return bool(self._people and self.behind(by).place(self._bot))
+        return bool(self._people and by != self._playing_as and self.behind(by).place(self._bot))
 
     def in_sight(self, by: str) -> Person:
         """The same, if the bot knows where they are now."""

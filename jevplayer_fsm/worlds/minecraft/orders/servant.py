@@ -111,8 +111,8 @@ class MinecraftServant(Servant):
         return f"At {where}, {state}. Task: {task}. Next: {step}."
 
     def tell(self, by: str, text: str) -> None:
-        if person := self._owners.named(by):
-            self._whispers.say(person.name, text)
+        if name := self._owners.to_answer(by):
+            self._whispers.say(name, text)
 
 
 def _fits(option: Option, goal: Goal, is_starving: bool) -> bool:
