@@ -12,7 +12,7 @@ Cell: TypeAlias = tuple[int, int, int]
 Point: TypeAlias = tuple[float, float, float]
 Sighting: TypeAlias = tuple[str, int, int, int]
 
-Capability: TypeAlias = Literal["scenery", "sleep", "tell", "toss", "wear", "xray"]
+Capability: TypeAlias = Literal["person", "scenery", "sleep", "tell", "toss", "wear", "xray"]
 """What a body may be without. All else is required."""
 
 Reason: TypeAlias = Literal[
@@ -251,9 +251,29 @@ class Died(Tagged, frozen=True):
     pass
 
 
+HaltCause: TypeAlias = Literal["kill_key", "movement", "silence"]
+
+
+class Halted(Tagged, frozen=True):
+    """The body has let go of the controls by itself, and left them to the person."""
+
+    cause: HaltCause
+
+
+class Typed(Tagged, frozen=True):
+    """An order from the person."""
+
+    text: str
+
+
+class Paused(Tagged, frozen=True):
+    """Sent twice a second in place of `Senses`, while the person has paused the game."""
+
+
 class Left(Tagged, frozen=True):
     cause: Literal["refused", "version", "kicked", "lost"]
     detail: str
 
 
-Message: TypeAlias = Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left
+_Person: TypeAlias = Halted | Typed | Paused
+Message: TypeAlias = Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left | _Person

@@ -223,8 +223,15 @@ class Show(Tagged, frozen=True):
     is_on: bool
 
 
+class Draw(Tagged, frozen=True):
+    """The card to draw for the person."""
+
+    lines: tuple[str, ...]
+    is_disabled: bool
+
+
 class Ping(Tagged, frozen=True):
     """A body that hears nothing for three seconds lets go of the controls."""
 
 
-Request: TypeAlias = Join | Run | Cancel | Watch | Protect | Tell | Show | Ping
+Request: TypeAlias = Join | Run | Cancel | Watch | Protect | Tell | Show | Draw | Ping

@@ -64,4 +64,4 @@ function droppedStack (entity) {
   }
 }
 
-module.exports = { Creatures }
+module.exports = { listFor, Creatures }

@@ -162,4 +162,4 @@ async function sleep (body, task, { cell }) {
   await task.until(() => !bot.isSleeping, Infinity)
 }
 
-module.exports = { REACH, blockAt, breakBlock, placeAgainst, placeHeld, spareHeldTool, supportsOf, primitives: { dig, place, eat, wear, sleep } }
+module.exports = { OPENS_WHEN_CLICKED, REACH, blockAt, breakBlock, placeAgainst, placeHeld, spareHeldTool, supportsOf, primitives: { dig, place, eat, wear, sleep } }

@@ -38,4 +38,4 @@ class Livestock {
   }
 }
 
-module.exports = { Livestock, watchLeads }
+module.exports = { NEVER_PREY, Livestock, watchLeads }

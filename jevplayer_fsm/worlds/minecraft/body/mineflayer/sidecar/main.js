@@ -132,7 +132,7 @@ async function obey (request) {
     case 'protect': return body.grounds.protect(request)
     case 'tell': return whisper(body.bot, request.player, request.text)
     case 'show': return scenery.show(request.is_on)
-    case 'ping': return
+    case 'ping': case 'draw': return
     default: /** @satisfies {never} */ (request)
   }
 }

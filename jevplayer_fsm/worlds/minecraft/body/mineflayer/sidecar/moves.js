@@ -136,4 +136,4 @@ class Moves {
   }
 }
 
-module.exports = { Moves }
+module.exports = { FRAGILE, Moves }

@@ -5,11 +5,11 @@ export type Cell = [number, number, number]
 export type Point = [number, number, number]
 export type Sighting = [string, number, number, number]
 export type Reason = "cancelled" | "error" | "gone" | "no_room" | "no_route" | "not_carried" | "out_of_reach" | "protected" | "refused" | "shut_in" | "timeout" | "unsafe"
-export type Capability = "scenery" | "sleep" | "tell" | "toss" | "wear" | "xray"
-export type Message = Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left
+export type Capability = "person" | "scenery" | "sleep" | "tell" | "toss" | "wear" | "xray"
+export type Message = Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left | Halted | Typed | Paused
 export type Destination = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land | Wild
 export type Primitive = Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Stoke | Unload | Toss | Give | Stow
-export type Request = Join | Run | Cancel | Watch | Protect | Tell | Show | Ping
+export type Request = Join | Run | Cancel | Watch | Protect | Tell | Show | Draw | Ping
 
 export interface Hello {
   type: "hello"
@@ -190,6 +190,20 @@ export interface Left {
   type: "left"
   cause: "kicked" | "lost" | "refused" | "version"
   detail: string
+}
+
+export interface Halted {
+  type: "halted"
+  cause: "kill_key" | "movement" | "silence"
+}
+
+export interface Typed {
+  type: "typed"
+  text: string
+}
+
+export interface Paused {
+  type: "paused"
 }
 
 export interface Join {
@@ -377,6 +391,12 @@ export interface Tell {
 export interface Show {
   type: "show"
   is_on: boolean
+}
+
+export interface Draw {
+  type: "draw"
+  lines: Array<string>
+  is_disabled: boolean
 }
 
 export interface Ping {

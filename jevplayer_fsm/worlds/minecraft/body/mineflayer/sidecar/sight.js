@@ -164,4 +164,4 @@ class Sight {
   }
 }
 
-module.exports = { Sight }
+module.exports = { USED_AS_FOUND, Sight }

@@ -265,4 +265,4 @@ const boundary = (offset, slope) => slope === 0 ? Infinity : (slope > 0 ? 1 - of
 /** @param {Cell} cell */
 const centreOf = ([x, y, z]) => new Vec3(x + 0.5, y + 0.5, z + 0.5)
 
-module.exports = { Kind, Terrain, centreOf, columnKey, isFloor, isOpen, isPassable }
+module.exports = { TREE, Kind, Terrain, centreOf, columnKey, isFloor, isOpen, isPassable }
