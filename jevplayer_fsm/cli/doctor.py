@@ -27,7 +27,9 @@ def run(options: argparse.Namespace) -> int:
         for name in sorted(build.registered(kind)):
             _report(f"{kind} {name}", _diagnose(kind, name, settings))
     if settings.body != "baritone":  # or it is the one that the line for Minecraft is about
-        _report("body baritone", _diagnose("world", "minecraft", replace(settings, body="baritone")))
+        _report(
+            "body baritone", _diagnose("world", "minecraft", replace(settings, body="baritone"))
+        )
     for subject, problems in build.diagnoses(settings).items():
         _report(subject, problems)
     print(f"\n`jevplayer play` will use the {build.provider_name(settings)} provider.")

@@ -49,7 +49,7 @@ def register(commands: Commands) -> None:
     add(
         "--body",
         choices=("mineflayer", "baritone"),
-        help="in Minecraft: a player of the bot's own (mineflayer, the default), or yours (baritone)",
+        help="the bot's own Minecraft player (mineflayer, the default), or yours (baritone)",
     )
     add("--server", metavar="HOST:PORT", help="the Minecraft server")
     add("--fresh", action="store_true", help="ignore what was saved about this Minecraft world")

@@ -19,5 +19,9 @@ steps:
   - {fire: [provider_refused, kill, resume], expect: fallback}
   - {from_each: [goal, fallback, reflex], fire: resume, actions: take_turn}
 
+  # A person who moves the player by hand kills the bot.
+  - {from_each: [goal, fallback, reflex], fire: controls_taken, expect: DISABLED}
+  - {fire: resume}
+
   # A kill does not lose a stop that was waiting for the reflection.
   - {fire: [reflection, stop, kill], expect: [uploading, DISABLED]}

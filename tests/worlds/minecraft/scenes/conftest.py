@@ -1,13 +1,20 @@
+from functools import partial
+
 import pytest
 from loguru import logger
 
 from jevplayer_fsm.worlds.minecraft.body.mineflayer import install
 from jevplayer_fsm.worlds.minecraft.body.mineflayer.body import MineflayerBody
+from tests.own_game.person import OwnGameBody, Person
 from tests.worlds.minecraft.scenes.bot import Bot
-from tests.worlds.minecraft.scenes.server import Server
+from tests.worlds.minecraft.scenes.server import USUAL_VERSION, Server
 
-BODIES = {"mineflayer": MineflayerBody}
-"""Each makes a `Body` from the settings. Every scene runs with each; choose one with `-k NAME`."""
+BODIES = ["mineflayer", pytest.param("baritone", marks=pytest.mark.slow)]
+"""Every scene runs with each; choose one with `-k NAME`."""
+
+OWN_GAME_VERSIONS = (USUAL_VERSION, "26.1")
+SERVERS_ONLY = ("spawn_protection", "by_the_spawn", "far_from_the_spawn")
+"""Scenes about spawn protection, which no single-player world has."""
 
 CHATTER = {"moved", "start_sprinting", "stop_sprinting"}
 
@@ -15,6 +22,17 @@ CHATTER = {"moved", "start_sprinting", "stop_sprinting"}
 def pytest_itemcollected(item):
     # The first scene waits for a gigabyte of packages, which is no part of its time.
     item.add_marker(pytest.mark.timeout(240, func_only=True))
+
+
+def pytest_collection_modifyitems(items):
+    def is_beside_the_point(item):
+        given = getattr(item, "callspec", None) and item.callspec.params
+        return (given and given.get("make_body") == "baritone") and (
+            given.get("running_server", USUAL_VERSION) not in OWN_GAME_VERSIONS
+            or any(words in item.name for words in SERVERS_ONLY)
+        )
+
+    items[:] = [item for item in items if not is_beside_the_point(item)]
 
 
 @pytest.fixture(scope="session")
@@ -49,9 +67,20 @@ def server(running_server):
             print("server:", *vars(entry).values())
 
 
+@pytest.fixture
+def person(server, tmp_path):
+    """At the keyboard of the stand-in for the user's own game."""
+    person = Person(tmp_path / "minecraft")
+    yield person
+    person.leave()
+
+
 @pytest.fixture(params=BODIES)
-def make_body(request):
-    return BODIES[request.param]
+def make_body(request, server):
+    """Makes a `Body` from the settings."""
+    if request.param == "mineflayer":
+        return MineflayerBody
+    return partial(OwnGameBody, person=request.getfixturevalue("person"), server=server)
 
 
 @pytest.fixture

@@ -118,12 +118,14 @@ class BaritoneBody(Body):
         return f"The game is out of reach ({printable(left.detail)})."
 
 
-async def _call(
-    game: Path, role: str
-) -> tuple[Report, asyncio.StreamReader, asyncio.StreamWriter]:
-    address = msgspec.json.decode((game / install.OURS / "address.json").read_bytes(), type=_Address)
+async def _call(game: Path, role: str) -> tuple[Report, asyncio.StreamReader, asyncio.StreamWriter]:
+    address = msgspec.json.decode(
+        (game / install.OURS / "address.json").read_bytes(), type=_Address
+    )
     async with asyncio.timeout(_ANSWER_SECONDS):
-        reader, writer = await asyncio.open_connection("127.0.0.1", address.port, limit=LONGEST_LINE)
+        reader, writer = await asyncio.open_connection(
+            "127.0.0.1", address.port, limit=LONGEST_LINE
+        )
         try:
             writer.write(msgspec.json.encode({"token": address.token, "role": role}) + b"\n")
             return msgspec.json.decode(await reader.readuntil(), type=Report), reader, writer

@@ -48,7 +48,7 @@ class Controls:
 
     def hold(self, *keys: Key | Literal[False]) -> None:
         """These keys and no others."""
-        if (held := tuple(filter(None, keys))) != self._held:
+        if (held := tuple(key for key in keys if key)) != self._held:
             self._held = held
             self.do("hold", *held)
 

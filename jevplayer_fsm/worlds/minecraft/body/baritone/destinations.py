@@ -1,4 +1,4 @@
-"""Where a walk may end. Estimates are above the true cost: a detour is better than a long search."""
+"""Where a walk may end. Estimates are above the true cost, as a detour beats a long search."""
 
 import math
 from collections.abc import Callable

@@ -40,7 +40,7 @@ def hold(avatar: Avatar, slot: int) -> Steps:
         yield from expect(lambda: pack.at(spot) == item, f"the {item.name} did not come to hand")
         slot = spot
     avatar.controls.do("select", slot - pack.hotbar[0])
-    if (name := item and item.name) != avatar.held:
+    if (name := item.name if item else None) != avatar.held:
         # Taking another kind of item in hand weakens the next blow, just as a swing does.
         avatar.held, avatar.swung_at = name, avatar.ticks + 1
 
@@ -84,7 +84,9 @@ def supports_of(avatar: Avatar, cell: Cell) -> list[Face]:
     x, y, z = cell
     faces = {Face((x - dx, y - dy, z - dz), (dx, dy, dz)) for dx, dy, dz in FACES}
     blocks = {face: avatar.terrain.at(*face.cell) for face in faces}
-    solid = (face for face, it in blocks.items() if it.kind in FLOOR and "opens" not in it.data.traits)
+    solid = (
+        face for face, it in blocks.items() if it.kind in FLOOR and "opens" not in it.data.traits
+    )
     return sorted(solid, key=lambda face: FACES.index(face.outward))
 
 

@@ -36,7 +36,9 @@ def install(game: Path) -> list[str]:
     """Returns what it did. Raises `InputError`, having written nothing, if a file is the user's."""
     folder, sources, known = game / "minescript", _sources(), _manifest(game).files
     with writing(folder):
-        present = {name: (folder / name).read_bytes() for name in sources if (folder / name).exists()}
+        present = {
+            name: (folder / name).read_bytes() for name in sources if (folder / name).exists()
+        }
         theirs = [
             str(folder / name)
             for name, text in present.items()
@@ -64,7 +66,7 @@ def problems(game: Path) -> list[str]:
     pythons = _PYTHON.findall(_read(config))
     # Minescript itself fills in a Windows variable such as %userprofile%.
     if pythons and "%" not in pythons[-1] and not shutil.which(pythons[-1].strip()):
-        return [f'Minescript\'s Python, {pythons[-1]}, is not there. In {config}, set {_python()}']
+        return [f"Minescript's Python, {pythons[-1]}, is not there. In {config}, set {_python()}"]
     return []
 
 

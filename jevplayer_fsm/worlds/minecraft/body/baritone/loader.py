@@ -73,9 +73,8 @@ class Loader:
         if self._read[index]:
             above = self._blocks.box((16 * x, 16 * y + 16, 16 * z), (16 * x + 15, 999, 16 * z + 15))
             above[above == 0] = self._blocks.air
-        elif (up := (x, y + 1, z)) not in self._read and y + 1 in self._levels:
-            if up not in self._asked and up not in self._wanted:
-                self._wanted.append(up)
+        elif y + 1 in self._levels and self._is_new(up := (x, y + 1, z)) and up not in self._wanted:
+            self._wanted.append(up)
         self._blocks.write(section, loads=True)
 
     def _plan(self, here: Cell) -> None:
@@ -88,11 +87,14 @@ class Loader:
         for dx, dz in product(range(-RADIUS, RADIUS + 1), repeat=2):
             for level in range(self._nearest_level(y - _DEPTH), self._levels.stop):
                 section = x + dx, level, z + dz
-                if section not in self._read and section not in self._asked:
+                if self._is_new(section):
                     wanted.append(section)
                 if level > y and self._read.get(section, True):
                     break
         self._wanted = deque(sorted(wanted, key=self._distance))
+
+    def _is_new(self, section: Cell) -> bool:
+        return section not in self._read and section not in self._asked
 
     def _stalest(self) -> list[Cell]:
         """Every other turn is for the sections close by, which so come round far more often."""

@@ -15,7 +15,9 @@ _BARITONE = (
     "Baritone 1.18.0 for Minecraft 26.1, as baritone-api-{loader}-1.18.0.jar, from "
     "https://github.com/cabaletta/baritone/releases"
 )
-_FABRIC_API = "Fabric API 0.146.0 or newer for Minecraft 26.1, from https://modrinth.com/mod/fabric-api"
+_FABRIC_API = (
+    "Fabric API 0.146.0 or newer for Minecraft 26.1, from https://modrinth.com/mod/fabric-api"
+)
 _API_CLASS = "baritone/api/BaritoneAPI.class"
 _OLDEST = {"minescript": (5, 0), "baritone": (1, 18)}
 
@@ -63,10 +65,20 @@ def _read(jar: Path) -> tuple[str, _Mod] | None:
                 facts = json.loads(archive.read("fabric.mod.json"), strict=False)
                 name, loader = facts["id"], "fabric"
             else:
-                facts = tomllib.loads(archive.read("META-INF/neoforge.mods.toml").decode())["mods"][0]
+                facts = tomllib.loads(archive.read("META-INF/neoforge.mods.toml").decode())["mods"][
+                    0
+                ]
                 name, loader = facts["modId"], "neoforge"
             mod = _Mod(jar.name, str(facts.get("version", "")), loader, _API_CLASS in files)
-    except (OSError, ValueError, LookupError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except (
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        RuntimeError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ):
         return None
     # Its id is baritoe on NeoForge, and has a suffix in some builds.
     return ("baritone" if str(name).startswith("barito") else str(name)), mod

@@ -88,7 +88,9 @@ def _touching(avatar: Avatar) -> str:
 def _nearby(avatar: Avatar, centre: Cell) -> Cube:
     """Kinds only, so that no ore shows through a wall."""
     blocks, (x, y, z), side = avatar.blocks, centre, 2 * _NEARBY + 1
-    ids = blocks.box((x - _NEARBY, y - _NEARBY, z - _NEARBY), (x + _NEARBY, y + _NEARBY, z + _NEARBY))
+    ids = blocks.box(
+        (x - _NEARBY, y - _NEARBY, z - _NEARBY), (x + _NEARBY, y + _NEARBY, z + _NEARBY)
+    )
     cells = "".join(blocks.table(_KIND)[ids].ravel().tolist())
     # At the bottom or the top of the world, layers are missing.
     return Cube(centre, _NEARBY, (cells.rjust if y < 0 else cells.ljust)(side**3, "?"))

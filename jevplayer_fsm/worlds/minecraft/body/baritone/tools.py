@@ -34,6 +34,8 @@ def _weigh(avatar: Avatar, block: Block, tool: Item | None, slot: int | None) ->
         speed += efficiency**2 + 1
     seconds = block.data.hardness * (1.5 if yields else 5) / speed
     wear = 0.01 + (tool.uses or 0) / 1e6 if tool else 0  # of equals, the most worn is used up
-    changes_drop = "minecraft:silk_touch" in enchantments and facts and block.name not in facts.drops
+    changes_drop = (
+        "minecraft:silk_touch" in enchantments and facts and block.name not in facts.drops
+    )
     loss = _NO_DROP if not yields else _OTHER_DROP if changes_drop else 0
     return Choice(seconds + wear + loss, seconds, slot)

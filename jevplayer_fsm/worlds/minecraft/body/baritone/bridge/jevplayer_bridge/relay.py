@@ -28,7 +28,9 @@ LOOPBACK = "127.0.0.1"
 _GREETING_SECONDS = 5
 _LONGEST_LINE = 2**20
 _NEAR = 5  # the blocks this close to the player are read on every tick
-_NOT_PLAYING = "JevPlayer is not running. Start it: jevplayer play --world minecraft --body baritone"
+_NOT_PLAYING = (
+    "JevPlayer is not running. Start it: jevplayer play --world minecraft --body baritone"
+)
 
 
 async def main(words: str) -> None:
@@ -82,7 +84,9 @@ class Relay:
                 _send(writer, "taken")
                 self._hear(str(greeting.get("text", "")))
             elif role in ("player", "doctor"):
-                _send(writer, {**self._report, "edition": self._edition, "busy": bool(self._player)})
+                _send(
+                    writer, {**self._report, "edition": self._edition, "busy": bool(self._player)}
+                )
                 if role == "player" and not self._player:
                     await self._serve_player(reader, writer)
 
