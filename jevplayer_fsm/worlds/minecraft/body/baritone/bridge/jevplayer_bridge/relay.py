@@ -11,9 +11,9 @@ import base64
 import contextlib
 import hmac
 import json
-import os
 import secrets
 import struct
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -66,9 +66,7 @@ class Relay:
             f"from jevplayer_bridge.game.main import start\nstart({port}, '{self._token}')\n"
         )
         await asyncio.wait_for(self._has_reported.wait(), 60)
-        ADDRESS.unlink(missing_ok=True)
-        with os.fdopen(os.open(ADDRESS, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            json.dump({"port": port, "token": self._token}, file)
+        _publish({"port": port, "token": self._token})
         if words or self._report["missing"]:
             self._hear(words or "check")
         await self._has_ended.wait()
@@ -171,6 +169,13 @@ def _read(low: list[int], high: list[int]) -> dict[str, Any]:
         "palette": [state or "minecraft:air" for state in palette],
         "cells": base64.b64encode(cells).decode(),
     }
+
+
+def _publish(address: dict[str, Any]) -> None:
+    """Only this user can read a temporary file, and nobody ever finds it half written."""
+    with tempfile.NamedTemporaryFile("w", dir=HERE, delete=False) as draft:
+        json.dump(address, draft)
+    Path(draft.name).replace(ADDRESS)
 
 
 def _send(writer: asyncio.StreamWriter, message: object) -> None:
