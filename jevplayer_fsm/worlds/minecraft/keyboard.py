@@ -6,7 +6,7 @@ from jevplayer_fsm.protocols.world import Owner
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.worlds.minecraft.body.link import Link
 from jevplayer_fsm.worlds.minecraft.body.messages import HaltCause
-from jevplayer_fsm.worlds.minecraft.body.requests import Show
+from jevplayer_fsm.worlds.minecraft.body.requests import Draw
 from jevplayer_fsm.worlds.minecraft.whispers import Whispers
 
 # A reflex still moves a bot that was ordered to stop, which one who wants to play does not expect.
@@ -53,5 +53,5 @@ class Keyboard:
     async def _keep_showing(self) -> None:
         while True:
             card = self._owner.card()
-            self._link.send(Show(card.lines, card.is_disabled))
+            self._link.send(Draw(card.lines, card.is_disabled))
             await asyncio.sleep(self._settings.hud_refresh_rate_ms / 1000)

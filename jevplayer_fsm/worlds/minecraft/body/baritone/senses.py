@@ -54,6 +54,7 @@ class Snapshots:
             age=self._world.game_ticks,
             dimension=avatar.dimension,
             cover=terrain.cover(*feet),
+            peak=sight.peak,
             light=self._light,
             is_guarded=not avatar.grounds.has_room(feet),
             placed=tuple(placed),

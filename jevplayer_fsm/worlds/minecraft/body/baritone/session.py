@@ -85,9 +85,9 @@ class Session(Connection):
                 self._controls.ask("say", text)
             case requests.Tell(player, text):
                 self._controls.ask("tell", player, text)
-            case requests.Show():
-                self._show(request)
-            case requests.Ping():
+            case requests.Draw():
+                self._draw(request)
+            case requests.Ping() | requests.Show():
                 pass
             case _:
                 assert_never(request)
@@ -117,13 +117,13 @@ class Session(Connection):
         self._has_controls = True
         self._runner.start(self._avatar, run)
 
-    def _show(self, show: requests.Show) -> None:
+    def _draw(self, card: requests.Draw) -> None:
         """A resume gives the bot the controls, even while it has nothing to do with them."""
-        self._controls.ask("card", *show.lines)
-        if self._is_disabled and not show.is_disabled and not self._has_controls:
+        self._controls.ask("card", *card.lines)
+        if self._is_disabled and not card.is_disabled and not self._has_controls:
             self._has_controls = True
             self._controls.release()
-        self._is_disabled = show.is_disabled
+        self._is_disabled = card.is_disabled
 
     def _flush_soon(self) -> None:
         """Written as soon as the tick is over, which does no I/O itself."""
