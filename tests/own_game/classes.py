@@ -105,9 +105,8 @@ def _minecraft(game):
     return {
         "client.Minecraft": {
             "getInstance()": lambda _: game,
-            **dict.fromkeys(("player", "options", "gameMode", "font", "gui", "screen"), _itself),
+            **dict.fromkeys(("player", "options", "gameMode", "font", "screen"), _itself),
             "level": lambda _: game.levels.setdefault(game.state["dimension"], object()),
-            "isPaused()": lambda _: game.is_paused,
             "hasSingleplayerServer()": lambda _: game.address == "localhost",
         },
         "client.Options": _constants(*KEY_CODES.values(), "keyUse"),
@@ -136,14 +135,12 @@ def _minecraft(game):
             "containerMenu": state("window"),
             "closeContainer()": does("close"),
             "respawn()": does("respawn"),
+            "sendOverlayMessage(Component)": lambda _, text: game.action_bar.append(text),
             "swing(InteractionHand, boolean)": None,
             "swing(InteractionHand)": _itself,
         },
         "client.gui.screens.Screen": {"onClose()": does("wake")},
         "client.gui.Font": {"width(Component)": None, "width(String)": lambda _, it: 6 * len(it)},
-        "client.gui.Gui": {
-            "setOverlayMessage(Component, boolean)": lambda _, text, __: game.action_bar.append(text)
-        },
         "client.gui.GuiGraphicsExtractor": {
             "fill(int, int, int, int, int)": lambda drawn, *box: drawn["boxes"].append(box),
             "text(Font, Component, int, int, int, boolean)": None,
@@ -205,7 +202,10 @@ def _baritone(game):
         "Settings": {"byLowerName": lambda _: game.settings},
         "Settings$Setting": {"value": lambda setting: setting.value},
         # Alone, `cancelEverything` lets a move run on that is unsafe to break off.
-        "behavior.IPathingBehavior": {"cancelEverything()": _itself, "forceCancel()": does("cancel")},
+        "behavior.IPathingBehavior": {
+            "cancelEverything()": _itself,
+            "forceCancel()": does("cancel"),
+        },
         "pathing.goals.GoalBlock": {"new(BlockPos)": None, "new(int, int, int)": _given},
         "process.ICustomGoalProcess": {
             "setGoalAndPath(Goal)": go,

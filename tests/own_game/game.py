@@ -7,6 +7,7 @@ import queue
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace as Object
 
@@ -33,6 +34,8 @@ class Game:
         self._lines = queue.SimpleQueue()
         self._jobs = []
         self._asker = None
+        self._script_loop = ThreadPoolExecutor(1)
+        """Writes to a job, so that one which has stopped reading does not hold up the game."""
         self.scripts = self.make_scripts(options)
         command = ["node", HERE / "client.js", str(options.port), options.version, options.username]
         self._client = subprocess.Popen(command, **PIPES)
@@ -59,7 +62,8 @@ class Game:
                         return
                     work()
                 except queue.Empty:
-                    self.scripts.fire("render")
+                    if self.is_paused:
+                        self.scripts.fire("render")
                 self._client.stdin.flush()
         finally:
             for process in (self._client, *self._jobs):
@@ -119,8 +123,8 @@ class Game:
         arguments = json.loads(text)
         if function in ("echo", "log"):
             return getattr(self, function)(*arguments)
+        assert executor == "S" or not int(number), f"{function} would hold up the game's thread"
         if function in ("getblock", "get_block_region"):
-            assert executor == "S", "blocks are read on the game's thread"
             self._asker = job
             return self.client(function, int(number), *arguments)
         return self.call(job, int(number), function, arguments)
@@ -131,8 +135,7 @@ class Game:
 
     def answer(self, answer):
         line = answer if isinstance(answer, bytes) else json.dumps(answer).encode() + b"\n"
-        # Off the game's thread, which a job that has stopped reading must not hold up.
-        threading.Thread(target=_write, args=(self._asker.stdin, line), daemon=True).start()
+        self._script_loop.submit(_write, self._asker.stdin, line)
 
     def echo(self, text):
         self.chat.append(text)

@@ -60,7 +60,9 @@ class Pyjinn:
             entities=entities,
             get_player=lambda: entity(game.state["me"]),
             player_name=lambda: game.state["me"]["name"],
-            player_get_targeted_block=lambda _: (at := game.state["target"]) and Object(position=at),
+            player_get_targeted_block=lambda _: (
+                (at := game.state["target"]) and Object(position=at)
+            ),
             player_set_orientation=lambda *heading: game.client("look", *heading),
             player_inventory_select_slot=lambda slot: game.client("select", slot),
             version_info=lambda: Object(

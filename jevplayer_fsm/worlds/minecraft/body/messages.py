@@ -276,4 +276,6 @@ class Left(Tagged, frozen=True):
 
 
 _Person: TypeAlias = Halted | Typed | Paused
-Message: TypeAlias = Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left | _Person
+Message: TypeAlias = (
+    Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left | _Person
+)

@@ -1,6 +1,7 @@
 """A copy of the blocks around the player, in one array that moves along with it."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -127,3 +128,7 @@ class Blocks:
                 )
             )
         return self._ids[state]
+
+
+def around(chunk: Chunk) -> list[Chunk]:
+    return [(chunk[0] + dx, chunk[1] + dz) for dx, dz in product((-1, 0, 1), repeat=2)]

@@ -7,7 +7,14 @@ import math
 from collections import deque
 from itertools import product
 
-from jevplayer_fsm.worlds.minecraft.body.baritone.blocks import BOTTOM, HEIGHT, RADIUS, Blocks
+from jevplayer_fsm.worlds.minecraft.body.baritone.blocks import (
+    BOTTOM,
+    HEIGHT,
+    RADIUS,
+    Blocks,
+    Chunk,
+    around,
+)
 from jevplayer_fsm.worlds.minecraft.body.baritone.wire import Section
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 
@@ -27,11 +34,12 @@ class Loader:
         self._here: Cell | None = None
         self._read: dict[Cell, bool] = {}
         """Whether each is sky."""
-        self._unloaded: set[Cell] = set()
+        self._unloaded: set[Chunk] = set()
         self._asked: set[Cell] = set()
         self._wanted: deque[Cell] = deque()
         self._rounds: tuple[list[Cell], list[Cell]] = [], []
         self._ticks = 0
+        self._retry_at = 0
         self._is_starting = True
 
     @property
@@ -44,12 +52,16 @@ class Loader:
         self._feet = feet
         self._ticks += 1
         here = feet[0] >> 4, self._nearest_level(feet[1] >> 4), feet[2] >> 4
-        if here != self._here or (self._unloaded and self._ticks % _RETRY_TICKS == 0):
+        if here != self._here:
             self._plan(here)
-        if here not in self._read:
+        is_idle = not (self._wanted or self._asked)
+        if here not in self._read or self._unloaded.intersection(around(here[::2])):
             self._is_starting = True
-        elif not (self._wanted or self._asked):
+        elif is_idle:
             self._is_starting = False
+        if is_idle and self._ticks >= self._retry_at:
+            self._retry_at = self._ticks + _RETRY_TICKS
+            self._wanted += [(x, here[1], z) for x, z in self._unloaded]
         room = (_MOST_ASKED if self._is_starting else 4) - len(self._asked)
         batch = [self._wanted.popleft() for _ in range(min(room, len(self._wanted)))]
         if not (batch or self._asked):
@@ -65,9 +77,12 @@ class Loader:
         if not self._blocks.holds((x, z)):
             return
         if not section.palette:
-            self._unloaded.add(index)
+            self._unloaded.add((x, z))
             self._wanted = deque(each for each in self._wanted if each[::2] != (x, z))
             return
+        if (x, z) in self._unloaded:
+            self._unloaded.remove((x, z))
+            self._here = None  # so that the rest of it is planned for
         is_empty = section.palette == ("minecraft:air",)
         self._read[index] = is_empty and y >= _SEA_LEVEL and y > self._feet[1] >> 4
         if self._read[index]:
@@ -82,12 +97,12 @@ class Loader:
         self._here = x, y, z = here
         self._blocks.centre_on((x, z))
         self._read = {at: sky for at, sky in self._read.items() if self._blocks.holds(at[::2])}
-        self._unloaded.clear()
+        self._unloaded = set(filter(self._blocks.holds, self._unloaded))
         wanted = []
         for dx, dz in product(range(-RADIUS, RADIUS + 1), repeat=2):
             for level in range(self._nearest_level(y - _DEPTH), self._levels.stop):
                 section = x + dx, level, z + dz
-                if self._is_new(section):
+                if self._is_new(section) and section[::2] not in self._unloaded:
                     wanted.append(section)
                 if level > y and self._read.get(section, True):
                     break

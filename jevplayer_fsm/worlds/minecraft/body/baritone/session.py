@@ -163,7 +163,7 @@ class Session(Connection):
             case wire.Halt(cause):
                 self._halt(cause)
             case wire.Heard(text):
-                self._due.append(messages.Chat(text))
+                self._due.append(messages.Chat(text[:400]))
             case wire.Words(text):
                 self._tell_of_person(messages.Typed(printable(text, 1000)))
 

@@ -1,12 +1,11 @@
 """Finds the blocks that someone made, a chunk at a time, when it is first asked about."""
 
 from collections.abc import Callable, Container, Sequence
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from jevplayer_fsm.worlds.minecraft.body.baritone.blocks import BOTTOM, HEIGHT, Block, Chunk
+from jevplayer_fsm.worlds.minecraft.body.baritone.blocks import BOTTOM, HEIGHT, Block, Chunk, around
 from jevplayer_fsm.worlds.minecraft.body.baritone.terrain import Terrain
 from jevplayer_fsm.worlds.minecraft.body.baritone.trees import group_of, is_tree
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
@@ -96,7 +95,3 @@ class Survey:
 
 def _is_suspect(block: Block) -> bool:
     return block.origin in ("made", "log")
-
-
-def around(chunk: Chunk) -> list[Chunk]:
-    return [(chunk[0] + dx, chunk[1] + dz) for dx, dz in product((-1, 0, 1), repeat=2)]

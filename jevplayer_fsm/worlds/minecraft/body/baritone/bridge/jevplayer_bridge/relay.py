@@ -62,9 +62,10 @@ class Relay:
     async def serve(self, words: str) -> None:
         server = await asyncio.start_server(self._admit, LOOPBACK, 0, limit=_LONGEST_LINE)
         port = server.sockets[0].getsockname()[1]
-        script = java.eval_pyjinn_script(
-            f"from jevplayer_bridge.game.main import start\nstart({port}, '{self._token}')\n"
-        )
+        with minescript.script_loop:  # it takes a second or two to compile
+            script = java.eval_pyjinn_script(
+                f"from jevplayer_bridge.game.main import start\nstart({port}, '{self._token}')\n"
+            )
         await asyncio.wait_for(self._has_reported.wait(), 60)
         _publish({"port": port, "token": self._token})
         if words or self._report["missing"]:
@@ -143,15 +144,22 @@ class Relay:
 
 
 async def _read_sections(sections: asyncio.Queue[list[int]], writer: asyncio.StreamWriter) -> None:
-    while True:
+    loaded: set[tuple[int, int]] = set()
+    while not writer.is_closing():
         index = await sections.get()
         low = [16 * axis for axis in index]
-        # Asked first, because the game logs a whole stack trace for a read that fails.
-        with minescript.script_loop:
-            is_loaded = minescript.getblock(low[0], 0, low[2]) != "minecraft:void_air"
+        chunk = low[0], low[2]
+        is_loaded = chunk in loaded or _is_loaded(*chunk)
         blocks = _read(low, [axis + 15 for axis in low]) if is_loaded else {}
+        (loaded.add if blocks else loaded.discard)(chunk)
         _send(writer, {"type": "section", "index": index, **blocks})
         await asyncio.sleep(0)  # a frame does not queue behind the rest
+
+
+def _is_loaded(x: int, z: int) -> bool:
+    """Worth asking first, because the game logs a whole stack trace for a read that fails."""
+    with minescript.script_loop:
+        return bool(minescript.getblock(x, 0, z) != "minecraft:void_air")
 
 
 def _read(low: list[int], high: list[int]) -> dict[str, Any]:

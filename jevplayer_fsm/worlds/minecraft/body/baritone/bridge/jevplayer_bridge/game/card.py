@@ -18,16 +18,15 @@ class Card:
         self.width = 0
         self.is_shown = True
         self.can_draw = "card" not in lacks
+        self.tag = tag
         self.identifier = None
-        if self.can_draw:
-            self.attempt(lambda: self.attach(tag))
 
-    def attach(self, tag):
+    def attach(self):
         self.font = get("font", self.minecraft)
         element = found["add_to_hud"].getParameterTypes()[1]
         kinds = JavaArray((element,), Class)
         drawer = Proxy.newProxyInstance(element.getClassLoader(), kinds, self.on_frame)
-        identifier = call("identifier", None, "jevplayer:card_" + tag)
+        identifier = call("identifier", None, "jevplayer:card_" + self.tag)
         call("add_to_hud", None, identifier, drawer)
         self.identifier = identifier
 
@@ -55,10 +54,12 @@ class Card:
             self.attempt(self.measure)
         elif "action bar" not in lacks:
             text = call("literal", None, " | ".join(list(lines)))
-            call("set_action_bar", get("gui", self.minecraft), text, False)
+            call("set_action_bar", get("player", self.minecraft), text)
 
     def measure(self):
-        self.width = max([call("width", self.font, line) for line in self.lines])
+        if self.identifier is None:
+            self.attach()
+        self.width = max(0, *[call("width", self.font, line) for line in self.lines])
 
     def on_frame(self, proxy, method, arguments):
         if self.lines and self.is_shown and self.can_draw:

@@ -37,7 +37,8 @@ class Line:
         if count <= 0:
             self.is_closed = count < 0
             return []
-        lines = (self.unfinished + UTF_8.decode(self.buffer.flip()).toString()).split("\n")
+        text = self.unfinished + UTF_8.decode(self.buffer.flip()).toString()
+        lines = list(text.split("\n"))  # in Pyjinn, `split` gives an array
         self.buffer.clear()
         self.unfinished = lines.pop()
         return [GSON.fromJson(line, List) for line in lines]

@@ -83,6 +83,7 @@ class Bridge:
         self.was_key_pressed = False
         self.heard_at = now()
         self.ticked_at = now()
+        self.tickless_frames = 0
         self.idled_at = now()
         self.commands = {
             "begin": self.begin,
@@ -116,6 +117,7 @@ class Bridge:
         if get("player", self.minecraft) is None:
             return
         self.ticked_at = now()
+        self.tickless_frames = 0
         if self.was_key_pressed:
             self.was_key_pressed = False
             if self.has_controls and self.controls.is_person_moving():
@@ -128,13 +130,14 @@ class Bridge:
             self.line.send(frame)
 
     def on_render(self, event):
-        """A game that is paused draws, but does not tick."""
-        if now() - self.ticked_at > TICKLESS_SECONDS:
+        """A game that is paused draws, but does not tick. One slow frame is no pause."""
+        self.tickless_frames += 1
+        if self.tickless_frames > 1 and now() - self.ticked_at > TICKLESS_SECONDS:
             self.guarded(self.on_tickless)
 
     def on_tickless(self):
         if get("player", self.minecraft) is not None and self.exchange(now()):
-            self.idle()
+            self.idle(True)
 
     def on_key(self, event):
         if self.wishes is None or event.action == KEY_UP:
@@ -150,7 +153,7 @@ class Bridge:
 
     def on_chat(self, event):
         if self.wishes is not None and not self.line.unsent:
-            self.line.send({"type": "heard", "text": event.message[:400]})
+            self.line.send({"type": "heard", "text": event.message})
 
     def on_damage(self, event):
         """This one is also called on the network's thread."""
@@ -172,14 +175,14 @@ class Bridge:
         if time - self.heard_at > SILENCE_SECONDS:
             if self.has_controls:
                 self.halt("silence", "JevPlayer has fallen silent, so you have the controls.")
-            self.idle()
+            self.idle(False)
             return False
         return not self.line.unsent
 
-    def idle(self):
+    def idle(self, is_paused):
         if now() - self.idled_at > IDLE_SECONDS and not self.line.unsent:
             self.idled_at = now()
-            self.line.send({"type": "idle", "paused": call("is_paused", self.minecraft)})
+            self.line.send({"type": "idle", "paused": is_paused})
 
     def obey(self, batch):
         for command in batch[2:]:

@@ -22,7 +22,6 @@ GAME = {
         "minecraft": (MINECRAFT, "getInstance()"),
         "player": (MINECRAFT, "player"),
         "level": (MINECRAFT, "level"),
-        "is_paused": (MINECRAFT, "isPaused()"),
         "is_single_player": (MINECRAFT, "hasSingleplayerServer()"),
         "dimension": (LEVEL, "dimension()"),
         # The person's keys
@@ -91,8 +90,7 @@ GAME = {
         "fill": (GRAPHICS, "fill(int, int, int, int, int)"),
         "text": (GRAPHICS, "text(_, String, int, int, int, boolean)"),
         # The action bar
-        "gui": (MINECRAFT, "gui"),
-        "set_action_bar": ("net.minecraft.client.gui.Gui", "setOverlayMessage(_, boolean)"),
+        "set_action_bar": (PLAYER, "sendOverlayMessage(_)"),
         "literal": ("net.minecraft.network.chat.Component", "literal(String)"),
     },
 }
@@ -149,7 +147,7 @@ SETTINGS = {
 
 OPTIONAL = {
     "card": ("add_to_hud", "remove_from_hud", "identifier", "font", "width", "fill", "text"),
-    "action bar": ("gui", "set_action_bar", "literal"),
+    "action bar": ("set_action_bar", "literal"),
     "light": ("brightness", "block_light"),
     "enchantments": ("enchantments", "enchantment_kinds", "enchantment_level", "enchantment_name"),
     "waking": ("screen", "close_screen"),

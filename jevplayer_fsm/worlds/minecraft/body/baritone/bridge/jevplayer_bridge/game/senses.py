@@ -46,7 +46,8 @@ class Senses:
         if self.marks:
             frame["marks"] = JavaList(self.marks)
             self.marks = []
-        damage, self.damage = self.damage, None
+        damage = self.damage
+        self.damage = None
         if damage:
             frame["hurt_by"] = damage.cause_uuid
         self.ticks += 1
