@@ -1,50 +1,44 @@
-"""The few classes of Java's own, and the built-in names of Pyjinn, that the bridge's scripts use."""
+"""The few classes of Java's own, and Pyjinn's built-in names, that the bridge's scripts use."""
 
+import io
 import json
+import queue
 import socket
+import threading
 import time
 from types import SimpleNamespace as Object
 
 
-class ByteBuffer:
-    def __init__(self, data=b"", capacity=0):
-        self.data, self.capacity = data, capacity
-
-    @classmethod
-    def allocate(cls, capacity):
-        return cls(capacity=capacity)
-
-    def flip(self):
-        return self
-
-    def clear(self):
-        self.data = b""
-
-    def hasRemaining(self):
-        return bool(self.data)
-
-
-class SocketChannel:
-    def __init__(self, address):
+class Socket:
+    def __init__(self, *address):
         self._socket = socket.create_connection(address)
-        self.close = self._socket.close
-        self.configureBlocking = self._socket.setblocking
 
-    def setOption(self, option, value):
-        self._socket.setsockopt(socket.IPPROTO_TCP, option, value)
+    def setTcpNoDelay(self, is_on):
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, is_on)
 
-    def write(self, buffer):
-        try:
-            buffer.data = buffer.data[self._socket.send(buffer.data) :]
-        except BlockingIOError:
-            return
+    def getInputStream(self):
+        return self._socket.makefile("rb")
 
-    def read(self, buffer):
-        try:
-            buffer.data = self._socket.recv(buffer.capacity)
-        except BlockingIOError:
-            return 0
-        return len(buffer.data) or -1
+    def getOutputStream(self):
+        return self._socket.makefile("wb")
+
+    def close(self):
+        self._socket.shutdown(socket.SHUT_RDWR)
+
+
+class Queue(queue.SimpleQueue):
+    add, take, size = queue.SimpleQueue.put, queue.SimpleQueue.get, queue.SimpleQueue.qsize
+
+    def poll(self):
+        return None if self.empty() else self.get()
+
+
+class Thread(threading.Thread):
+    def __init__(self, work, name):
+        super().__init__(target=work, name=name)
+
+    def setDaemon(self, is_daemon):
+        self.daemon = is_daemon
 
 
 class Gson:
@@ -71,16 +65,12 @@ def builtins(class_named):
         "java.lang.reflect.Proxy": Object(
             newProxyInstance=lambda _, __, handler: lambda *given: handler(None, None, given)
         ),
-        "java.net.InetSocketAddress": lambda *address: address,
-        "java.net.StandardSocketOptions": Object(TCP_NODELAY=socket.TCP_NODELAY),
-        "java.nio.ByteBuffer": ByteBuffer,
-        "java.nio.channels.SocketChannel": Object(open=SocketChannel),
-        "java.nio.charset.StandardCharsets": Object(
-            UTF_8=Object(
-                encode=lambda text: ByteBuffer(text.encode()),
-                decode=lambda buffer: Object(toString=buffer.data.decode),
-            )
-        ),
+        "java.lang.Thread": Thread,
+        "java.net.Socket": Socket,
+        "java.io.InputStreamReader": io.TextIOWrapper,
+        "java.io.OutputStreamWriter": io.TextIOWrapper,
+        "java.io.BufferedReader": lambda text: Object(readLine=lambda: text.readline() or None),
+        "java.util.concurrent.LinkedBlockingQueue": Queue,
         "java.util.List": list,
         "net.minescript.common.Minescript": _ClassLiteral("Minescript", (), {}),
     }

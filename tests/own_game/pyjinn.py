@@ -3,11 +3,13 @@
 import builtins
 import math
 import sys
-from collections import defaultdict
+from collections import defaultdict, namedtuple
 from types import SimpleNamespace as Object
 
 from tests.own_game import jdk
 from tests.own_game.classes import classes
+
+Block = namedtuple("Block", "position")
 
 
 class Pyjinn:
@@ -60,9 +62,7 @@ class Pyjinn:
             entities=entities,
             get_player=lambda: entity(game.state["me"]),
             player_name=lambda: game.state["me"]["name"],
-            player_get_targeted_block=lambda _: (
-                (at := game.state["target"]) and Object(position=at)
-            ),
+            player_get_targeted_block=lambda _: (at := game.state["target"]) and Block(at),
             player_set_orientation=lambda *heading: game.client("look", *heading),
             player_inventory_select_slot=lambda slot: game.client("select", slot),
             version_info=lambda: Object(

@@ -275,7 +275,6 @@ class Left(Tagged, frozen=True):
     detail: str
 
 
+_Game: TypeAlias = Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left
 _Person: TypeAlias = Halted | Typed | Paused
-Message: TypeAlias = (
-    Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left | _Person
-)
+Message: TypeAlias = _Game | _Person

@@ -213,7 +213,7 @@ async def test_without_an_essential_name_it_reports_that_and_will_not_move(
 ):
     await person.arrive(server, "--without", "windowClick")
     missing = "missing, for moving: baritone.api.utils.IPlayerController windowClick("
-    with pytest.raises(WorldError, match="Minecraft 26.1.2, Fabric, Minescript 5.0b11") as refusal:
+    with pytest.raises(WorldError, match=r"Minecraft 26\.1\.2, Fabric, Minescript") as refusal:
         await bot.join(autonomous=True)
     assert missing in str(refusal.value)
     assert missing in jevplayer("doctor", "--config", config).stdout

@@ -78,7 +78,8 @@ class Creatures:
         """The few whose marks are the most overdue. Each costs the game's thread a little."""
 
         def due_at(creature: Creature) -> float:
-            may_rage = creature.data.is_creature and creature.distance < _RAGE_RANGE
+            is_fierce = creature.data.group == "monsters" or creature.data.is_never_prey
+            may_rage = is_fierce and creature.distance < _RAGE_RANGE
             return creature.inspected_at + (10 if may_rage or not creature.marks else 100)
 
         due = [

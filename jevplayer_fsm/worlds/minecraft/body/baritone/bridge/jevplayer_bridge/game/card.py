@@ -47,12 +47,12 @@ class Card:
         self.is_shown = not self.is_shown
 
     def show(self, *lines):
+        is_new = lines != self.lines
         self.lines = lines
-        if not (lines and self.is_shown):
-            return
         if self.can_draw:
-            self.attempt(self.measure)
-        elif "action bar" not in lacks:
+            if is_new and lines:
+                self.attempt(self.measure)
+        elif lines and self.is_shown and "action bar" not in lacks:
             text = call("literal", None, " | ".join(list(lines)))
             call("set_action_bar", get("player", self.minecraft), text)
 

@@ -88,9 +88,6 @@ class Controls:
     def go(self, x, y, z):
         call("go", self.goals, make("goal", int(x), int(y), int(z)))
 
-    def is_going(self):
-        return call("is_going", self.goals)
-
     def hold(self, *names):
         for name in self.held:
             self.force(name, False)

@@ -8,7 +8,7 @@ import system.pyj.atexit as atexit
 import system.pyj.sys as sys
 from jevplayer_bridge.game.card import Card
 from jevplayer_bridge.game.controls import Controls
-from jevplayer_bridge.game.line import Line
+from jevplayer_bridge.game.line import Line, now
 from jevplayer_bridge.game.members import call, get, lacks, missing, resolve
 from jevplayer_bridge.game.senses import Senses
 from system.pyj.minescript import (
@@ -21,12 +21,11 @@ from system.pyj.minescript import (
     world_info,
 )
 
-System = JavaClass("java.lang.System")
-
 SILENCE_SECONDS = 3
 TICKLESS_SECONDS = 0.2
 IDLE_SECONDS = 0.5
 KEY_UP = 0
+RESTART = "Type \\jevplayer to start it anew."
 
 
 def start(port, token):
@@ -64,24 +63,19 @@ def self_check(versions):
     return lines + ["The bot can do without these." if missing else "Every name was found."]
 
 
-def now():
-    return System.nanoTime() / 1000000000.0
-
-
 class Bridge:
     def __init__(self, line, tag):
         self.line = line
         self.minecraft = call("minecraft", None)
         self.controls = Controls(self.minecraft)
         self.card = Card(self.minecraft, tag)
-        self.senses = Senses(self.minecraft)
+        self.senses = Senses(self.minecraft, self.controls.goals)
         self.uuid = get_player().uuid
         self.wishes = None  # JevPlayer's settings, while it is connected
         self.has_controls = False
         self.halts = 0
         self.done = 0
         self.was_key_pressed = False
-        self.heard_at = now()
         self.ticked_at = now()
         self.tickless_frames = 0
         self.idled_at = now()
@@ -108,7 +102,7 @@ class Bridge:
         try:
             work()
         except Exception as error:
-            echo(f"[JevPlayer] The bridge has stopped: {error}. Type \\jevplayer to start it anew.")
+            echo(f"[JevPlayer] The bridge has stopped: {error}. {RESTART}")
             sys.exit(1)
 
     # The game's events
@@ -123,11 +117,9 @@ class Bridge:
             if self.has_controls and self.controls.is_person_moving():
                 self.halt("movement", "You have the controls.")
         if self.exchange(self.ticked_at):
-            frame = self.senses.frame()
-            frame["done"] = self.done
-            frame["going"] = self.controls.is_going()
+            frame = self.senses.glance(self.done)
             self.controls.keep_digging(self.senses.target)
-            self.line.send(frame)
+            self.line.send_later(lambda: self.senses.complete(frame))
 
     def on_render(self, event):
         """A game that is paused draws, but does not tick. One slow frame is no pause."""
@@ -152,7 +144,7 @@ class Bridge:
             self.was_key_pressed = True  # the game has yet to work out what the key is bound to
 
     def on_chat(self, event):
-        if self.wishes is not None and not self.line.unsent:
+        if self.wishes is not None and not self.line.is_backed_up():
             self.line.send({"type": "heard", "text": event.message})
 
     def on_damage(self, event):
@@ -164,39 +156,39 @@ class Bridge:
 
     def exchange(self, time):
         """Obey what has come. Returns whether JevPlayer is there to be told something."""
-        self.line.flush()
-        for batch in self.line.receive():
-            self.heard_at = time
-            self.obey(list(batch))
+        batch = self.line.inbox.poll()
+        while batch is not None:
+            self.obey(*batch)
+            batch = self.line.inbox.poll()
         if self.line.is_closed:
+            echo(f"[JevPlayer] The bridge has stopped: {self.line.fault}. {RESTART}")
             sys.exit(0)
         if self.wishes is None:
             return False
-        if time - self.heard_at > SILENCE_SECONDS:
+        if time - self.line.heard_at > SILENCE_SECONDS:
             if self.has_controls:
                 self.halt("silence", "JevPlayer has fallen silent, so you have the controls.")
             self.idle(False)
             return False
-        return not self.line.unsent
+        return not self.line.is_backed_up()
 
     def idle(self, is_paused):
-        if now() - self.idled_at > IDLE_SECONDS and not self.line.unsent:
+        if now() - self.idled_at > IDLE_SECONDS and not self.line.is_backed_up():
             self.idled_at = now()
             self.line.send({"type": "idle", "paused": is_paused})
 
-    def obey(self, batch):
-        for command in batch[2:]:
-            words = list(command)
-            if words[0] in self.commands:
-                self.commands[words[0]](*words[1:])
-            elif int(batch[1]) == self.halts and self.take_controls():
-                self.controls.commands[words[0]](*words[1:])
-        self.done = int(batch[0])
+    def obey(self, number, halts, commands):
+        for name, arguments in commands:
+            if name in self.commands:
+                self.commands[name](*arguments)
+            elif halts == self.halts and (self.has_controls or self.take_controls()):
+                self.controls.commands[name](*arguments)
+        self.done = number
 
     def begin(self, wishes):
         self.wishes = wishes
         self.halts = 0
-        self.senses = Senses(self.minecraft)
+        self.senses = Senses(self.minecraft, self.controls.goals)
         self.card.is_shown = wishes.get("card")
 
     def end(self):
@@ -207,8 +199,8 @@ class Bridge:
     # Who has the controls
 
     def take_controls(self):
-        if self.has_controls or self.wishes is None:
-            return self.has_controls
+        if self.wishes is None:
+            return False
         if call("is_single_player", self.minecraft) or self.wishes.get("allow_multiplayer"):
             self.has_controls = True
             self.was_key_pressed = True  # one may be down already

@@ -4,6 +4,7 @@ from jevplayer_bridge.game.names import BARITONE, GAME, OPTIONAL, SETTINGS
 
 Class = JavaClass("java.lang.Class")
 LOADER = type(JavaClass("net.minescript.common.Minescript")).getClassLoader()
+NO_ARGUMENTS = JavaArray(())
 
 found = {}
 missing = []
@@ -62,6 +63,11 @@ def takes(method, wanted):
 def call(key, target, *arguments):
     """The target of a static method is None."""
     return found[key].invoke(target, JavaArray(arguments))
+
+
+def ask(key, target):
+    """`call` with no arguments, and half as dear."""
+    return found[key].invoke(target, NO_ARGUMENTS)
 
 
 def make(key, *arguments):

@@ -1,63 +1,69 @@
 # One frame a tick: what the game shows of the player and of what is around it.
 
-from jevplayer_bridge.game.members import call, get, has, lacks, make
+from jevplayer_bridge.game.members import ask, call, get, has, lacks, make
 from system.pyj.minescript import entities, get_player, player_get_targeted_block, world_info
 
 REACH = 4.5
-NEAR, FAR = 16, 48
+NEAR, FAR = (16, 24), (48, 64)  # how far entities are listed, and how many
 
 
 class Senses:
-    def __init__(self, minecraft):
+    def __init__(self, minecraft, goals):
         self.minecraft = minecraft
+        self.goals = goals
         self.ticks = 0
+        self.frames = 0
         self.level = None
         self.window = ""
         self.target = None
         self.marks = []
         self.damage = None
 
-    def frame(self):
-        """What changes slowly is read on ticks of its own, so that no tick pays for it all."""
-        player, level = get("player", self.minecraft), get("level", self.minecraft)
-        me = get_player()
+    def glance(self, done):
+        """On the game's thread: what no other thread may read."""
+        self.ticks += 1
+        is_far = self.ticks % 5 == 1
+        reach, most = FAR if is_far else NEAR
+        around = entities(max_distance=reach, sort="nearest", limit=most)
         self.target = player_get_targeted_block(REACH)
-        frame = {
-            "type": "frame",
-            "me": me,
-            "target": self.target and self.target.position,
-            "food": call("food", call("food_data", player)),
-            "air": call("air", player),
-            "burning": call("is_on_fire", player),
-            "on_ground": call("is_on_ground", player),
-            "sleeping": call("is_sleeping", player),
-            "blocked": get("is_blocked", player),
-        }
-        if self.ticks % 5 == 1:
-            frame["far"] = entities(max_distance=FAR, sort="nearest", limit=64)
-        else:
-            frame["near"] = entities(max_distance=NEAR, sort="nearest", limit=24)
-        if self.ticks % 10 == 0 or level is not self.level:
-            self.level = level
-            frame["world"] = world_info()
-            frame["dimension"] = str(call("dimension", level))
-            frame["light"] = light_at(level, me.position)
-        self.add_window(frame, get("menu", player))
+        frame = {"type": "frame", "done": done, "me": get_player()}
+        frame["far" if is_far else "near"] = around
+        frame["target"] = self.target and self.target.position
         if self.marks:
             frame["marks"] = JavaList(self.marks)
             self.marks = []
+        return frame
+
+    def complete(self, frame):
+        """On the writer's thread, a moment later: plain fields, which are safe to read there."""
+        player, level = get("player", self.minecraft), get("level", self.minecraft)
+        if player is None or level is None:
+            return {"type": "idle", "paused": False}
+        self.frames += 1
+        frame["going"] = ask("is_going", self.goals)
+        frame["food"] = ask("food", ask("food_data", player))
+        frame["air"] = ask("air", player)
+        frame["burning"] = ask("is_on_fire", player)
+        frame["on_ground"] = ask("is_on_ground", player)
+        frame["sleeping"] = ask("is_sleeping", player)
+        frame["blocked"] = get("is_blocked", player)
+        if self.frames % 10 == 0 or level is not self.level:
+            self.level = level
+            frame["world"] = world_info()
+            frame["dimension"] = str(ask("dimension", level))
+            frame["light"] = light_at(level, frame["me"].position)
+        self.add_window(frame, get("menu", player))
         damage = self.damage
-        self.damage = None
         if damage:
+            self.damage = None
             frame["hurt_by"] = damage.cause_uuid
-        self.ticks += 1
         return frame
 
     def add_window(self, frame, menu):
         """As text, a list of stacks is quick to compare. It leaves out the wear of tools."""
-        number, slots, cursor = get("menu_id", menu), call("slots", menu), call("cursor", menu)
+        number, slots, cursor = get("menu_id", menu), ask("slots", menu), ask("cursor", menu)
         window = str(number) + slots.toString() + cursor.toString()
-        if window != self.window or self.ticks % 20 == 3:
+        if window != self.window or self.frames % 20 == 3:
             self.window = window
             stacks = JavaList([describe(stack) for stack in slots])
             frame["window"] = JavaArray((number, stacks, describe(cursor)))
@@ -66,31 +72,31 @@ class Senses:
         """Have the next frame tell what Minescript does not about an entity."""
         entity = call("entity", get("level", self.minecraft), int(number))
         if has("dropped", entity):
-            item = str(call("item", call("dropped", entity)))
+            item = str(ask("item", ask("dropped", entity)))
             self.marks.append(JavaArray((int(number), item)))
         elif has("is_aggressive", entity):
-            is_kept = call("is_named", entity) or call("leash_holder", entity) is not None
-            flags = (is_kept, call("is_baby", entity), call("is_aggressive", entity))
+            is_kept = ask("is_named", entity) or ask("leash_holder", entity) is not None
+            flags = (is_kept, ask("is_baby", entity), ask("is_aggressive", entity))
             self.marks.append(JavaArray((int(number), "") + flags))
 
 
 def describe(stack):
-    count = call("count", stack)
+    count = ask("count", stack)
     if count == 0:
         return None
-    name = str(call("item", stack))
-    durability = call("durability", stack) if count == 1 else 0
+    name = str(ask("item", stack))
+    durability = ask("durability", stack) if count == 1 else 0
     if durability == 0:
         return JavaArray((name, count))
-    return JavaArray((name, count, durability - call("damage", stack), enchantments_of(stack)))
+    return JavaArray((name, count, durability - ask("damage", stack), enchantments_of(stack)))
 
 
 def enchantments_of(stack):
     levels = {}
     if "enchantments" not in lacks:
-        held = call("enchantments", stack)
-        for kind in call("enchantment_kinds", held):
-            levels[call("enchantment_name", kind)] = call("enchantment_level", held, kind)
+        held = ask("enchantments", stack)
+        for kind in ask("enchantment_kinds", held):
+            levels[ask("enchantment_name", kind)] = call("enchantment_level", held, kind)
     return JavaMap(levels)
 
 
