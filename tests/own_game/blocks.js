@@ -33,14 +33,16 @@ class Blocks {
       const message = 'Not all chunks are loaded within the requested `copy` volume.'
       return { except: { type: 'java.lang.IllegalStateException', message, desc: message, stack: [] } }
     }
-    const blocks = Array(low.reduce((cells, start, axis) => cells * (high[axis] - start + 1), 1)).fill(null)
+    const runs = [[null, 0]]
+    const add = (text, count) => runs.at(-1)[0] === text ? (runs.at(-1)[1] += count) : runs.push([text, count])
     const bottom = Math.max(low[1], this.body.bot.game.minY)
-    for (let y = bottom, at = 0; y <= high[1]; y++) {
+    for (let y = bottom; y <= high[1]; y++) {
       for (let z = low[2]; z <= high[2]; z++) {
-        for (let x = low[0]; x <= high[0]; x++) blocks[at++] = this.text(this.terrain.state(x, y, z))
+        for (let x = low[0]; x <= high[0]; x++) add(this.text(this.terrain.state(x, y, z)), 1)
       }
     }
-    return { retval: { min_pos: [low[0], bottom, low[2]], max_pos: high, blocks } }
+    add(null, (bottom - low[1]) * (high[0] - low[0] + 1) * (high[2] - low[2] + 1))
+    return { retval: { min_pos: [low[0], bottom, low[2]], max_pos: high, runs } }
   }
 
   /** Grass and leaves stop the crosshair, though they do not stop the view. */

@@ -29,4 +29,8 @@ def getblock(x, y, z):
 
 
 def get_block_region(low, high):
-    return SimpleNamespace(**ask("get_block_region", low, high, True))
+    """The blocks come in runs, unlike Minescript's, which spares the scenes much time."""
+    region = SimpleNamespace(**ask("get_block_region", low, high, True), blocks=[])
+    for state, count in region.runs:
+        region.blocks += [state] * count
+    return region

@@ -21,7 +21,7 @@ CHATTER = {"moved", "start_sprinting", "stop_sprinting"}
 
 def pytest_itemcollected(item):
     # The first scene waits for a gigabyte of packages, which is no part of its time.
-    item.add_marker(pytest.mark.timeout(240, func_only=True))
+    item.add_marker(pytest.mark.timeout(240, func_only=True))  # one of its own comes first
 
 
 def pytest_collection_modifyitems(items):

@@ -20,7 +20,7 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 
 _DEPTH = 2  # sections under the player's
 _SEA_LEVEL = 4  # an empty section under this one is a cave, and not the sky
-_MOST_ASKED = 24
+_MOST_ASKED = 12
 _RETRY_TICKS = 20
 _CLOSE = 20  # blocks to a section's middle
 
@@ -54,15 +54,15 @@ class Loader:
         here = feet[0] >> 4, self._nearest_level(feet[1] >> 4), feet[2] >> 4
         if here != self._here:
             self._plan(here)
-        is_idle = not (self._wanted or self._asked)
-        if here not in self._read or self._unloaded.intersection(around(here[::2])):
+        pending, close = (*self._wanted, *self._asked), around(here[::2])
+        if here not in self._read or self._unloaded.intersection(close):
             self._is_starting = True
-        elif is_idle:
+        elif not any(section[::2] in close for section in pending):
             self._is_starting = False
-        if is_idle and self._ticks >= self._retry_at:
+        if not pending and self._ticks >= self._retry_at:
             self._retry_at = self._ticks + _RETRY_TICKS
             self._wanted += [(x, here[1], z) for x, z in self._unloaded]
-        room = (_MOST_ASKED if self._is_starting else 4) - len(self._asked)
+        room = _MOST_ASKED - len(self._asked)
         batch = [self._wanted.popleft() for _ in range(min(room, len(self._wanted)))]
         if not (batch or self._asked):
             batch = self._stalest()
@@ -89,7 +89,7 @@ class Loader:
             above = self._blocks.box((16 * x, 16 * y + 16, 16 * z), (16 * x + 15, 999, 16 * z + 15))
             above[above == 0] = self._blocks.air
         elif y + 1 in self._levels and self._is_new(up := (x, y + 1, z)) and up not in self._wanted:
-            self._wanted.append(up)
+            self._wanted.appendleft(up)
         self._blocks.write(section, loads=True)
 
     def _plan(self, here: Cell) -> None:
@@ -106,7 +106,7 @@ class Loader:
                     wanted.append(section)
                 if level > y and self._read.get(section, True):
                     break
-        self._wanted = deque(sorted(wanted, key=self._distance))
+        self._wanted = deque(sorted(wanted, key=lambda at: math.dist(at[::2], (x, z))))
 
     def _is_new(self, section: Cell) -> bool:
         return section not in self._read and section not in self._asked
