@@ -67,7 +67,8 @@ class Creatures:
             if creature.thing.uuid == frame.hurt_by:
                 self.attacker, creature.struck_at = id, self._ticks
         for marks in frame.marks:
-            if inspected := self.by_id.get(marks.id):
+            # A dropped item comes first, and what it is a moment later.
+            if (inspected := self.by_id.get(marks.id)) and bare(marks.item) != "air":
                 inspected.marks = marks
 
     def _meet(self, thing: Thing) -> Creature:

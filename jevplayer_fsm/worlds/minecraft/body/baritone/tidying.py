@@ -44,8 +44,9 @@ def _swing(avatar: Avatar, cell: Cell) -> Steps:
     yield from expect(lambda: avatar.terrain.at(*cell) is not before, "the door does not move")
 
 
-def has_litter_about(avatar: Avatar) -> bool:
-    cells = (*avatar.litter.holes, *avatar.litter.pillars, *avatar.swung_doors)
+def has_work_nearby(avatar: Avatar, scaffold: Sequence[str]) -> bool:
+    holes = avatar.litter.holes if _spare(avatar, scaffold) else ()
+    cells = (*holes, *avatar.litter.pillars, *avatar.swung_doors)
     return any(_distance(avatar, cell) <= REACH for cell in cells)
 
 

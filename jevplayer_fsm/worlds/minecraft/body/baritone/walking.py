@@ -104,8 +104,8 @@ def _stretch(avatar: Avatar, moves: Sequence[Move], request: Walk) -> list[Cell]
     if not is_dry_ground(feet) or moves[0].to[::2] == feet[::2]:
         return []
     most = _STRETCH_BY_MONSTERS if request.avoid else len(moves)
-    if not request.avoid and tidying.has_litter_about(avatar):
-        most = 2
+    if not request.avoid and tidying.has_work_nearby(avatar, request.scaffold):
+        most = 1  # or it would be out of reach at the next stop
     cells: list[Cell] = []
     for move in moves[:most]:
         if (cells and (move.to_break or move.to_place)) or not is_dry_ground(move.to):
