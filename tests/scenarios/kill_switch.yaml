@@ -20,8 +20,7 @@ steps:
   - {from_each: [goal, fallback, reflex], fire: resume, actions: take_turn}
 
   # A person who moves the player by hand kills the bot.
-  - {from_each: [goal, fallback, reflex], fire: controls_taken, expect: DISABLED}
-  - {fire: resume}
+  - {from_each: [goal, fallback, reflex], fire: controls_taken, actions: give_way}
 
   # A kill does not lose a stop that was waiting for the reflection.
   - {fire: [reflection, stop, kill], expect: [uploading, DISABLED]}

@@ -120,7 +120,9 @@ def test_mods_are_known_by_what_is_in_them(game):
 def test_neoforge_needs_no_fabric_api(game):
     (game / "mods").mkdir()
     with zipfile.ZipFile(game / "mods" / "a.jar", "w") as jar:
-        jar.writestr("META-INF/neoforge.mods.toml", '[[mods]]\nmodId="minescript"\nversion="5.0b11"')
+        jar.writestr(
+            "META-INF/neoforge.mods.toml", '[[mods]]\nmodId="minescript"\nversion="5.0b11"'
+        )
     [baritone] = missing_mods(game)
     assert "baritone-api-neoforge-1.18.0.jar" in baritone
 
@@ -145,7 +147,10 @@ def test_play_says_what_to_do_at_each_step(game, capsys):
 
 @pytest.mark.parametrize(
     ("arguments", "advice"),
-    [(["play", "--body", "baritone"], "--world minecraft"), ([*PLAY, "--server", "a:1"], "--server")],
+    [
+        (["play", "--body", "baritone"], "--world minecraft"),
+        ([*PLAY, "--server", "a:1"], "--server"),
+    ],
 )
 def test_flags_that_do_not_go_together_are_refused(capsys, arguments, advice):
     assert main(arguments) == 2

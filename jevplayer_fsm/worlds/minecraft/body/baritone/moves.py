@@ -22,7 +22,7 @@ from jevplayer_fsm.worlds.minecraft.body.baritone.terrain import (
 )
 from jevplayer_fsm.worlds.minecraft.body.baritone.tools import tool_for
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
-from jevplayer_fsm.worlds.minecraft.body.requests import Walk
+from jevplayer_fsm.worlds.minecraft.body.requests import Near, Walk
 
 _CORNERS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 _BLOCKS_PER_SECOND = 4
@@ -52,20 +52,24 @@ class Moves:
     def __init__(self, avatar: Avatar, rules: Walk, failed: Container[Cell]) -> None:
         self._avatar = avatar
         self._terrain = avatar.terrain
+        self._kind = cache(avatar.terrain.kind)
+        self._bears = cache(avatar.terrain.bears)
         self._rules = rules
         self._failed = failed
+        # A toll that every route must pay would only make the search try all else first.
+        self._seeks_portal = isinstance(rules.to, Near) and self._kind(*rules.to.cell) == PORTAL
         self._dig_seconds: dict[str, float] = {}
         self._dig_cost = cache(self._work_out_dig_cost)
         self._risk = cache(self._work_out_risk)
 
     def starting_at(self, at: Cell, *, has_blocks: bool) -> Iterator[Move]:
         terrain, (x, y, z) = self._terrain, at
-        is_afloat = terrain.kind(*at) == WATER and terrain.kind(x, y - 1, z) not in FLOOR
+        is_afloat = self._kind(*at) == WATER and self._kind(x, y - 1, z) not in FLOOR
         # Digging is five times slower afloat, and five times again under water.
         slowness = 25 if terrain.at(x, y + 1, z).is_wet else 5 if is_afloat else 1
         is_on_crust = terrain.hangs(x, y - 1, z)
         for to, cost, through, to_place in self._ways(at, has_blocks, is_on_crust):
-            to_break = tuple(cell for cell in through if terrain.kind(*cell) not in PASSABLE)
+            to_break = tuple(cell for cell in through if self._kind(*cell) not in PASSABLE)
             cost += sum(map(self._toll, through))
             for cell in to_break:
                 cost += slowness * (self._dig_cost(cell) + self._roof_cost(cell, at, through))
@@ -79,22 +83,22 @@ class Moves:
     def _ways(self, at: Cell, has_blocks: bool, is_on_crust: bool) -> Iterator[_Way]:
         """No route leads onto ground that hangs, but one may lead off it."""
         terrain, (x, y, z) = self._terrain, at
-        is_wet, is_under = terrain.kind(*at) == WATER, terrain.at(x, y + 1, z).is_wet
+        is_wet, is_under = self._kind(*at) == WATER, terrain.at(x, y + 1, z).is_wet
         overhead = x, y + 2, z
         for dx, dz in SIDES:
             floor, legs, head, roof = ((x + dx, y + up, z + dz) for up in (-1, 0, 1, 2))
-            under = terrain.kind(*floor)
-            has_floor = under in FLOOR and (is_on_crust or terrain.bears(*floor))
-            if has_floor or terrain.kind(*legs) == WATER:
+            under = self._kind(*floor)
+            has_floor = under in FLOOR and (is_on_crust or self._bears(*floor))
+            if has_floor or self._kind(*legs) == WATER:
                 yield legs, 1, (head, legs), None
             elif under in OPEN + WATER:
                 if (level := terrain.landing(*floor, _SAFE_DROP - 1)) is not None:
                     yield (x + dx, level, z + dz), 1 + (y - level) / 2, (head, legs), None
                 if has_blocks and not is_wet:
                     yield legs, 1, (head, legs), floor
-            if not is_under and terrain.bears(*legs):
+            if not is_under and self._bears(*legs):
                 yield head, 1 + _Cost.JUMP, (overhead, roof, head), None
-            if not is_wet and under in FLOOR and terrain.bears(x + dx, y - 2, z + dz):
+            if not is_wet and under in FLOOR and self._bears(x + dx, y - 2, z + dz):
                 yield floor, 1.5, (head, legs, floor), None
         for dx, dz in _CORNERS:
             if self._fits(x + dx, y, z + dz) and (
@@ -106,25 +110,24 @@ class Moves:
         # No one can jump in water, but a swimmer who pushes against a wall is lifted clear of it.
         elif has_blocks and (not is_wet or terrain.touches(*at, FLOOR)):
             yield (x, y + 1, z), 1, (overhead,), at
-        if not is_wet and terrain.kind(x, y - 1, z) in FLOOR:
+        if not is_wet and self._kind(x, y - 1, z) in FLOOR:
             level = terrain.landing(x, y - 2, z, _SAFE_DROP - 2)
-            if level is not None and terrain.kind(x, level, z) != WATER:
+            if level is not None and self._kind(x, level, z) != WATER:
                 yield (x, level, z), 1, ((x, y - 1, z),), None
 
     def _fits(self, x: int, y: int, z: int, may_be_over: str = "") -> bool:
         """Whether a body fits there without digging, on a floor or over one of those kinds."""
-        terrain = self._terrain
-        if terrain.kind(x, y + 1, z) not in OPEN:
+        if self._kind(x, y + 1, z) not in OPEN:
             return False
-        if (legs := terrain.kind(x, y, z)) not in OPEN:
+        if (legs := self._kind(x, y, z)) not in OPEN:
             return legs == WATER
-        return terrain.bears(x, y - 1, z) or terrain.kind(x, y - 1, z) in may_be_over
+        return self._bears(x, y - 1, z) or self._kind(x, y - 1, z) in may_be_over
 
     def _toll(self, cell: Cell) -> float:
-        block = self._terrain.at(*cell)
-        if block.kind == DOOR:
-            return _Cost.GATE if block.name.endswith("_gate") else _Cost.DOOR
-        return _Cost.PORTAL if block.kind == PORTAL else 0
+        kind = self._kind(*cell)
+        if kind == DOOR:
+            return _Cost.GATE if self._terrain.at(*cell).name.endswith("_gate") else _Cost.DOOR
+        return _Cost.PORTAL if kind == PORTAL and not self._seeks_portal else 0
 
     def _work_out_dig_cost(self, cell: Cell) -> float:
         block = self._terrain.at(*cell)
@@ -145,7 +148,7 @@ class Moves:
 
     def _roof_cost(self, cell: Cell, at: Cell, also_dug: tuple[Cell, ...]) -> float:
         above = cell[0], cell[1] + 1, cell[2]
-        if cell[1] < at[1] or above in also_dug or self._terrain.kind(*above) != LOOSE:
+        if cell[1] < at[1] or above in also_dug or self._kind(*above) != LOOSE:
             return 0
         return math.inf if cell[::2] == at[::2] else _Cost.LOOSE_ROOF
 
@@ -158,7 +161,7 @@ class Moves:
         return (
             is_fragile * _Cost.FRAGILE
             + is_by_danger * _Cost.BESIDE_DANGER
-            + (terrain.kind(*cell) == WATER) * _Cost.SWIM
+            + (self._kind(*cell) == WATER) * _Cost.SWIM
             + terrain.at(x, y + 1, z).is_wet * _Cost.DIVE
             + terrain.hangs(x, y + 2, z) * _Cost.LOOSE_ROOF
             + (cell in self._failed) * _Cost.FAILED_BEFORE

@@ -9,7 +9,7 @@ from jevplayer_fsm.worlds.minecraft.body.baritone.destinations import Goal
 from jevplayer_fsm.worlds.minecraft.body.baritone.moves import Move, Moves
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 
-_SLICE_SECONDS = 0.015
+_SLICE_SECONDS = 0.025
 
 
 class Route(NamedTuple):

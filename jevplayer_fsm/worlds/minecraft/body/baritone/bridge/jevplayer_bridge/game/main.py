@@ -85,7 +85,7 @@ class Bridge:
             "end": self.end,
             "inspect": lambda number: self.senses.inspect(number),
             "say": lambda text: echo("[JevPlayer] " + text),
-            "tell": lambda name, text: execute("tell " + name + " " + text),
+            "tell": lambda name, text: execute("msg " + name + " " + text),
         }
 
     def listen(self):
