@@ -42,8 +42,9 @@ bot.once('spawn', () => {
     const target = blocks.crosshair()
     baritone.tick(target)
     breath = body.isUnderWater() ? breath - 1 : Math.min(FULL_AIR, breath + 4)
+    const me = { ...entities.describe(bot.entity), local: true, health: bot.health, position: position.toArray(), velocity: velocity.toArray(), yaw: 180 - yaw * DEGREES, pitch: -pitch * DEGREES }
     send('tick', {
-      me: { ...entities.describe(bot.entity), health: bot.health, position: position.toArray(), velocity: velocity.toArray(), yaw: 180 - yaw * DEGREES, pitch: -pitch * DEGREES },
+      me,
       food: bot.food,
       air: body.isUnderWater() ? Math.min(breath, metadata[1] ?? FULL_AIR) : breath,
       burning: Boolean(metadata[0] & 1),
@@ -53,7 +54,7 @@ bot.once('spawn', () => {
       light: bot.world.getBlockLight(position.floored()) ?? 0,
       dimension: bot.game.dimension,
       world: { game_ticks: bot.time.age ?? 0, day_ticks: bot.time.timeOfDay ?? 0, spawn: bot.spawnPoint.floored().toArray() },
-      entities: entities.all(),
+      entities: [...entities.others(), ...bot.health > 0 ? [me] : []],
       window: windows.describe(),
       going: baritone.isGoing,
       target

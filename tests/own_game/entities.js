@@ -9,10 +9,10 @@ class Entities {
     bot._client.on('attach_entity', ({ entityId }) => this.leashed.add(entityId))
   }
 
-  all () {
+  others () {
     for (const [entity, at] of this.diedAt) if (performance.now() - at > DYING_MS && !entity.isValid) this.diedAt.delete(entity)
     const known = new Set([...Object.values(this.bot.entities), ...this.diedAt.keys()])
-    return [...known].map((entity) => this.describe(entity))
+    return [...known].filter(({ id }) => id !== this.bot.entity.id).map((entity) => this.describe(entity))
   }
 
   describe (entity) {
@@ -25,6 +25,7 @@ class Entities {
       uuid: `uuid-${entity.id}`,
       type: `entity.minecraft.${entity.name}`,
       name: entity.username ?? bot.uuidToUsername[entity.uuid] ?? entity.displayName ?? '',
+      local: null,
       position: entity.position.toArray(),
       velocity: [0, 0, 0],
       yaw: 0,

@@ -224,13 +224,13 @@ async def test_without_an_essential_name_it_reports_that_and_will_not_move(
 async def test_the_person_gives_orders_in_the_chat(server, bot, person):
     server.carry(oak_log=2)
     await bot.join(owners=("JevPlayer",))
-    assert "Milestone" not in await reply_to(person, bot, "status")
+    assert (await reply_to(person, bot, "status")).startswith("At 0 64 0 ")
     assert await reply_to(person, bot, "set home") == "Home is at 0 64 0."
     for order in ("come", "follow me", "give me 1 log"):
         assert (await reply_to(person, bot, order)).startswith("I am playing as you")
     assert await reply_to(person, bot, "get 4 sticks") == "Getting 4 stick."
     bot.let_loose()
-    await bot.until(lambda: "[JevPlayer] I have 4 stick." in person.sees().chat)
+    await bot.until(lambda: person.sees().chat[-1].startswith("[JevPlayer] I have 4 stick."))
     await reply_to(person, bot, "stop")
     assert (bot.mode, server.journal("said")) == ("DISABLED", [])
 

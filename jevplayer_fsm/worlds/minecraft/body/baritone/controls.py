@@ -16,6 +16,7 @@ class Controls:
         self._turn = _SMOOTH_DEGREES if smooth else math.inf
         self._commands: list[tuple[object, ...]] = []
         self._held: tuple[Key, ...] = ()
+        self._selected: int | None = None
         self._heading = (0.0, 0.0)
         self._sent = 0
         self._halts = 0
@@ -43,8 +44,15 @@ class Controls:
 
     def release(self) -> None:
         """Cancel Baritone's goal, and let go of every key."""
-        self._held = ()
-        self.do("release")
+        self._held, self._selected = (), None
+        if self._commands[-1:] != [("release",)]:
+            self.do("release")
+
+    def select(self, slot: int) -> None:
+        """Said anew after each release, since the person may have turned the wheel."""
+        if slot != self._selected:
+            self._selected = slot
+            self.do("select", slot)
 
     def hold(self, *keys: Key | Literal[False]) -> None:
         """These keys and no others."""

@@ -39,7 +39,7 @@ def hold(avatar: Avatar, slot: int) -> Steps:
         yield from avatar.settle()
         yield from expect(lambda: pack.at(spot) == item, f"the {item.name} did not come to hand")
         slot = spot
-    avatar.controls.do("select", slot - pack.hotbar[0])
+    avatar.controls.select(slot - pack.hotbar[0])
     if (name := item.name if item else None) != avatar.held:
         # Taking another kind of item in hand weakens the next blow, just as a swing does.
         avatar.held, avatar.swung_at = name, avatar.ticks + 1

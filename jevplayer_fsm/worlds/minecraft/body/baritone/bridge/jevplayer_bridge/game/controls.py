@@ -2,6 +2,7 @@
 
 from jevplayer_bridge.game.members import call, found, get, lacks, make, setting
 from jevplayer_bridge.game.names import SETTINGS
+from jevplayer_bridge.game.senses import crosshair
 from system.pyj.minescript import player_inventory_select_slot, player_set_orientation
 
 MOVEMENT_KEYS = ("key_forward", "key_back", "key_left", "key_right", "key_jump")
@@ -20,6 +21,7 @@ class Controls:
         self.their_settings = {}
         self.held = []
         self.digging = None
+        self.is_clicking = False
         self.is_using = False
         self.is_in_window = False
         self.commands = {
@@ -74,6 +76,7 @@ class Controls:
         call("force_cancel", self.pathing)
         call("clear_inputs", self.inputs)
         self.held = []
+        self.is_clicking = False
         if self.is_using:
             self.is_using = False
             call("set_down", get("key_use", self.options), False)
@@ -103,11 +106,13 @@ class Controls:
     def dig(self, x, y, z):
         self.digging = (int(x), int(y), int(z))
 
-    def keep_digging(self, target):
+    def keep_digging(self):
         """The button is down only while the crosshair is on that block, so no other is broken."""
-        if self.digging is not None:
-            aim = target and (target.position[0], target.position[1], target.position[2])
-            self.force("CLICK_LEFT", aim == self.digging)
+        cell = crosshair()
+        is_on_it = cell is not None and (cell[0], cell[1], cell[2]) == self.digging
+        if is_on_it != self.is_clicking:
+            self.is_clicking = is_on_it
+            self.force("CLICK_LEFT", is_on_it)
 
     def use_block(self, x, y, z, side, at_x, at_y, at_z, opens):
         point = make("point", float(at_x), float(at_y), float(at_z))

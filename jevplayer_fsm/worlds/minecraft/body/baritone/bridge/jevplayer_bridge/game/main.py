@@ -117,9 +117,9 @@ class Bridge:
             if self.has_controls and self.controls.is_person_moving():
                 self.halt("movement", "You have the controls.")
         if self.exchange(self.ticked_at):
-            frame = self.senses.glance(self.done)
-            self.controls.keep_digging(self.senses.target)
-            self.line.send_later(lambda: self.senses.complete(frame))
+            self.line.send_later(self.senses.glance(self.done))
+        if self.controls.digging:
+            self.controls.keep_digging()
 
     def on_render(self, event):
         """A game that is paused draws, but does not tick. One slow frame is no pause."""

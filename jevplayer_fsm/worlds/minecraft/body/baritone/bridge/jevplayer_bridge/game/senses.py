@@ -3,7 +3,10 @@
 from jevplayer_bridge.game.members import ask, call, get, has, lacks, make
 from system.pyj.minescript import entities, get_player, player_get_targeted_block, world_info
 
+Queue = JavaClass("java.util.concurrent.LinkedBlockingQueue")
+
 REACH = 4.5
+MOST_FAULTS = 40
 NEAR, FAR = (16, 24), (48, 64)  # how far entities are listed, and how many
 
 
@@ -13,33 +16,43 @@ class Senses:
         self.goals = goals
         self.ticks = 0
         self.frames = 0
+        self.faults = 0
         self.level = None
         self.window = ""
-        self.target = None
-        self.marks = []
+        self.marks = Queue()
         self.damage = None
 
     def glance(self, done):
-        """On the game's thread: what no other thread may read."""
+        """On the game's thread, since no other may go through the entities. Returns the rest."""
         self.ticks += 1
         is_far = self.ticks % 5 == 1
         reach, most = FAR if is_far else NEAR
         around = entities(max_distance=reach, sort="nearest", limit=most)
-        self.target = player_get_targeted_block(REACH)
-        frame = {"type": "frame", "done": done, "me": get_player()}
-        frame["far" if is_far else "near"] = around
-        frame["target"] = self.target and self.target.position
-        if self.marks:
-            frame["marks"] = JavaList(self.marks)
-            self.marks = []
+        return lambda: self.try_frame(done, "far" if is_far else "near", around)
+
+    def try_frame(self, done, scope, around):
+        """The game may change its world under a read. Only a fault that keeps coming is one."""
+        try:
+            frame = self.frame(done, scope, around)
+        except Exception as error:
+            self.faults += 1
+            if self.faults > MOST_FAULTS:
+                raise error
+            self.level = None
+            self.window = ""
+            return {"type": "idle", "paused": False}
+        self.faults = 0
         return frame
 
-    def complete(self, frame):
-        """On the writer's thread, a moment later: plain fields, which are safe to read there."""
+    def frame(self, done, scope, around):
+        """On the writer's thread, a moment later: plain fields and blocks, which it may read."""
         player, level = get("player", self.minecraft), get("level", self.minecraft)
-        if player is None or level is None:
-            return {"type": "idle", "paused": False}
         self.frames += 1
+        selves = [entity for entity in around if entity.local]  # the dead are not among them
+        frame = {"type": "frame", "done": done, "me": selves[0] if selves else get_player()}
+        frame[scope] = around
+        frame["target"] = crosshair()
+        frame["marks"] = JavaList([self.marks.poll() for _ in range(self.marks.size())])
         frame["going"] = ask("is_going", self.goals)
         frame["food"] = ask("food", ask("food_data", player))
         frame["air"] = ask("air", player)
@@ -73,11 +86,16 @@ class Senses:
         entity = call("entity", get("level", self.minecraft), int(number))
         if has("dropped", entity):
             item = str(ask("item", ask("dropped", entity)))
-            self.marks.append(JavaArray((int(number), item)))
+            self.marks.add(JavaArray((int(number), item)))
         elif has("is_aggressive", entity):
             is_kept = ask("is_named", entity) or ask("leash_holder", entity) is not None
             flags = (is_kept, ask("is_baby", entity), ask("is_aggressive", entity))
-            self.marks.append(JavaArray((int(number), "") + flags))
+            self.marks.add(JavaArray((int(number), "") + flags))
+
+
+def crosshair():
+    target = player_get_targeted_block(REACH)
+    return target and target.position
 
 
 def describe(stack):
