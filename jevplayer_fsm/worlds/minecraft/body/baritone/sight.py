@@ -99,8 +99,9 @@ class Sight:
         if terrain.kind(x, y + 1, z) not in OPEN:
             return
         roof = terrain.top(x, z) - y - 1
-        if roof == -1 and y + 1 > (self.peak or eye)[1]:
-            self.peak = x, y + 1, z
+        if roof == -1 and y + 1 > eye[1]:
+            rivals = filter(None, (self.peak, (x, y + 1, z)))
+            self.peak = max(rivals, key=lambda peak: (peak[1], -math.dist(peak, eye)))
         key = _CAVE, False, x >> 2, y + 1 >> 2, z >> 2
         if (
             roof >= _CAVE_ROOF
