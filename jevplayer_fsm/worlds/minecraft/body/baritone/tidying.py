@@ -69,7 +69,7 @@ def mend(avatar: Avatar, scaffold: Sequence[str], ahead: Sequence[Cell]) -> Step
     for cell in reversed(list(pillars)):
         if terrain.kind(*cell) not in FLOOR or cell not in avatar.grounds.own:
             pillars.remove(cell)
-        elif is_due(cell):
+        elif is_due(cell) and (cell[0], cell[1] + 1, cell[2]) not in pillars:  # from the top down
             yield from attempt(break_block(avatar, cell))
             pillars.remove(cell)
 
