@@ -35,7 +35,8 @@ def place(avatar: Avatar, request: Place) -> Steps:
     yield from hands.hold(avatar, avatar.pack.find(request.item))
     support = hands.aim_to_place(avatar, request.cell)
     yield from avatar.face(support.point)
-    yield from avatar.settle()  # a bed lies the way that the server last saw the player face
+    if request.item.endswith("_bed"):  # it lies the way that the server last saw the player face
+        yield from avatar.settle()
     yield from hands.place_held(avatar, request.cell, support)
 
 
@@ -121,7 +122,7 @@ def _dig_out(avatar: Avatar, cell: Cell) -> Trial:
         will_refill = terrain.kind(cell[0], cell[1] + 1, cell[2]) == LOOSE
         if not (yield from _hold_button(avatar, cell)):
             return False
-        yield from pause(hands.VERDICT_TICKS)
+        yield from pause(hands.VERDICT_TICKS + 1)  # Baritone would rest that long anyway
         if will_refill or (yield from until(is_gone, 4)):
             avatar.harmed += [(block.name, *cell)] * is_harm
             return True

@@ -15,7 +15,7 @@ from jevplayer_fsm.worlds.minecraft.body.baritone.terrain import (
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Point
 from jevplayer_fsm.worlds.minecraft.body.requests import Eat, Sleep
 
-VERDICT_TICKS = 3
+VERDICT_TICKS = 2
 """The game shows a dig or a new block at once, and takes it back if its server disagrees."""
 
 _SIDES = dict(zip(FACES, ("UP", "EAST", "WEST", "SOUTH", "NORTH", "DOWN"), strict=True))
@@ -107,8 +107,7 @@ def place_held(avatar: Avatar, cell: Cell, support: Face) -> Steps:
 
     avatar.grounds.claim(cell, avatar.held or "")
     click(avatar, support)
-    yield from avatar.settle()
-    yield from expect(stands, "the game refused the block", 20)
+    yield from expect(stands, "the game refused the block", 24)
     yield from pause(VERDICT_TICKS)
     yield from expect(stands, "the game took the block back", 20)
 
