@@ -13,8 +13,9 @@ BODIES = ["mineflayer", pytest.param("baritone", marks=pytest.mark.slow)]
 """Every scene runs with each; choose one with `-k NAME`."""
 
 OWN_GAME_VERSIONS = (USUAL_VERSION, "26.1")
-SERVERS_ONLY = ("spawn_protection", "by_the_spawn", "far_from_the_spawn")
-"""Scenes about spawn protection, which no single-player world has."""
+SIDECAR_ONLY = ("spawn_protection", "by_the_spawn", "far_from_the_spawn", "the_server_loses")
+"""No single-player world has spawn protection. And the game itself shows a dig before the server
+agrees, so its player drops into a hole that is not there, which the last of these forbids."""
 
 CHATTER = {"moved", "start_sprinting", "stop_sprinting"}
 
@@ -29,7 +30,7 @@ def pytest_collection_modifyitems(items):
         given = getattr(item, "callspec", None) and item.callspec.params
         return (given and given.get("make_body") == "baritone") and (
             given.get("running_server", USUAL_VERSION) not in OWN_GAME_VERSIONS
-            or any(words in item.name for words in SERVERS_ONLY)
+            or any(words in item.name for words in SIDECAR_ONLY)
         )
 
     items[:] = [item for item in items if not is_beside_the_point(item)]

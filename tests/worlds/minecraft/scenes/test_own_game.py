@@ -244,6 +244,15 @@ async def test_a_goal_that_baritone_drops_is_not_taken_for_reached(server, bot, 
     assert server.inventory()["oak_log"] == 1
 
 
+async def test_a_block_that_the_game_shows_gone_and_puts_back_is_dug_again(server, bot):
+    server.fill("coal_ore", (2, 64, 0))
+    server.carry(stone_pickaxe=1)
+    await bot.join()
+    server.rules(lostDigs=1)
+    await bot.perform("mine_ore_coal")
+    assert [entry.type for entry in server.journal("dig_lost", "dug")] == ["dig_lost", "dug"]
+
+
 async def test_on_a_server_it_stays_disabled_unless_that_is_allowed(
     server, bot, person, config, folder
 ):
