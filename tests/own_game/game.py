@@ -25,7 +25,7 @@ class Game:
     library = HERE / "library"
 
     def __init__(self, options):
-        self.folder, self.address = options.folder, options.address
+        self.folder, self.address = options.folder.resolve(), options.address
         self.state, self.levels, self.hud = None, {}, {}
         self.settings = {name: Object(value=value) for name, value in DEFAULT_SETTINGS.items()}
         self.keys_down, self.chat, self.action_bar = set(), [], []

@@ -34,8 +34,8 @@ def place(avatar: Avatar, request: Place) -> Steps:
     avatar.tread_water()
     yield from hands.hold(avatar, avatar.pack.find(request.item))
     support = hands.aim_to_place(avatar, request.cell)
-    yield from avatar.face(support.point)
     if request.item.endswith("_bed"):  # it lies the way that the server last saw the player face
+        yield from avatar.face(support.point)
         yield from avatar.settle()
     yield from hands.place_held(avatar, request.cell, support)
 

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from jevplayer_fsm.worlds.minecraft.body.baritone.avatar import Avatar
-from jevplayer_fsm.worlds.minecraft.body.baritone.task import Failed, Steps, expect, pause
+from jevplayer_fsm.worlds.minecraft.body.baritone.task import ANSWER_TICKS, Failed, Steps, expect
 from jevplayer_fsm.worlds.minecraft.body.baritone.terrain import (
     FACES,
     FLOOR,
@@ -100,16 +100,18 @@ def aim_to_place(avatar: Avatar, cell: Cell) -> Face:
 
 
 def place_held(avatar: Avatar, cell: Cell, support: Face) -> Steps:
-    before = avatar.terrain.at(*cell)
-
-    def stands() -> bool:
-        return avatar.terrain.at(*cell) is not before and not avatar.terrain.is_empty(cell)
-
+    """The head turns while the game answers, since a wall may have to be up before a monster is."""
+    terrain, before = avatar.terrain, avatar.terrain.at(*cell)
     avatar.grounds.claim(cell, avatar.held or "")
     click(avatar, support)
-    yield from expect(stands, "the game refused the block", 24)
-    yield from pause(VERDICT_TICKS)
-    yield from expect(stands, "the game took the block back", 20)
+    stood = 0
+    for _ in range(ANSWER_TICKS // 2):
+        avatar.turn_to(support.point)
+        yield
+        stood = stood + 1 if terrain.at(*cell) is not before and not terrain.is_empty(cell) else 0
+        if stood > VERDICT_TICKS:
+            return
+    raise Failed("refused", "the game refused the block")
 
 
 def eat(avatar: Avatar, request: Eat) -> Steps:

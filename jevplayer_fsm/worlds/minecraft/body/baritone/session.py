@@ -116,6 +116,13 @@ class Session(Connection):
         assert self._avatar, "the player asks for nothing before the first snapshot"
         self._has_controls = True
         self._runner.start(self._avatar, run)
+        asyncio.get_running_loop().call_soon(self._begin, self._avatar)
+
+    def _begin(self, avatar: Avatar) -> None:
+        """Once the player's tick is over, and without losing a tick to the next frame."""
+        if avatar.loader.is_ready:
+            self._runner.step(avatar.ticks)
+            self._flush_soon()
 
     def _draw(self, card: requests.Draw) -> None:
         """A resume gives the bot the controls, even while it has nothing to do with them."""
