@@ -25,7 +25,7 @@ def pytest_itemcollected(item):
     item.add_marker(pytest.mark.timeout(240, func_only=True))  # one of its own comes first
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     def is_beside_the_point(item):
         given = getattr(item, "callspec", None) and item.callspec.params
         return (given and given.get("make_body") == "baritone") and (
@@ -33,6 +33,7 @@ def pytest_collection_modifyitems(items):
             or any(words in item.name for words in SIDECAR_ONLY)
         )
 
+    config.hook.pytest_deselected(items=[*filter(is_beside_the_point, items)])
     items[:] = [item for item in items if not is_beside_the_point(item)]
 
 
