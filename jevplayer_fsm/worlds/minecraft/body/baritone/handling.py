@@ -2,7 +2,7 @@
 
 from jevplayer_fsm.worlds.minecraft.body.baritone.avatar import Avatar
 from jevplayer_fsm.worlds.minecraft.body.baritone.pack import ARMOUR_SLOTS
-from jevplayer_fsm.worlds.minecraft.body.baritone.task import Failed, Steps
+from jevplayer_fsm.worlds.minecraft.body.baritone.task import Failed, Steps, pause
 from jevplayer_fsm.worlds.minecraft.body.baritone.terrain import centre_of, raised
 from jevplayer_fsm.worlds.minecraft.body.baritone.windows import OUTSIDE, Clicker, clicking
 from jevplayer_fsm.worlds.minecraft.body.messages import Point
@@ -55,15 +55,18 @@ def stoke(avatar: Avatar, request: Stoke) -> Steps:
 
 
 def unload(avatar: Avatar, request: Unload) -> Steps:
-    pack = avatar.pack
+    """Nothing is taken before the last piece, since a click can cross with the arrival of one."""
+    count_at = avatar.pack.count_at
     with clicking(avatar) as window:
         yield from window.open(request.cell)
-        while pack.at(_INPUT) or pack.at(_OUTPUT):
+        for left in reversed(range(count_at(_INPUT))):
             yield from window.expect(
-                lambda: pack.at(_OUTPUT), "the furnace went out", _SMELTING_TICKS
+                lambda: count_at(_INPUT) <= left,  # noqa: B023
+                "the furnace went out",
+                _SMELTING_TICKS,
             )
-            yield from window.take(_OUTPUT)
-            yield  # the last piece leaves the one slot and enters the other in two packets
+        yield from pause(2)  # a piece leaves the one slot and enters the other in two packets
+        yield from window.take(_OUTPUT)
 
 
 def wear(avatar: Avatar, request: Wear) -> Steps:
