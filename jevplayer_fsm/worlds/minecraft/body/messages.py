@@ -5,7 +5,7 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
-PROTOCOL: Final = 1
+PROTOCOL: Final = 2
 """Goes up with any change that a body written for the last number would not survive."""
 
 Cell: TypeAlias = tuple[int, int, int]

@@ -24,7 +24,7 @@ const OLDEST_VERSION = '1.12.2'
 /** @typedef {import('./protocol').Primitive} Primitive */
 
 /** @type {import('./protocol').Version} */
-const PROTOCOL = 1
+const PROTOCOL = 2
 /** @type {import('./protocol').Capability[]} */
 const CAPABILITIES = ['scenery', 'sleep', 'tell', 'toss', 'wear', 'xray']
 /** @type {{[P in Primitive as P['type']]: (body: Body, task: import('./task').Task, request: P) => Promise<void>}} */

@@ -1,6 +1,6 @@
 // Made from messages.py and requests.py by scripts/body-types. Edit those, not this.
 
-export type Version = 1
+export type Version = 2
 export type Cell = [number, number, number]
 export type Point = [number, number, number]
 export type Sighting = [string, number, number, number]
