@@ -34,6 +34,9 @@ transitions:
   - {trigger: resume, source: DISABLED, dest: fallback}
   - {trigger: resume, source: &enabled [goal, fallback, reflex], dest: null}
 
+  # A person has moved the player by hand, and the game has let go of the bot's keys.
+  - {trigger: controls_taken, source: *enabled, dest: null, after: [give_way]}
+
   # Who chooses. The provider's pick is played in goal, and the fallback's in fallback.
   - {trigger: model_chose, source: *planned, dest: goal}
   - {trigger: low_confidence, source: *planned, dest: fallback}

@@ -49,7 +49,7 @@ async def fresh_server(template: str, seed: int, log: Path) -> AsyncIterator[str
         output = log.open("wb")
     with output:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", warden.__file__, *words),
+            *(sys.executable, "-P", "-m", warden.__name__, *words),
             stdin=asyncio.subprocess.PIPE,
             stdout=output,
             stderr=output,

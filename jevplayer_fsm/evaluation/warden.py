@@ -11,6 +11,8 @@ import threading
 import time
 from contextlib import suppress
 
+from jevplayer_fsm.processes import APART
+
 GRACE_SECONDS = 10
 
 
@@ -19,7 +21,7 @@ def main(command: list[str]) -> int:
     for each in (signal.SIGINT, signal.SIGTERM):  # a worker ignores them, and a child inherits that
         signal.signal(each, lambda *_: is_over.set())
     # A server may stop when its console closes, so it gets one that stays open.
-    server = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    server = subprocess.Popen(command, stdin=subprocess.PIPE, **APART)
 
     def await_hang_up() -> None:
         while os.read(0, 1):

@@ -28,6 +28,7 @@ def by_name(report):
     return {result["provider"]: result for result in report["results"]}
 
 
+@pytest.mark.slow
 def test_the_gate_hides_a_model_and_the_printed_command_shows_it(jev):
     command = [
         "eval",

@@ -15,6 +15,8 @@ from tests.meadow import Scripted, option
 from tests.packages import ROOT
 from tests.support import eventually, jevplayer
 
+pytestmark = pytest.mark.slow  # each edited chart is checked before it is played
+
 SURE = {"walk": 0.9, "pick": 0.1}
 UNSURE = {"walk": 0.6, "pick": 0.4}
 PAUSE = ROOT / "examples/pause/modes.yaml"

@@ -64,8 +64,10 @@ def _add_viewer(
 
     async def outline(request: web.Request) -> web.Response:
         run, story = find(request)
+        footer = run.footer() if story.flaw is None else None
         return _json(
             run=_identity(run, story),
+            ending=footer and {**footer.final_state, "error": footer.crash_reason},
             flaw=story.flaw,
             charts=drawings(story.charts),
             marks=[moment.mark for moment in story.moments],

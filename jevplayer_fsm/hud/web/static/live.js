@@ -35,7 +35,7 @@ async function draw(state) {
   if (status !== drawnStatus) drawStatus((drawnStatus = status), hud);
   // A player that cannot be heard sends no picture, and its last one says more than its map.
   if (state.picture || !["lost", "exited"].includes(display.phase) || byId("screen").hidden) {
-    await drawScreen(status, state.picture);
+    await drawScreen(status, state.picture, true);
   }
 }
 

@@ -5,12 +5,17 @@ import { loadImage, paintCrafter, paintMap, paintSwatch } from "./maps.js";
 
 const UNSEEN = { name: "edge", colour: "#05070a", symbol: "" };
 const KEY_ROWS = 12;
+const PICTURE_LINGERS_MS = 2000;
 
 const canvas = byId("screen");
 let drawn;
+let pictureAt = -Infinity;
 
 /** `picture` is a PNG in base64. With nothing to draw, it leaves what is there. */
-export async function drawScreen({ world, view, legend, gauges }, picture) {
+export async function drawScreen({ world, view, legend, gauges }, picture, lingers = false) {
+  if (picture) pictureAt = performance.now();
+  // As a game ends, the picture goes a moment before the status does.
+  else if (performance.now() - pictureAt < PICTURE_LINGERS_MS && lingers) return;
   const subject = picture ?? view.join("\n");
   if (!subject || subject === drawn) return;
   drawn = subject;
@@ -24,7 +29,7 @@ export async function drawScreen({ world, view, legend, gauges }, picture) {
 
 export function clearScreen() {
   canvas.hidden = true;
-  drawn = undefined;
+  [drawn, pictureAt] = [undefined, -Infinity];
   drawKey([]);
 }
 
