@@ -12,20 +12,20 @@ _excuse(
     *(
         f"{line} to {dest}"
         for line in (
-            "modes[7] provider_failed",
-            "modes[8] provider_refused",
-            "modes[9] spend_cap_reached",
+            "modes[8] provider_failed",
+            "modes[9] provider_refused",
+            "modes[10] spend_cap_reached",
         )
         for dest in (None, "goal")
     ),
 )
 _excuse(
     "The game is over, so nobody chooses again, and match_ended then leads to goal.",
-    "modes[21] game_over to fallback",
+    "modes[22] game_over to fallback",
 )
 _excuse(
     "It enters the state that it is in, whose entry action it may as well repeat.",
-    "modes[24] match_ended to DISABLED",
+    "modes[25] match_ended to DISABLED",
 )
 _excuse(
     "It skips stopping, but uploading also halts play and waits for that.",
