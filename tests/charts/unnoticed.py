@@ -55,4 +55,5 @@ _excuse(
     "It enters the state that it is in, which has no entry action.",
     "model[0] call_wanted to ready",
     "model[1] answer_invalid to ready",
+    "orders[5] play_ordered to free",
 )

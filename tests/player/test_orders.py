@@ -156,6 +156,7 @@ async def test_free_text_is_matched_by_one_question_and_the_reply_names_it(playe
     model.answers.put_nowait({"gather": 0.9, "none": 0.1})
     assert await player.order("I'm peckish", "Ada") == 'I take that as "gather". At once.'
     assert model.asked == [("I'm peckish", ["gather", "stop", "play", "status", "none"])]
+    assert player.state_of("interpreter") == "ready"
     await eventually(lambda: farm.berries == 2)
 
 
@@ -174,23 +175,27 @@ async def test_an_unsure_or_failed_match_changes_nothing(player, begin, answer, 
     with pytest.raises(NotAnOrder, match=reason):
         await player.order("hm", "Ada")
     assert (player.state_of("orders"), player.machines.mode) == ("free", "goal")
+    assert player.state_of("interpreter") == "ready"
 
 
-@pytest.mark.parametrize("later", ["stop", "kill"])
+@pytest.mark.parametrize("later", ["stop", "kill", "play", "fly"])
 async def test_a_late_match_cannot_undo_what_was_said_since(player, farm, begin, later):
     await begin(model := Reader())
     asking = asyncio.create_task(player.order("I'm peckish", "Ada"))
     await eventually(lambda: model.asked)
     model.answers.put_nowait({"gather": 1.0})
     await player.order(later, "Ada")
+    assert player.state_of("interpreter") == "ready"
     with pytest.raises(EventRefused, match="dropped"):
         await asking
-    assert player.state_of("orders") != "obeying"
+    assert farm.berries == 0 and getattr(player.status().order, "text", None) != "gather"
 
 
-async def test_a_killed_bot_asks_no_model(player, begin):
+@pytest.mark.parametrize("event", ["kill", "spend_cap_reached"])
+async def test_a_bot_that_is_killed_or_out_of_money_asks_no_model(player, begin, event):
     await begin(model := Reader())
-    player.kill("Ada")
+    model.answers.put_nowait({"gather": 1.0})
+    player.fire(event, reason="It is spent.")
     with pytest.raises(NotAnOrder, match="cannot be asked now"):
         await player.order("I'm peckish", "Ada")
     assert model.asked == []
@@ -232,3 +237,15 @@ async def test_an_owner_is_told_when_another_takes_the_bot_away(player, farm, be
     await player.order("gather", "Ada")
     await player.order("stop", "Bo")
     assert farm.told == [("Ada", 'I have dropped "gather" for an order from Bo.')]
+
+
+async def test_play_and_the_end_of_a_match_leave_the_bot_free_and_a_rule_keeps_it_so(player, begin):
+    await begin()
+    for orders in (["play"], ["rename"], ["gather", "play"]):
+        for order in orders:
+            await player.order(order, "Ada")
+        assert player.state_of("orders") == "free"
+    await player.order("stop", "Ada")
+    player.stop(StopRequest())
+    await player.finished()
+    assert player.state_of("orders") == "free"
