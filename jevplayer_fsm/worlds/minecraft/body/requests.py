@@ -1,6 +1,6 @@
 """What a body is asked, one JSON object a line. docs/minecraft-body.md is the contract."""
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Sighting, Tagged
 
@@ -169,9 +169,37 @@ class Stow(Tagged, frozen=True):
     items: tuple[tuple[str, int], ...]
 
 
+class Take(Tagged, frozen=True):
+    """Take all that there is of these items out of a chest, as far as the pack has room."""
+
+    cell: Cell
+    items: tuple[str, ...]
+
+
+class Scoop(Tagged, frozen=True):
+    """Fill a bucket from the source in the cell, or else from the nearest like it in reach."""
+
+    cell: Cell
+    liquid: Literal["water", "lava"]
+
+
+class Pour(Tagged, frozen=True):
+    """Empty a full bucket into the cell, against a neighbour that is in sight."""
+
+    cell: Cell
+    item: str
+
+
+class Ignite(Tagged, frozen=True):
+    """Strike flint and steel on the floor of the cell."""
+
+    cell: Cell
+
+
 _Move: TypeAlias = Walk | Centre | Dash | Strike
 _Handle: TypeAlias = Dig | Place | Eat | Wear | Sleep | Craft | Stoke | Unload | Toss | Give | Stow
-Primitive: TypeAlias = _Move | _Handle
+_Use: TypeAlias = Take | Scoop | Pour | Ignite
+Primitive: TypeAlias = _Move | _Handle | _Use
 
 # Requests
 

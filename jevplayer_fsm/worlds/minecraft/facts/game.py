@@ -17,6 +17,7 @@ TOOL_STONE = frozenset({"cobblestone", "cobbled_deepslate"})
 SOIL = frozenset({"dirt", "grass_block", "sand", "red_sand", "gravel", "clay", "snow_block"})
 STATIONS = frozenset({"crafting_table", "furnace"})
 COAL = frozenset({"coal", "charcoal"})
+BUCKETS = frozenset({"bucket", "water_bucket", "lava_bucket"})
 PRECIOUS = re.compile(
     r"iron|gold|diamond|emerald|netherite|ancient_debris|redstone|lapis|obsidian|ender_|blaze_"
     r"|bucket|shulker|totem|book|map$|^music_disc"

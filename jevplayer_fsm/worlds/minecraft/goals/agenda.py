@@ -9,9 +9,10 @@ from jevplayer_fsm.text import unknown
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.facts.amounts import Amount, read_amount
 from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
-from jevplayer_fsm.worlds.minecraft.goals import nether, overworld
+from jevplayer_fsm.worlds.minecraft.goals import overworld
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal, item_goal
 from jevplayer_fsm.worlds.minecraft.goals.kit import EVERYDAY, kit_for
+from jevplayer_fsm.worlds.minecraft.goals.route import whole_game
 from jevplayer_fsm.worlds.minecraft.offers.chores import chore_offers, portal_offers
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, words
 from jevplayer_fsm.worlds.minecraft.offers.steps import step_offers
@@ -24,16 +25,13 @@ from jevplayer_fsm.worlds.minecraft.skills.making import stations
 class Agenda:
     def __init__(self, bot: Bot, until: str | None) -> None:
         self._bot = bot
-        chapters = [overworld.milestones(bot.knowledge), nether.milestones()]
-        self.milestones = [goal for chapter in chapters for goal in chapter]
+        route = whole_game(bot.knowledge)
+        self.milestones = list(route.milestones)
         self._last = overworld.free_play(bot.knowledge)
         self._target = self._named(until) if until else None
         if self._target and self._target not in self.milestones:
             self.milestones.append(self._target)
-            chapters.append([self._target])
-        # The chapter that holds the target goes first.
-        chapters.sort(key=lambda chapter: self._target not in chapter)
-        self._route = [goal for chapter in chapters for goal in chapter]
+        self._route = route.towards(self._target)
         self._order: Goal | None = None
         self.current = self._route[0]
         self.met: frozenset[str] = frozenset()

@@ -1,7 +1,6 @@
 """The milestones from wood to diamonds, and what comes after them."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.bot import Bot
@@ -112,7 +111,6 @@ def milestones(knowledge: Knowledge) -> list[Goal]:
     raw_iron = Want(game.RAW_IRON | {"iron_ingot"}, 3)
     pickaxe = Milestone("wooden_tools", "a wooden pickaxe", (Want(game.tools("pickaxe")),))
     iron_pickaxe = Milestone("iron_tools", "an iron pickaxe", (IRON_PICKAXE,))
-    outfit = partial(Outfit, equipment=(IRON_PICKAXE,), supplies=_long_trip(knowledge))
     return [
         Milestone("wood", "logs", (Want(logs, 4),), serves=pickaxe),
         Milestone("crafting_table", "a crafting table", (Want(TABLE),), serves=pickaxe),
@@ -134,10 +132,26 @@ def milestones(knowledge: Knowledge) -> list[Goal]:
         ),
         Milestone("iron", "iron", (raw_iron,), serves=iron_pickaxe),
         iron_pickaxe,
-        outfit("iron_sword", "an iron sword", (Want(game.tools("sword", "iron")),)),
-        outfit("iron_armour", "iron armour", _armour("iron")),
-        outfit("diamond_pickaxe", "a diamond pickaxe", (Want(game.tools("pickaxe", "diamond")),)),
+        _outfit(knowledge, "iron_sword", "an iron sword", Want(game.tools("sword", "iron"))),
     ]
+
+
+def for_the_nether(knowledge: Knowledge) -> tuple[Goal, Goal]:
+    shield = _outfit(knowledge, "shield", "a shield", want("shield"))
+    return shield, _outfit(knowledge, "bucket", "a bucket", Want(game.BUCKETS))
+
+
+def iron_armour(knowledge: Knowledge) -> Goal:
+    return _outfit(knowledge, "iron_armour", "iron armour", *_armour("iron"))
+
+
+def diamond_pickaxe(knowledge: Knowledge) -> Goal:
+    pickaxe = Want(game.tools("pickaxe", "diamond"))
+    return _outfit(knowledge, "diamond_pickaxe", "a diamond pickaxe", pickaxe)
+
+
+def _outfit(knowledge: Knowledge, name: str, text: str, *wants: Want) -> Goal:
+    return Outfit(name, text, wants, equipment=(IRON_PICKAXE,), supplies=_long_trip(knowledge))
 
 
 def free_play(knowledge: Knowledge) -> Goal:

@@ -7,7 +7,9 @@ pick, or for when nothing else is.
 
 # Life
 SHELTER_TO_HEAL = 88
+CLEAR_SHOT = 86
 WINNABLE_FIGHT = 85
+TAKE_COVER = 84
 NEEDED_FLIGHT = 82
 
 # Upkeep
@@ -20,6 +22,7 @@ REST_TO_HEAL = 66
 MAKE_ROOM = 65
 HUNT_WHEN_HUNGRY = 64
 COOK_WHEN_HUNGRY = 62
+TURN_BACK = 61
 CROSS_PORTAL = 60
 
 # Progress

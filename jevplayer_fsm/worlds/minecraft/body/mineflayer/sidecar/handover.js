@@ -1,4 +1,4 @@
-// Primitives that part with a number of items: to a player, or into a chest.
+// Primitives that hand items over: to a player, or into and out of a chest.
 
 const { Failure } = require('./task')
 const { LEFT, OUTSIDE, RIGHT, click, open, settle } = require('./windows')
@@ -50,4 +50,16 @@ async function stow (body, task, { cell, items }) {
   for (const [item, count] of items) await part(body, task, item, count, slotFor)
 }
 
-module.exports = { primitives: { give, stow } }
+/** @param {Body} body @param {Task} task @param {import('./protocol').Take} request */
+async function take (body, task, { cell, items }) {
+  const window = await open(body, task, cell)
+  for (const stack of window.containerItems().filter((each) => items.includes(body.names.stack(each)))) {
+    const slot = window.firstEmptyInventorySlot()
+    if (slot === null) throw new Failure('no_room', 'the pack is full')
+    await click(body, task, stack.slot, LEFT)
+    await click(body, task, slot, LEFT)
+    await settle(body, task, window)
+  }
+}
+
+module.exports = { primitives: { give, stow, take } }

@@ -8,7 +8,7 @@ export type Reason = "cancelled" | "error" | "gone" | "no_room" | "no_route" | "
 export type Capability = "person" | "scenery" | "sleep" | "tell" | "toss" | "wear" | "xray"
 export type Message = Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left | Halted | Typed | Paused
 export type Destination = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land | Wild
-export type Primitive = Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Stoke | Unload | Toss | Give | Stow
+export type Primitive = Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Stoke | Unload | Toss | Give | Stow | Take | Scoop | Pour | Ignite
 export type Request = Join | Run | Cancel | Watch | Protect | Tell | Show | Draw | Ping
 
 export interface Hello {
@@ -363,6 +363,29 @@ export interface Stow {
   type: "stow"
   cell: Cell
   items: Array<[string, number]>
+}
+
+export interface Take {
+  type: "take"
+  cell: Cell
+  items: Array<string>
+}
+
+export interface Scoop {
+  type: "scoop"
+  cell: Cell
+  liquid: "lava" | "water"
+}
+
+export interface Pour {
+  type: "pour"
+  cell: Cell
+  item: string
+}
+
+export interface Ignite {
+  type: "ignite"
+  cell: Cell
 }
 
 export interface Cancel {

@@ -109,6 +109,12 @@ class Terrain {
     return this.at(x, y, z).isWet
   }
 
+  /** Whether a bucket could be filled there. @param {number} x @param {number} y @param {number} z */
+  isSource (x, y, z) {
+    const { name, block } = this.at(x, y, z)
+    return (name === 'water' || name === 'lava') && block.metadata === 0
+  }
+
   /** Whether something grows there that must go before a block is placed. @param {number} x @param {number} y @param {number} z */
   isOvergrown (x, y, z) {
     const { kind, name } = this.at(x, y, z)
@@ -184,12 +190,13 @@ class Terrain {
    * @param {number} dx @param {number} dy @param {number} dz a unit vector
    * @param {number} range
    * @param {(x: number, y: number, z: number, state: number, distance: number) => boolean | void} visit for cells that are not air
+   * @param {number} [depth] how many opaque blocks end it
    * @returns {boolean} false if the view was blocked
    */
-  cast (from, dx, dy, dz, range, visit) {
+  cast (from, dx, dy, dz, range, visit, depth = 1) {
     let x = Math.floor(from.x); let y = Math.floor(from.y); let z = Math.floor(from.z)
     let nextX = boundary(from.x - x, dx); let nextY = boundary(from.y - y, dy); let nextZ = boundary(from.z - z, dz)
-    for (let blocked = 0; blocked < 1;) {
+    for (let blocked = 0; blocked < depth;) {
       const distance = Math.min(nextX, nextY, nextZ)
       if (distance > range) return true
       if (distance === nextX) {
@@ -205,6 +212,14 @@ class Terrain {
       blocked += this.type(state).opacity
     }
     return false
+  }
+
+  /** The first cell along a ray that passes the test, whatever is before it. @param {Vec3} from @param {Vec3} way a unit vector @param {number} range @param {(cell: Cell) => boolean} test @returns {Cell | null} */
+  firstHit (from, way, range, test) {
+    /** @type {Cell | null} */
+    let hit = null
+    this.cast(from, way.x, way.y, way.z, range, (x, y, z) => Boolean(hit = test([x, y, z]) ? [x, y, z] : null), Infinity)
+    return hit
   }
 
   /** Whether `to`, or the block that it lies in, can be seen. @param {Vec3} from @param {Vec3} to */
