@@ -28,7 +28,7 @@ const PROTOCOL = 2
 /** @type {import('./protocol').Capability[]} */
 const CAPABILITIES = ['scenery', 'sleep', 'tell', 'toss', 'wear', 'xray']
 /** @type {{[P in Primitive as P['type']]: (body: Body, task: import('./task').Task, request: P) => Promise<void>}} */
-const PRIMITIVES = { ...require('./buckets').primitives, ...require('./handover').primitives, ...require('./hands').primitives, ...require('./legs').primitives, ...require('./windows').primitives }
+const PRIMITIVES = { ...require('./buckets').primitives, ...require('./fighting').primitives, ...require('./handover').primitives, ...require('./hands').primitives, ...require('./legs').primitives, ...require('./windows').primitives }
 
 const TEXT = /** @type {const} */ ({ type: 'string' })
 const { values: account } = parseArgs({ options: { host: TEXT, port: TEXT, username: TEXT, auth: TEXT, profiles: TEXT, version: TEXT } })
