@@ -10,9 +10,12 @@ const { box } = require('./world')
 const ordersFor = serv => ({
   // Setting a scene
   reset: ({ terrain = 'flat', seed = 1 }) => serv.newGame({ terrain, seed }),
-  fill: ({ world, at, to = at, block, properties }) => box(at, to).forEach(cell => world.set(cell, block, properties)),
+  fill: ({ world, at, to = at, block, properties, stir }) => {
+    serv.quietly(() => box(at, to).forEach(cell => world.set(cell, block, properties)))
+    if (stir) box(at, to).forEach(cell => serv.stir(world, cell))
+  },
   tree: ({ world, at, species, height }) =>
-    plantTree((x, y, z, name) => world.set(new Vec3(x, y, z), name), at.x, at.y, at.z, species, height),
+    serv.quietly(() => plantTree((x, y, z, name) => world.set(new Vec3(x, y, z), name), at.x, at.y, at.z, species, height)),
   portal: ({ world, at }) => serv.buildPortal(world, at),
   mob: ({ world, player, at, kind, still, health, marks = [] }) => {
     serv.keep(serv.addMob(kind, world, at, { still, health }), marks)
@@ -21,13 +24,21 @@ const ordersFor = serv => ({
   enrage: () => serv.monsters().forEach(mob => { mob.angry = true }),
   drop: ({ world, at, item, count }) => serv.dropStack(world, at, stackOf(item, count)),
   age: ({ ticks }) => { serv.bornAt = serv.tickCount - ticks },
-  stock: ({ world, at, item, count, slots }) => serv.chestAt(world, at).slice(0, slots).forEach(cell => { cell.stack = stackOf(item, count) }),
+  stock: ({ world, at, item, count, slots, first = 0 }) =>
+    serv.chestAt(world, at).slice(first).slice(0, slots).forEach(cell => { cell.stack = stackOf(item, count) }),
   invite: ({ name }) => serv.invite(name),
   time: ({ ticks }) => serv.setTime(ticks),
   rules: ({ rules }) => Object.assign(serv.rules, rules),
   become: ({ player, name, body }) => {
     if (player) player.become(body)
     else serv.absent[name] = { ...serv.absent[name], ...body, slots: { ...serv.absent[name]?.slots, ...body.slots } }
+  },
+  blast: ({ world, at, power }) => serv.explode(world, at, { power, cause: 'blast' }),
+
+  // For tests of the rules themselves: a real client cannot keep up with either.
+  act: ({ player, packet, fields }) => { player._client.emit(packet, fields) },
+  hurry: ({ ticks }) => {
+    for (let i = 0; i < ticks; i++) serv.emit('tick', 0.05, ++serv.tickCount)
   },
 
   // Things that happen to a player
@@ -41,11 +52,12 @@ const ordersFor = serv => ({
   // The truth
   player: ({ player }) => player?.describe(),
   blocks: ({ world, at, to = at }) => box(at, to).map(cell => world.nameAt(cell)),
+  levels: ({ world, at, to = at }) => box(at, to).map(cell => world.liquidAt(cell)?.level ?? null),
   chest: ({ world, at }) => serv.chestAt(world, at).flatMap(({ stack }) => stack ?? []),
-  entities: () => [...serv.entitiesOf('mob'), ...serv.entitiesOf('object')].map(({ id, name, position, health, stack }) =>
-    ({ id, name, position: position.toArray(), health, stack })),
+  entities: () => [...serv.entitiesOf('mob'), ...serv.entitiesOf('object')].map(({ id, name, world, position, health, stack }) =>
+    ({ id, name, dimension: world.name, position: position.toArray(), health, stack })),
   begin_audit: () => serv.beginAudit(),
-  audit: () => serv.audit(),
+  audit: ({ world }) => serv.audit(world),
   clock: () => ({ tick: serv.tickCount, ms: Date.now(), time: serv.time }),
   journal: ({ since = 0 }) => serv.journal.slice(since)
 })
@@ -57,6 +69,7 @@ function listenForOrders (serv) {
 
   function obey ({ op, at, to, dimension = 'overworld', name = 'JevPlayer', ...rest }) {
     if (!Object.hasOwn(orders, op)) throw new Error(`No order is called ${op}`)
+    if (!Object.hasOwn(serv.worlds, dimension)) throw new Error(`No dimension is called ${dimension}`)
     const player = serv.players.find(player => player.joined && player.username === name)
     return orders[op]({ ...rest, name, player, world: serv.worlds[dimension], at: at && new Vec3(...at), to: to && new Vec3(...to) })
   }

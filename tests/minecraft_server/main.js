@@ -12,8 +12,9 @@ const STOCK = [
   'spawn', 'tick'
 ]
 const RULES = [
-  'game', 'session', 'movement', 'entities', 'drops', 'windows', 'furnaces', 'chests', 'digging', 'placing',
-  'flow', 'vitals', 'hunger', 'mobs', 'days', 'portals', 'chat', 'people', 'homes', 'livestock', 'audit', 'newer'
+  'game', 'updates', 'session', 'movement', 'entities', 'drops', 'windows', 'furnaces', 'chests', 'digging',
+  'placing', 'hands', 'falling', 'liquids', 'buckets', 'fire', 'frames', 'blasts',
+  'vitals', 'hunger', 'mobs', 'days', 'portals', 'chat', 'people', 'homes', 'livestock', 'audit', 'newer'
 ]
 
 const args = readOptions()

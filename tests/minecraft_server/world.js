@@ -9,7 +9,10 @@ const DOWN = new Vec3(0, -1, 0)
 const SIDES = [new Vec3(0, 0, -1), new Vec3(0, 0, 1), new Vec3(-1, 0, 0), new Vec3(1, 0, 0)]
 const FACES = [DOWN, UP, ...SIDES] // In the protocol's order.
 
-/** Emits `changed` (position, stateId, the stateId before) for each block set, and `generated` (x, z) for each column. */
+/**
+ * Emits `changed` (position, stateId, the stateId before) and then `settled` (position) for each
+ * block set, and `generated` (x, z) for each column.
+ */
 class World extends EventEmitter {
   /** `terrain` paints columns; see terrain.js. */
   constructor (registry, name, terrain) {
@@ -22,6 +25,7 @@ class World extends EventEmitter {
     const deep = name === 'overworld' && registry.supportFeature('tallWorld')
     this.bounds = deep ? { minY: -64, worldHeight: 384 } : { minY: 0, worldHeight: 256 }
     this.columns = new Map()
+    this.shapes = new Map()
     this.lit = new WeakSet()
     // Untouched columns of a uniform terrain are one object, which makes a scene quick to set.
     this.shared = terrain.uniform ? this.#generate(0, 0) : null
@@ -86,6 +90,20 @@ class World extends EventEmitter {
     return ALWAYS_WET.has(name) || Boolean(states?.some(state => state.name === 'waterlogged') && this.propertiesAt(position).waterlogged)
   }
 
+  /** The liquid in a cell as { name, level }, or null. A block that holds water counts as a source. */
+  liquidAt (position) {
+    const { name, minStateId } = this.kindAt(position)
+    if (name === 'water' || name === 'lava') return { name, level: this.stateAt(position) - minStateId }
+    return this.isWater(position) ? { name: 'water', level: 0 } : null
+  }
+
+  /** The boxes that things collide with in a cell; see rays.js. */
+  shapesAt (position) {
+    const state = this.stateAt(position)
+    if (!this.shapes.has(state)) this.shapes.set(state, this.Block.fromStateId(state, 0).shapes ?? [])
+    return this.shapes.get(state)
+  }
+
   isSolid (position) {
     const { name, boundingBox } = this.kindAt(position)
     return boundingBox === 'block' && !(/_(door|gate)$/.test(name) && this.propertiesAt(position).open)
@@ -116,6 +134,7 @@ class World extends EventEmitter {
     }
     this.lit.delete(column)
     this.emit('changed', new Vec3(x, y, z), state, before)
+    this.emit('settled', new Vec3(x, y, z))
   }
 
   /** The names of the blocks that a body touches, and water if any of them holds it. */

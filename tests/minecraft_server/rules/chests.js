@@ -1,9 +1,19 @@
-// Single chests, which open unless a solid block lies on them.
-const { cells } = require('../stacks')
+// Single chests, which open unless a solid block lies on them, and spill when they are broken.
+const { cells, take } = require('../stacks')
 
 exports.server = serv => {
   const chests = new Map()
-  serv.on('newGame', () => chests.clear())
+  serv.on('newGame', () => {
+    chests.clear()
+    for (const world of Object.values(serv.worlds)) {
+      world.on('changed', (at, _, before) => {
+        if (serv.registry.blocksByStateId[before].name !== 'chest' || world.nameAt(at) === 'chest') return
+        for (const cell of serv.chestAt(world, at)) {
+          if (cell.stack) serv.dropStack(world, at.offset(0.5, 0.3, 0.5), take(cell, Infinity))
+        }
+      })
+    }
+  })
 
   serv.chestAt = (world, at) => {
     const key = `${world.name} ${at}`

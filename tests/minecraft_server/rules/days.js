@@ -51,12 +51,17 @@ exports.player = (player, serv) => {
   }
 
   player.on('use:bed', at => {
-    if (player.world !== serv.overworld) return player.hurt(20, 'bed explosion')
+    const { world } = player
+    const { part, facing } = world.propertiesAt(at)
+    const ahead = SIDES[FACINGS.indexOf(facing)]
+    const head = part === 'head' ? at : at.plus(ahead)
+    if (world !== serv.overworld) {
+      for (const half of [head, head.minus(ahead)]) if (world.nameAt(half).endsWith('_bed')) world.set(half, 'air')
+      return serv.explode(world, head.offset(0.5, 0.5, 0.5), { power: 5, cause: 'bed explosion', fiery: true })
+    }
     serv.homes[player.username] = at
     const unsafe = serv.monsters().some(mob => mob.position.distanceTo(at) < 8)
     if (unsafe || !serv.isNight()) return player.refuse('sleep', at)
-    const { part, facing } = player.world.propertiesAt(at)
-    const head = part === 'head' ? at : at.plus(SIDES[FACINGS.indexOf(facing)])
     player.bed = { since: serv.tickCount, bedside: player.position }
     player.note('lay_down')
     showPose(SLEEPING)

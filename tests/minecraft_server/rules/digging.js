@@ -68,7 +68,7 @@ exports.player = (player, serv) => {
   function loot ({ name }) {
     if (name.endsWith('_bed') || player.hand().stack?.enchantments?.silk_touch) return [name]
     if (name === 'oak_leaves') return serv.dice(200) ? [] : ['apple']
-    if (name === 'gravel') return [serv.dice(10) ? name : 'flint']
+    if (name === 'gravel') return [serv.drops('flint', 0.1) ? 'flint' : name]
     const drops = NEWEST.blocksByName[name].drops.map(id => NEWEST.items[id].name)
     return drops.map(item => (registry.itemsByName[item] ? item : name))
   }

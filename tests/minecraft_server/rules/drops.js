@@ -1,5 +1,6 @@
 // Items on the ground.
 const { Vec3 } = require('vec3')
+const { lookOf } = require('../rays')
 
 const LIFETIME = 6000
 
@@ -13,7 +14,7 @@ exports.server = serv => {
       player.send('entity_metadata', serv.metadata(drop, key, 'item_stack', serv.wire.write(drop.stack)))
     })
     drop.on('tick', () => {
-      if (drop.age > LIFETIME || world.nameAt(drop.position) === 'lava') return serv.removeEntity(drop)
+      if (drop.age > LIFETIME || ['lava', 'fire'].includes(world.nameAt(drop.position))) return serv.removeEntity(drop)
       if (world.isSolid(drop.position)) drop.position.y = Math.floor(drop.position.y) + 1
       const player = drop.age >= delay && serv.players.find(player => canPickUp(player, drop))
       if (player) pickUp(player, drop)
@@ -34,9 +35,7 @@ exports.server = serv => {
 exports.player = (player, serv) => {
   player.toss = stack => {
     if (!stack) return
-    const [yaw, pitch] = [player.facing.yaw, player.facing.pitch].map(degrees => degrees * Math.PI / 180)
-    const ahead = new Vec3(-Math.sin(yaw) * Math.cos(pitch), -Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch))
-    const velocity = ahead.scaled(0.3).offset(0, 0.1, 0)
+    const velocity = lookOf(player.facing).scaled(0.3).offset(0, 0.1, 0)
     serv.dropStack(player.world, player.eye().offset(0, -0.3, 0), stack, { delay: 40, velocity })
     player.note('tossed', { item: stack.name, count: stack.count })
   }

@@ -19,6 +19,10 @@ exports.server = serv => {
   serv.removeEntity = entity => { delete serv.entities[entity.id] }
   serv.entitiesOf = type => Object.values(serv.entities).filter(entity => entity.type === type)
 
+  /** The living players and creatures of a world. */
+  serv.bodiesIn = world => [...serv.players.filter(({ joined }) => joined), ...serv.entitiesOf('mob')]
+    .filter(body => body.world === world && body.health > 0)
+
   serv.metadata = (entity, key, type, value) => ({
     entityId: entity.id,
     metadata: [{ key, type: registry.supportFeature('mcDataHasEntityMetadata') ? type : OLD_METADATA_TYPES[type], value }]

@@ -15,6 +15,8 @@ const RULES = {
   lostDigs: 0, // This many digs get no answer, and leave their block standing.
   pinned: false, // Every step is undone.
   barren: false, // Blocks drop nothing.
+  creeperCraters: false, // A creeper's blast breaks blocks, as it does in the game.
+  chances: {}, // By item, the chance from 0 to 1 that gravel or a creature drops it, in place of the game's.
   litter: [] // Items, of which one is picked up into each empty slot just before it is clicked.
 }
 
@@ -28,6 +30,8 @@ exports.server = serv => {
     if (serv.journal.length < JOURNAL_LIMIT) serv.journal.push(entry)
     serv.emit('noted', entry)
   }
+
+  serv.drops = (item, usualChance) => serv.dice.random() < (serv.rules.chances[item] ?? usualChance)
 
   serv.newGame = ({ terrain, seed }) => {
     for (const player of serv.players) player.abandon()

@@ -39,23 +39,22 @@ exports.player = (player, serv) => {
     if (jumped) player.exhaust(player.sprinting ? 0.2 : 0.05)
   })
 
-  player.handle('use_item', () => {
-    const hand = player.hand()
+  player.on('useItem', hand => {
     const worn = player.armour[armourPiece(hand.stack?.name)]
     const food = serv.registry.foodsByName[hand.stack?.name]
     if (worn) [worn.stack, hand.stack] = [hand.stack, worn.stack]
     if (!food || player.food === 20 || player.meal) return
-    player.meal = { food, ends: serv.tickCount + MEAL_TICKS }
+    player.meal = { food, hand, ends: serv.tickCount + MEAL_TICKS }
     player.note('eat_started', { item: food.name })
   })
 
   player.on('changedHands', () => { player.meal = null })
 
   player.finishMeal = () => {
-    const { food } = player.meal
+    const { food, hand } = player.meal
     player.meal = null
-    if (player.hand().stack?.name !== food.name) return
-    take(player.hand(), 1)
+    if (hand.stack?.name !== food.name) return
+    take(hand, 1)
     player.food = Math.min(20, player.food + food.foodPoints)
     player.foodSaturation = Math.min(player.food, player.foodSaturation + food.saturation)
     player.send('entity_status', { entityId: player.id, entityStatus: FINISHED_EATING })

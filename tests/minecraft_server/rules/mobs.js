@@ -10,7 +10,7 @@ const FOLLOW_RANGE = 24
 const MOST_MONSTERS = 4
 const IMMUNE_TICKS = 10
 const REACH = 4.5
-const [BLAST_RADIUS, DEFUSED_AT] = [6, 7]
+const DEFUSED_AT = 7
 const ATTACK = 1
 const DIED = 3
 
@@ -23,6 +23,7 @@ exports.server = serv => {
   /** A `still` mob stays where it is put, though a monster still strikes. */
   serv.addMob = (name, world, position, { still = false, health = MOBS[name].health } = {}) => {
     const mob = Object.assign(serv.addEntity(name, world, position), MOBS[name], { health, still, hurtAt: -Infinity, restedAt: 0 })
+    mob.hurt = amount => serv.hurtMob(mob, amount)
     mob.on('tick', () => (mob.damage && (!mob.neutral || mob.angry) ? hunt(mob) : graze(mob)))
     return mob
   }
@@ -66,10 +67,8 @@ exports.server = serv => {
     const burns = canStrike || (mob.burnt > 0 && distance < DEFUSED_AT)
     mob.burnt = Math.max(0, (mob.burnt ?? 0) + (burns ? 1 : -1))
     if (mob.burnt < mob.fuse) return burns
-    const impact = 1 - distance / BLAST_RADIUS
     serv.removeEntity(mob)
-    serv.note('exploded', { distance })
-    if (impact > 0) prey.hurt(Math.floor(mob.damage * (impact + impact ** 2) / 2), mob.name, mob)
+    serv.explode(mob.world, mob.position, { power: 3, cause: mob.name, by: mob, crater: serv.rules.creeperCraters })
     return true
   }
 

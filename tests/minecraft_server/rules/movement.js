@@ -3,7 +3,7 @@
 const { Vec3 } = require('vec3')
 
 const COLUMNS_PER_TICK = 4
-const [EYE_HEIGHT, SLEEPER_EYE_HEIGHT] = [1.62, 0.2]
+const EYE_HEIGHTS = { standing: 1.62, sneaking: 1.27, asleep: 0.2 }
 const REACH = 5.5 // The client's 4.5 blocks and the game's allowance of one more.
 
 exports.server = serv => {
@@ -28,7 +28,7 @@ exports.player = (player, serv, settings) => {
   let confirmed = false
 
   Object.assign(player, { width: 0.6, height: 1.8, sprinting: false, sneaking: false })
-  player.eye = () => player.position.offset(0, player.bed ? SLEEPER_EYE_HEIGHT : EYE_HEIGHT, 0)
+  player.eye = () => player.position.offset(0, EYE_HEIGHTS[player.bed ? 'asleep' : player.sneaking ? 'sneaking' : 'standing'], 0)
 
   player.reaches = cell => {
     const eye = player.eye()
@@ -93,7 +93,7 @@ exports.player = (player, serv, settings) => {
       if (x !== undefined) player.position = new Vec3(x, y, z)
       if (yaw !== undefined) turn(yaw, pitch)
       player.onGround = onGround
-      if (!from.equals(player.position)) player.note('moved', { position: player.position.toArray() })
+      if (!from.equals(player.position)) player.note('moved', { position: player.position.toArray(), sneaking: player.sneaking })
       player.emit('stepped', player.position.minus(from))
     })
   }
@@ -112,6 +112,13 @@ exports.player = (player, serv, settings) => {
     if (what === 'sleeping') player.wake()
     else if (what in player) player[what] = verb === 'start'
     player.note(action)
+  })
+
+  // The packet is older, but the game takes sneaking from it only since 1.21.6.
+  player.handle('player_input', ({ inputs }) => {
+    if (serv.registry.version['<']('1.21.6') || Boolean(inputs.shift) === player.sneaking) return
+    player.sneaking = !player.sneaking
+    player.note(player.sneaking ? 'start_sneaking' : 'stop_sneaking')
   })
 }
 

@@ -31,20 +31,22 @@ exports.player = (player, serv) => {
     return [[at, name]]
   }
 
-  player.handle('block_place', ({ location, direction }) => {
+  player.handle('block_place', ({ location, direction, hand: which }) => {
+    const hand = player.hand(which)
     const clicked = new Vec3(location.x, location.y, location.z)
     const use = `use:${player.world.nameAt(clicked).replace(/.*_bed$/, 'bed')}`
     if (!player.reaches(clicked)) return player.refuse('use', clicked)
     if (serv.isNearSpawn(player.world, clicked)) return player.refuse('use', clicked)
-    if (!player.sneaking && player.emit(use, clicked)) return
+    if (!player.sneaking && hand === player.hand() && player.emit(use, clicked)) return
+    if (player.emit(`useOnFace:${hand.stack?.name}`, clicked.plus(FACES[direction]), hand)) return
 
-    const kind = serv.registry.blocksByName[player.hand().stack?.name]
+    const kind = serv.registry.blocksByName[hand.stack?.name]
     if (!kind) return
     const at = isFree(clicked) ? clicked : clicked.plus(FACES[direction])
     const blocks = isFree(at) && !(kind.boundingBox === 'block' && isOccupied(at)) ? blocksFor(kind.name, at, direction) : []
     if (!blocks.length || serv.rules.protected) return player.refuse('place', at)
     for (const block of blocks) player.world.set(...block)
-    take(player.hand(), 1)
+    take(hand, 1)
     player.note('placed', { block: kind.name, position: at.toArray() })
   })
 }

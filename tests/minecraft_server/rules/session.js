@@ -47,6 +47,7 @@ exports.player = (player, serv) => {
     held: player.hand().stack?.name ?? null,
     digging: player.digging?.position.toArray() ?? null,
     sharpestTurn: player.sharpestTurn,
+    sneaking: player.sneaking,
     sleeping: Boolean(player.bed)
   })
 
@@ -56,7 +57,7 @@ exports.player = (player, serv) => {
     for (const [slot, stack] of Object.entries(slots ?? {})) {
       player.cells[slot].stack = stack && { ...stackOf(stack.name), ...stack }
     }
-    if (position) player.travel(serv.worlds[dimension] ?? player.world, new Vec3(...position))
+    if (position || dimension) player.travel(serv.worlds[dimension] ?? player.world, position ? new Vec3(...position) : player.position)
     player.emit('became')
   }
 

@@ -9,6 +9,7 @@ const { NEWEST, armourPiece } = require('../tables')
 const { eachTick } = require('./session')
 
 const OUTSIDE = -999
+const OFF_HAND = [1, 'off_hand']
 const [PICK, SHIFT, SWAP, THROW] = [0, 1, 2, 4]
 
 exports.server = serv => {
@@ -30,7 +31,9 @@ exports.player = (player, serv) => {
   let lastWindowId = 0
 
   Object.assign(player, { cells: inventory.cells, armour })
-  player.hand = () => hotbar[player.heldItemSlot]
+  /** The main hand's cell, unless a packet's `hand` names the other. */
+  player.hand = which => (OFF_HAND.includes(which) ? offHand[0] : hotbar[player.heldItemSlot])
+  player.sendInventory = sendAll
   player.stow = stack => stow(registry, [...hotbar, ...pack], stack)
 
   player.wear = (cell, amount) => {

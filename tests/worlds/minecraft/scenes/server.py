@@ -16,6 +16,9 @@ USUAL_VERSION = "1.21.4"
 START = (0.5, 64, 0.5)
 """Where the bot joins the flat terrain: on grass, over three of dirt and then stone."""
 
+NETHER = "the_nether"
+"""For `dimension=`. It is netherrack to stand on at y = 64, under bedrock at y = 80."""
+
 MINING_KIT = (
     *[("stone_pickaxe", 1)] * 2,
     *[(name, 1) for name in ("stone_sword", "iron_shovel", "crafting_table")],
@@ -67,10 +70,29 @@ class Server:
         self._journal = []
 
     def fill(self, block, at, to=None, **arguments):
+        """Liquids and gravel lie still until a neighbour changes, or with `stir=True` move now."""
         self.order("fill", block=block, at=at, to=to or at, **arguments)
 
-    def tree(self, at, species="oak", height=4):
-        self.order("tree", at=at, species=species, height=height)
+    def tree(self, at, species="oak", height=4, **arguments):
+        self.order("tree", at=at, species=species, height=height, **arguments)
+
+    def frame(self, at, axis="x", width=2, height=3, **arguments):
+        """An unlit obsidian frame without corners, whose lowest inner cell is `at`."""
+
+        def cell(along, up):
+            x, y, z = at
+            return (x + along, y + up, z) if axis == "x" else (x, y + up, z + along)
+
+        self.fill("obsidian", cell(-1, 0), cell(width, height - 1), **arguments)
+        self.fill("obsidian", cell(0, -1), cell(width - 1, height), **arguments)
+        self.fill("air", at, cell(width - 1, height - 1), **arguments)
+
+    def stock(self, at, dimension="overworld", **counts):
+        """A chest with one stack of each item."""
+        self.fill("chest", at, dimension=dimension)
+        for first, (item, count) in enumerate(counts.items()):
+            stack = {"item": item, "count": count, "first": first, "slots": 1}
+            self.order("stock", at=at, dimension=dimension, **stack)
 
     def trunk(self, log, at, to=None):
         """The least that counts as a tree. Its few leaves are on top, and on the far sides."""
@@ -93,7 +115,7 @@ class Server:
         self.order("time", ticks=14_000)
 
     def become(self, **body):
-        """Set the bot's position, vitals or slots, now or for when it joins."""
+        """Set the bot's position, dimension, vitals or slots, now or for when it joins."""
         self.order("become", body=body)
 
     def carry(self, *stacks, **counts):
@@ -124,8 +146,8 @@ class Server:
     def inventory(self):
         return sum((Counter({each["name"]: each["count"]}) for each in self.stacks()), Counter())
 
-    def chest(self, at):
-        stacks = self.order("chest", at=at)
+    def chest(self, at, **arguments):
+        stacks = self.order("chest", at=at, **arguments)
         return sum((Counter({each["name"]: each["count"]}) for each in stacks), Counter())
 
     def worn(self):
@@ -133,6 +155,14 @@ class Server:
 
     def blocks(self, at, to=None, **arguments):
         return self.order("blocks", at=at, to=to or at, **arguments)
+
+    def levels(self, at, to=None, **arguments):
+        """Of each cell's liquid: 0 for a source, up to 7 as it thins, 8 as it falls, or None."""
+        return self.order("levels", at=at, to=to or at, **arguments)
+
+    def entities(self, name=None):
+        found = (SimpleNamespace(**each) for each in self.order("entities"))
+        return [entity for entity in found if name in (None, entity.name)]
 
     def journal(self, *kinds, **fields):
         """What has happened, of these kinds and with these fields. Each entry has an `index`."""

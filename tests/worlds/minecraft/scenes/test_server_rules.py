@@ -1,0 +1,176 @@
+"""The test server's own rules, played packet by packet and with the clock hurried."""
+
+import math
+import time
+
+import pytest
+
+from tests.worlds.minecraft.scenes.server import NETHER, START
+
+UP = 1
+
+
+class Actor:
+    """A player without a mind. The server takes these packets as if its client had sent them."""
+
+    def __init__(self, server):
+        self.server = server
+        server.place_player("JevPlayer", START)
+        while not server.journal("joined"):
+            time.sleep(0.01)
+
+    def send(self, packet, **fields):
+        self.server.order("act", packet=packet, fields=fields)
+
+    def use(self, towards, hand=0):
+        x, y, z = self.server.body().position
+        east, up, south = towards[0] - x, towards[1] - y - 1.62, towards[2] - z
+        yaw, pitch = math.atan2(-east, south), -math.atan2(up, math.hypot(east, south))
+        self.send(
+            "use_item", hand=hand, rotation={"x": math.degrees(yaw), "y": math.degrees(pitch)}
+        )
+
+    def click(self, at, face=UP):
+        self.send("block_place", location=dict(zip("xyz", at, strict=True)), direction=face, hand=0)
+
+
+@pytest.fixture
+def actor(server):
+    return Actor(server)
+
+
+def hurry(server, ticks):
+    server.order("hurry", ticks=ticks)
+
+
+@pytest.mark.parametrize(
+    ("liquid", "dimension", "ticks", "levels"),
+    [
+        ("water", "overworld", 5, [0, 1, 2, 3, 4, 5, 6, 7, None]),
+        ("lava", "overworld", 30, [0, 2, 4, 6, *[None] * 5]),
+        ("lava", NETHER, 10, [0, 1, 2, 3, 4, 5, 6, 7, None]),
+    ],
+)
+def test_a_liquid_spreads_and_drains(server, liquid, dimension, ticks, levels):
+    def row():
+        return server.levels((0, 64, 0), (8, 64, 0), dimension=dimension)
+
+    server.fill(liquid, (0, 64, 0), dimension=dimension)
+    hurry(server, 2 * ticks)
+    assert row()[1] is None, "what a scene sets lies still"
+    server.fill(liquid, (0, 64, 0), dimension=dimension, stir=True)
+    hurry(server, 8 * ticks)
+    assert row() == levels
+    server.fill("air", (0, 64, 0), dimension=dimension, stir=True)
+    hurry(server, 20 * ticks)
+    assert row() == [None] * 9
+
+
+def test_water_runs_only_towards_the_nearest_hole(server):
+    server.fill("air", (3, 62, 0), (3, 63, 0))
+    server.fill("water", (0, 64, 0), stir=True)
+    hurry(server, 60)
+    assert server.levels((-1, 64, 0), (4, 64, 0)) == [None, 0, 1, 2, 3, None]
+    assert server.levels((3, 62, 0)) == [8]
+
+
+@pytest.mark.parametrize(("liquid", "between"), [("water", 0), ("lava", 2)])
+def test_only_water_makes_new_sources(server, liquid, between):
+    server.fill(liquid, (0, 63, 0), (2, 63, 0))
+    server.fill("air", (1, 63, 0), stir=True)
+    hurry(server, 60)
+    assert server.levels((1, 63, 0)) == [between]
+
+
+@pytest.mark.parametrize(
+    ("lava", "water", "made"),
+    [
+        ((0, 63, 0), (2, 64, 0), "obsidian"),
+        ((0, 64, 0), (9, 64, 0), "cobblestone"),
+        ((0, 65, 0), (0, 63, 0), "stone"),
+    ],
+)
+def test_lava_hardens_where_it_meets_water(server, lava, water, made):
+    server.fill("lava", lava, stir=True)
+    server.fill("water", water, stir=True)
+    hurry(server, 70)
+    assert server.journal("hardened")[0].block == made
+
+
+def test_a_bucket_takes_a_source_through_a_flow_and_pours_through_lava(server, actor):
+    server.fill("water", (1, 64, 0), (2, 65, 0), properties={"level": 1})
+    server.fill("water", (3, 64, 0))
+    server.fill("lava", (-2, 62, 0), (-1, 63, 0))
+    server.carry(bucket=2)
+    actor.use((3.5, 64.5, 0.5))
+    assert server.inventory() == {"bucket": 1, "water_bucket": 1}
+    assert server.journal("scooped", position=[3, 64, 0])
+
+    server.carry(water_bucket=1)
+    actor.use((-2, 62.5, 0.5))
+    assert server.journal("poured", position=[-2, 62, 0])
+    assert server.blocks((-1, 62, 0)) == ["obsidian"]
+
+
+def test_a_bucket_reaches_no_further_than_the_hand(server, actor):
+    server.fill("water", (6, 65, 0))
+    server.carry(bucket=1)
+    actor.use((6.5, 65.5, 0.5))
+    assert server.journal("refused", what="scoop")
+
+
+def test_in_the_nether_water_evaporates_and_a_bed_explodes(server, actor):
+    server.become(dimension=NETHER)
+    server.carry(water_bucket=1)
+    actor.use((2.5, 64, 0.5))
+    assert server.inventory() == {"bucket": 1}
+    assert server.blocks((2, 64, 0), dimension=NETHER) == ["air"]
+
+    server.fill("red_bed", (2, 64, 0), dimension=NETHER)
+    actor.click((2, 64, 0))
+    assert server.journal("died", cause="bed explosion")
+    assert server.blocks((2, 63, -1), dimension=NETHER) != ["netherrack"]
+
+
+@pytest.mark.parametrize(
+    ("axis", "width", "height", "lights"),
+    [("x", 2, 3, True), ("z", 21, 21, True), ("x", 1, 3, False), ("z", 2, 22, False)],
+)
+def test_fire_lights_a_frame_of_the_right_size(server, actor, axis, width, height, lights):
+    server.frame((2, 64, 2), axis, width, height)
+    server.carry(flint_and_steel=1)
+    actor.click((2, 63, 2))
+    assert server.blocks((2, 64, 2)) == ["nether_portal" if lights else "fire"]
+    assert server.stacks()[0]["damage"] == 1
+
+
+def test_a_lit_portal_leads_there_and_back(server, actor):
+    server.frame((2, 64, 2), "z")
+    server.carry(flint_and_steel=1)
+    actor.click((2, 63, 2))
+    server.become(position=(2.5, 64, 3))
+    hurry(server, 80)
+    there = server.body()
+    assert there.dimension == NETHER
+    for position, ticks in (((0.5, 64, 2.5), 1), (there.position, 80)):
+        server.become(position=position)
+        hurry(server, ticks)
+    assert (server.body().dimension, server.body().position) == ("overworld", [2.5, 64, 2.5])
+
+
+@pytest.mark.parametrize("harm", ["broken frame", "blast"])
+def test_a_portal_goes_out(server, harm):
+    server.order("portal", at=(0, 64, 0))
+    if harm == "blast":
+        server.order("blast", at=(0.5, 64.5, 1.5), power=1)
+    else:
+        server.fill("air", (2, 65, 0), stir=True)
+    assert "nether_portal" not in server.blocks((0, 64, 0), (1, 66, 0))
+    assert server.blocks((-1, 64, 0)) == ["obsidian"]
+
+
+def test_items_come_out_of_a_chest(server, actor):
+    server.stock((2, 64, 0), bucket=3, flint=1)
+    actor.click((2, 64, 0))
+    actor.send("window_click", windowId=1, slot=0, mouseButton=0, mode=1)
+    assert (server.inventory(), server.chest((2, 64, 0))) == ({"bucket": 3}, {"flint": 1})
