@@ -26,6 +26,7 @@ FURNACE = frozenset({"furnace"})
 
 _MOST_SMELTS_ON_WOOD = 6
 _SPARE_LOGS = 2
+_SECONDS_AT_A_TABLE, _SECONDS_BY_HAND = 6, 2
 
 
 class Want(NamedTuple):
@@ -57,6 +58,44 @@ def plan(knowledge: Knowledge, carried: Mapping[str, int], wants: Iterable[Want]
 def ingredients(knowledge: Knowledge, items: Names) -> Names:
     """The items themselves, and all that is gathered or made on the way to one from nothing."""
     return items.union(*(step.items for step in plan(knowledge, {}, [Want(items)])))
+
+
+def independent(knowledge: Knowledge, steps: Iterable[PlanStep]) -> list[PlanStep]:
+    """Those that need nothing from an earlier one, and so may be done in any order."""
+    free, pending = [], set[str]()
+    for step in steps:
+        if pending.isdisjoint(_inputs(knowledge, step.way)):
+            free.append(step)
+        pending |= step.items
+    return free
+
+
+def _inputs(knowledge: Knowledge, way: Way) -> Names:
+    match way:
+        case Crafting():
+            return (TABLE if way.needs_table else frozenset()).union(*way.cells)
+        case Smelting():
+            return way.sources | FURNACE | game.COAL | knowledge.planks
+        case Mining():
+            return way.tools
+        case Hunting():
+            return frozenset()
+
+
+def is_crafting(steps: Iterable[PlanStep]) -> bool:
+    """Whether all of them are crafts."""
+    return all(isinstance(step.way, Crafting) for step in steps)
+
+
+def seconds_for(step: PlanStep) -> float:
+    """What the step usually takes, with the search. All progress is measured in this."""
+    match step.way:
+        case Crafting():
+            return _SECONDS_AT_A_TABLE if step.way.needs_table else _SECONDS_BY_HAND
+        case Smelting():
+            return step.amount * game.SECONDS_PER_SMELT
+        case _:
+            return step.amount * step.way.seconds
 
 
 class _Planner:

@@ -9,8 +9,9 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Map, Senses
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts.clock import time_of_day
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
-from jevplayer_fsm.worlds.minecraft.offers.menu import words
-from jevplayer_fsm.worlds.minecraft.offers.steps import describe_step
+from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
+from jevplayer_fsm.worlds.minecraft.offers.menu import duration, words
+from jevplayer_fsm.worlds.minecraft.offers.steps import describe_step, is_overworld
 from jevplayer_fsm.worlds.minecraft.offers.survival import HUNGRY, LOW_HEALTH, is_near
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
 from jevplayer_fsm.worlds.minecraft.terrain import WATER, cell_of
@@ -41,7 +42,8 @@ LEGEND = {letter: tile for letter, (_, tile) in _BLOCKS.items()} | {
 }
 
 ACTIONS = (
-    *("gather_wood", "mine_stone", "gather", "branch_mine", "explore", "climb_out"),
+    *("gather_wood", "mine_stone", "gather", "branch_mine", "follow_cave", "explore"),
+    "climb_out",
     *(f"mine_ore_{ore}" for ore in ("coal", "iron", "copper", "gold", "redstone", "diamond")),
     *("craft_essentials", "smelt", "hunt", "eat", "fight", "flee", "build_shelter", "hold"),
     *("place_torch", "sleep", "wear_armour", "make_room", "pick_up", "recover_items"),
@@ -102,24 +104,31 @@ def hunger_band(bot: Bot) -> str:
 
 
 def describe(bot: Bot, agenda: Agenda) -> dict[str, object]:
-    steps = [describe_step(bot, step) for step in agenda.steps()[:3]]
+    agenda.update()
+    goals = sorted(agenda.on_offer(), key=lambda goal: goal.text)  # so that none stands out
     dangers = [
         f"{words(threat.name)} {'near' if is_near(bot, threat) else 'far off'}"
         for threat in bot.threats[:3]
     ]
     notable = sorted(item for item in bot.inventory if _NOTABLE.search(item))[:14]
     return {
-        "goal": agenda.current.text,
-        "next_step": steps[0] if steps else agenda.current.text,
-        "later_steps": steps[1:] or "none",
+        "goal": agenda.aim.text,
+        "goals_on_the_way": {goal.text: _prospect(agenda, goal) for goal in goals},
         "danger": dangers or "none",
         "health": health_band(bot),
         "food": hunger_band(bot),
         "food_carried": "plenty" if bot.food_points() >= 16 else "some" if bot.meals() else "none",
+        "armour": f"{len(bot.carried.worn)} of 4 pieces",
         "time": "night" if bot.is_night else "day",
         "place": f"{_place(bot)}, {words(bot.senses.dimension)}",
         "carried": [words(item) for item in notable],
     }
+
+
+def _prospect(agenda: Agenda, goal: Goal) -> str:
+    seconds = agenda.seconds_left(goal)
+    work = f"about {duration(seconds)} of work" if seconds else ""
+    return "; ".join(filter(None, (work, goal.benefit))) or "open"
 
 
 def _place(bot: Bot) -> str:
@@ -127,4 +136,4 @@ def _place(bot: Bot) -> str:
         return "in water"
     if is_sheltered(bot):
         return "in a shelter"
-    return "underground" if bot.is_underground else "in the open"
+    return "underground" if bot.is_underground and is_overworld(bot) else "in the open"

@@ -162,7 +162,7 @@ def test_a_furnace_in_use_is_not_offered_for_picking_up():
 
 def test_ore_that_the_goal_needs_is_not_passed_off_as_spare():
     ore = offered(bot_with(KIT, seen=IRON), "raw_iron")["mine_ore_iron"]
-    assert (ore.need, ore.gain) == (Need.MILESTONE, "1 raw iron, the next step to the goal")
+    assert (ore.need, ore.gain) == (Need.MILESTONE, "1 raw iron, 25 s of the work for raw iron")
 
 
 def test_work_beside_a_monster_costs_health():

@@ -3,23 +3,30 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from jevplayer_fsm.errors import InputError, NotAnOrder
 from jevplayer_fsm.player.wording import plain
+from jevplayer_fsm.protocols.world import Need, Option
 from jevplayer_fsm.text import unknown
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.facts.amounts import Amount, read_amount
 from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
 from jevplayer_fsm.worlds.minecraft.goals import overworld
+from jevplayer_fsm.worlds.minecraft.goals.choice import Choice
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal, item_goal
 from jevplayer_fsm.worlds.minecraft.goals.kit import EVERYDAY, kit_for
 from jevplayer_fsm.worlds.minecraft.goals.route import whole_game
+from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.chores import chore_offers, portal_offers
-from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, words
+from jevplayer_fsm.worlds.minecraft.offers.menu import CRAFT, Offers, Outlook, words
 from jevplayer_fsm.worlds.minecraft.offers.steps import step_offers
 from jevplayer_fsm.worlds.minecraft.offers.supplies import supply_offers
 from jevplayer_fsm.worlds.minecraft.offers.survival import survival_offers
-from jevplayer_fsm.worlds.minecraft.planner import PlanStep, Want, plan
+from jevplayer_fsm.worlds.minecraft.planner import PlanStep, Want, is_crafting, plan, seconds_for
 from jevplayer_fsm.worlds.minecraft.skills.making import stations
+
+_TRIPS = ("explore", "climb_out")  # not worth making for a goal that can wait
 
 
 class Agenda:
@@ -33,6 +40,7 @@ class Agenda:
             self.milestones.append(self._target)
         self._route = route.towards(self._target)
         self._order: Goal | None = None
+        self._choice = Choice(bot)
         self.current = self._route[0]
         self.met: frozenset[str] = frozenset()
         """The milestones that were ever met."""
@@ -71,13 +79,16 @@ class Agenda:
             if goal not in self._passed and self._is_met(goal):
                 self._passed.add(goal)
                 self.met |= {goal.name}
-        self.current = next((goal for goal in self._ahead() if self._is_timely(goal)), self._last)
+        ahead = self._ahead()
+        picked = None if self._order in ahead else self._choice.picked(ahead)
+        self.current = picked or next(filter(self._is_timely, ahead), self._last)
 
     def restart(self) -> None:
         """After a death, judge again from what is carried."""
         lasting = {goal for goal in self._passed if goal.is_lasting}
         self._passed = lasting | {goal.after for goal in lasting if goal.after}
         self._ticks.clear()
+        self._choice = Choice(self._bot)
         self.update()
 
     def recall(self, met: Iterable[str]) -> None:
@@ -101,25 +112,63 @@ class Agenda:
         return goal is self._target or not (is_given_up or goal.serves in self._passed)
 
     def _is_timely(self, goal: Goal) -> bool:
-        if goal.after and goal.after not in self._passed:
+        if not self._is_possible(goal) or self._choice.is_passed_over(goal):
             return False
         # What `--until` asks for does not wait for a cheap moment.
         return (goal is self._target and bool(goal.wants)) or not goal.can_wait(self._bot)
+
+    def _is_possible(self, goal: Goal) -> bool:
+        """No portal is crossed for a goal that can be done without."""
+        is_within_reach = not goal.is_optional or goal is self._target or self._is_there(goal)
+        return is_within_reach and (goal.after is None or goal.after in self._passed)
+
+    def _open(self) -> list[Goal]:
+        """The goals that could come next: up to the first that all later ones depend on."""
+        goals = []
+        for goal in filter(self._is_possible, self._ahead()):
+            is_needed = not goal.is_optional or goal is self._target
+            if not is_needed or self._is_timely(goal):
+                goals.append(goal)
+                if is_needed:
+                    break
+        return goals
+
+    def on_offer(self) -> list[Goal]:
+        """The current goal, and those that may be picked in its place."""
+        return [self.current, *self._choice.rivals(self.current, self._open())]
+
+    @property
+    def aim(self) -> Goal:
+        """Where all the work leads."""
+        ahead = self._ahead()
+        return next((goal for goal in (self._order, self._target) if goal in ahead), None) or next(
+            (goal for goal in reversed(ahead) if not goal.is_optional), self._last
+        )
 
     # The plan
 
     def steps(self) -> list[PlanStep]:
         """The plan for the current goal, after the kit that it calls for."""
         self.update()
-        bot, goal = self._bot, self.current
-        kit = goal.kit(bot) if bot.senses.dimension == OVERWORLD else ()
-        wants = goal.requires(bot) if self._is_there() else ()
-        tools = kit_for(bot, self._plan([*kit, *wants]))
-        self.last_steps = self._plan([*tools, *kit, *wants])
+        self.last_steps = self._steps_to(self.current)
         return self.last_steps
 
-    def _is_there(self) -> bool:
-        return self.current.dimension in (None, self._bot.senses.dimension)
+    def _steps_to(self, goal: Goal) -> list[PlanStep]:
+        bot = self._bot
+        is_home = bot.senses.dimension == OVERWORLD
+        kit = goal.kit(bot) if is_home else ()
+        wants = goal.requires(bot) if self._is_there(goal) else ()
+        tools = kit_for(bot, self._plan([*kit, *wants]))
+        at_hand = (tool for tool in tools if is_home or is_crafting(self._plan([tool])))
+        return self._plan([*at_hand, *kit, *wants])
+
+    def seconds_left(self, goal: Goal) -> float:
+        """The work that the goal still takes."""
+        steps = self._plan(goal.remaining(self._bot))
+        return goal.extra_seconds + sum(map(seconds_for, steps))
+
+    def _is_there(self, goal: Goal) -> bool:
+        return goal.dimension in (None, self._bot.senses.dimension)
 
     def _plan(self, wants: Iterable[Want]) -> list[PlanStep]:
         stock = self._bot.stock() + Counter(stations(self._bot).values())
@@ -142,21 +191,51 @@ class Agenda:
         supplies = self.current.supplies
         return Outlook(
             steps=steps,
+            goal=self.current.text,
+            required=self._plan(_wants(ahead[: end + 1])),
             later=self._plan([*_wants(ahead[: end + 1]), *supplies]),
             wants=[*_wants(ahead), *supplies, *EVERYDAY],
             supplies=supplies,
         )
 
+    # The menu
+
     def offers(self) -> Offers:
         """Everything that can be done now, for the goal or not."""
         bot, outlook = self._bot, self.outlook()
-        yield from survival_offers(bot, outlook)
-        yield from chore_offers(bot, outlook)
-        yield from portal_offers(bot, is_next_step=not (outlook.steps or self._is_there()))
-        if self._is_there():
-            yield from self.current.offers(bot)
+        offers = [
+            *survival_offers(bot, outlook),
+            *chore_offers(bot, outlook),
+            *self._work_for(self.current, outlook),
+            *supply_offers(bot, outlook),
+        ]
+        yield from offers
+        yield from self._rival_offers(outlook, {each.name for each in offers if _has_use(each)})
+
+    def _work_for(self, goal: Goal, outlook: Outlook) -> Offers:
+        bot, is_there = self._bot, self._is_there(goal)
+        yield from portal_offers(bot, is_next_step=not (outlook.steps or is_there))
+        if is_there:
+            yield from goal.offers(bot)
         yield from step_offers(bot, outlook, self.steps)
-        yield from supply_offers(bot, outlook)
+
+    def _rival_offers(self, outlook: Outlook, taken: set[str]) -> Offers:
+        """Work that is on the menu already serves both goals, and so settles nothing."""
+        open_goals = self._open()
+        for goal in self._choice.rivals(self.current, open_goals):
+            steps = self._steps_to(goal)
+            needless = _TRIPS if goal.can_wait(self._bot) else ()
+            for each in list(self._work_for(goal, outlook._replace(steps=steps, goal=goal.text))):
+                # But what is crafted for one goal uses up what another could be made of.
+                is_other_craft = each.name == CRAFT and CRAFT in taken and is_crafting(steps)
+                name = f"craft_{goal.name}" if is_other_craft else each.name
+                if each.need is Need.MILESTONE and name not in (*taken, *needless):
+                    taken.add(name)
+                    yield self._choice.option(goal, replace(each, name=name), open_goals)
+
+
+def _has_use(option: Option) -> bool:
+    return option.need <= Need.MILESTONE or option.rating > ratings.OTHER_GOAL
 
 
 def _wants(goals: Iterable[Goal]) -> list[Want]:

@@ -18,7 +18,7 @@ from jevplayer_fsm.worlds.minecraft.facts.amounts import Amount
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal, item_goal
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings
-from jevplayer_fsm.worlds.minecraft.offers.menu import NEXT_STEP, Offers, Purpose, spare, words
+from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.offers.steps import seconds_to
 from jevplayer_fsm.worlds.minecraft.planner import Want
 from jevplayer_fsm.worlds.minecraft.skills import errands as skills
@@ -65,7 +65,7 @@ class Deed(Goal):
         return ELSEWHERE if bot.senses.dimension != self.begun_in else self.outcome.failure
 
     def offers(self, bot: Bot) -> Offers:
-        purpose = Purpose(Need.MILESTONE, ratings.NEXT_STEP, f"{self.text}, {NEXT_STEP}")
+        purpose = Purpose(Need.MILESTONE, ratings.NEXT_STEP, self.text)
         yield purpose.option(self.action, self.seconds, self._attempt, limit=math.inf)
 
     def _attempt(self) -> Skill:

@@ -39,10 +39,20 @@ class Goal:
     """It counts as met only once that goal has been."""
     is_lasting: bool = False
     """Whether it stays met through a death."""
+    is_optional: bool = False
+    """Whether the goals after it can be worked on first, and so are offered beside it."""
+    benefit: str = ""
+    """For the model, what it is good for: "blocks arrows"."""
+    extra_seconds: float = 0
+    """The work that no plan shows, such as a walk or a build."""
 
     def requires(self, bot: Bot) -> Sequence[Want]:
         """What the planner is to get now."""
         return self.wants
+
+    def remaining(self, bot: Bot) -> Sequence[Want]:
+        """All that the planner is still to get, where `requires` gives only a part."""
+        return self.requires(bot)
 
     def is_met(self, bot: Bot) -> bool:
         return all(bot.count(items) >= amount for items, amount in self.wants)

@@ -9,8 +9,8 @@ from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
 from jevplayer_fsm.worlds.minecraft.goals.kit import AXE, IRON_PICKAXE, STONE_PICKAXE, SWORD
 from jevplayer_fsm.worlds.minecraft.offers import ratings
-from jevplayer_fsm.worlds.minecraft.offers.menu import NEXT_STEP, Offers, Purpose
-from jevplayer_fsm.worlds.minecraft.offers.steps import is_barren
+from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose
+from jevplayer_fsm.worlds.minecraft.offers.steps import is_barren, keeps_in
 from jevplayer_fsm.worlds.minecraft.offers.supplies import handy_prey
 from jevplayer_fsm.worlds.minecraft.offers.survival import shelter_offers
 from jevplayer_fsm.worlds.minecraft.planner import FURNACE, TABLE, Want, want
@@ -78,8 +78,7 @@ class Shelter(Comfort):
         return () if can_shelter(bot) else (Want(frozenset(game.BUILDING_BLOCKS), 10),)
 
     def offers(self, bot: Bot) -> Offers:
-        gain = f"a shelter, {NEXT_STEP}"
-        return shelter_offers(bot, Purpose(Need.MILESTONE, ratings.QUICK_STEP, gain))
+        return shelter_offers(bot, Purpose(Need.MILESTONE, ratings.QUICK_STEP, "walls", self.text))
 
 
 class Outfit(Milestone):
@@ -87,13 +86,16 @@ class Outfit(Milestone):
 
     def kit(self, bot: Bot) -> Sequence[Want]:
         """Without wood there are no torches and no new tools, so it is fetched early, by day."""
-        if bot.sticks() >= _FEWEST_STICKS or bot.is_night:
+        if bot.sticks() >= _FEWEST_STICKS or keeps_in(bot):
             return super().kit(bot)
         return (*super().kit(bot), Want(bot.knowledge.logs, _LOGS_FOR_A_TRIP))
 
     def requires(self, bot: Bot) -> Sequence[Want]:
         stock = bot.stock()
         return [each for each in self.wants if not any(stock[item] for item in each.items)][:1]
+
+    def remaining(self, bot: Bot) -> Sequence[Want]:
+        return self.wants
 
 
 class FreePlay(Outfit):
@@ -111,6 +113,7 @@ def milestones(knowledge: Knowledge) -> list[Goal]:
     raw_iron = Want(game.RAW_IRON | {"iron_ingot"}, 3)
     pickaxe = Milestone("wooden_tools", "a wooden pickaxe", (Want(game.tools("pickaxe")),))
     iron_pickaxe = Milestone("iron_tools", "an iron pickaxe", (IRON_PICKAXE,))
+    sword = Want(game.tools("sword", "iron"))
     return [
         Milestone("wood", "logs", (Want(logs, 4),), serves=pickaxe),
         Milestone("crafting_table", "a crafting table", (Want(TABLE),), serves=pickaxe),
@@ -121,37 +124,59 @@ def milestones(knowledge: Knowledge) -> list[Goal]:
             "a furnace and a store of food",
             (Want(meals, _MEALS), Want(FURNACE)),
             patience_seconds=90,
+            is_optional=True,
+            benefit="ends hunger, so that health comes back",
         ),
-        Torches("coal_torches", "torches", (want("torch", 4),), patience_seconds=180),
+        Torches(
+            "coal_torches",
+            "torches",
+            (want("torch", 4),),
+            patience_seconds=180,
+            is_optional=True,
+            benefit="keep monsters out of a mine",
+        ),
         Shelter(
             "shelter_bed",
             "a shelter",
             (Want(knowledge.beds),),
             patience_seconds=60,
             is_lasting=True,
+            is_optional=True,
+            benefit="a place to heal in",
+            extra_seconds=6,
         ),
         Milestone("iron", "iron", (raw_iron,), serves=iron_pickaxe),
         iron_pickaxe,
-        _outfit(knowledge, "iron_sword", "an iron sword", Want(game.tools("sword", "iron"))),
+        _outfit(knowledge, "iron_sword", "an iron sword", "a fight costs a sixth less", sword),
     ]
 
 
 def for_the_nether(knowledge: Knowledge) -> tuple[Goal, Goal]:
-    shield = _outfit(knowledge, "shield", "a shield", want("shield"))
-    return shield, _outfit(knowledge, "bucket", "a bucket", Want(game.BUCKETS))
+    shield = _outfit(knowledge, "shield", "a shield", "blocks arrows and blows", want("shield"))
+    benefit = "carries the water for a portal"
+    return shield, _outfit(knowledge, "bucket", "a bucket", benefit, Want(game.BUCKETS))
 
 
 def iron_armour(knowledge: Knowledge) -> Goal:
-    return _outfit(knowledge, "iron_armour", "iron armour", *_armour("iron"))
+    benefit = "a fight costs half the health"
+    return _outfit(knowledge, "iron_armour", "iron armour", benefit, *_armour("iron"))
 
 
 def diamond_pickaxe(knowledge: Knowledge) -> Goal:
     pickaxe = Want(game.tools("pickaxe", "diamond"))
-    return _outfit(knowledge, "diamond_pickaxe", "a diamond pickaxe", pickaxe)
+    return _outfit(knowledge, "diamond_pickaxe", "a diamond pickaxe", "mines obsidian", pickaxe)
 
 
-def _outfit(knowledge: Knowledge, name: str, text: str, *wants: Want) -> Goal:
-    return Outfit(name, text, wants, equipment=(IRON_PICKAXE,), supplies=_long_trip(knowledge))
+def _outfit(knowledge: Knowledge, name: str, text: str, benefit: str, *wants: Want) -> Goal:
+    return Outfit(
+        name,
+        text,
+        wants,
+        equipment=(IRON_PICKAXE,),
+        supplies=_long_trip(knowledge),
+        is_optional=True,
+        benefit=benefit,
+    )
 
 
 def free_play(knowledge: Knowledge) -> Goal:

@@ -9,14 +9,14 @@ from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.skills import prospecting, smelting
 
-_ORE_WORTH_A_STOP = 8
+_FEWEST_ORE, _ORE_WORTH_A_STOP = 3, 8
 _SECONDS_FOR_A_VEIN = 8
 _SECONDS_FOR_A_SEARCH = 15
 
 
 def furnace_offers(bot: Bot, outlook: Outlook) -> Offers:
     if bot.batches():
-        yield from _emptying(bot)
+        yield from _emptying(bot, outlook)
         yield from _meanwhile(bot, outlook)
     else:
         yield from _carried_ore(bot, outlook)
@@ -28,42 +28,50 @@ def _seconds_to_spare(bot: Bot) -> float:
     return smelting.seconds_left(bot) - way_back
 
 
-def _emptying(bot: Bot) -> Offers:
+def _emptying(bot: Bot, outlook: Outlook) -> Offers:
     batches = bot.batches()
     amount = sum(batch.amount for batch in batches.values())
     product = words(min(batch.product for batch in batches.values()))
     purpose = Purpose(Need.MILESTONE, ratings.EMPTY_FURNACE, f"{amount} {product} from the furnace")
     if _seconds_to_spare(bot) > 0:
         purpose = Purpose(Need.MILESTONE, ratings.WAIT_FOR_FURNACE, f"waits for {purpose.gain}")
+    if any(batch.product in outlook.needed(bot.knowledge) for batch in batches.values()):
+        purpose = purpose._replace(goal=outlook.goal)
     seconds = 2 + max(smelting.seconds_left(bot), steps.seconds_to(bot, min(batches)))
-    yield purpose.option("smelt", seconds, partial(smelting.unload, bot), limit=240)
+    skill, worth = partial(smelting.unload, bot), amount * game.SECONDS_PER_SMELT
+    yield purpose.option("smelt", seconds, skill, limit=240, worth=worth)
 
 
 def _meanwhile(bot: Bot, outlook: Outlook) -> Offers:
     """Time at a furnace is free, so any ore will do, whether or not a goal calls for it."""
     knowledge, seconds = bot.knowledge, _seconds_to_spare(bot)
-    if seconds < _SECONDS_FOR_A_VEIN or not bot.carried.free:
+    if seconds < _SECONDS_FOR_A_VEIN or not bot.carried.free or not steps.is_overworld(bot):
         return
     for blocks in map(knowledge.ores, ("iron", "coal")):
         items = knowledge.drops(blocks)
         if bot.count(items) < 32:
             purpose = spare(ratings.ORE_MEANWHILE, f"{words(min(items))} while the furnace burns")
+            purpose = outlook.purpose(items, purpose)
             yield from steps.mining_known(bot, blocks, items, 3, steps.DETOUR, purpose)
     seam = game.seam("iron_ore", deep_world=knowledge.deep_world)
     if seam and seconds > _SECONDS_FOR_A_SEARCH and steps.useful_ores(bot, outlook):
         here = seam._replace(lowest=min(seam.lowest, bot.feet[1]), best=bot.feet[1])
         if not prospecting.is_above(bot, here):
             purpose = spare(ratings.SEARCH_MEANWHILE, "looks for ore while the furnace burns")
+            purpose = steps.for_iron(bot, outlook, purpose)
             yield from steps.prospecting(bot, outlook, here, bool, purpose)
 
 
 def _carried_ore(bot: Bot, outlook: Outlook) -> Offers:
     """A load of ore is put on as soon as there is mining to go on with beside the furnace."""
-    if not outlook.steps or steps.leads_away(bot, outlook.steps[0]) or bot.threats:
+    if not outlook.steps or bot.threats or not bot.count(game.COAL):
         return
+    is_staying = not steps.leads_away(bot, outlook.steps[0])
     for ore in sorted(outlook.ore_to_smelt()):
-        if bot.count([ore]) >= _ORE_WORTH_A_STOP and bot.count(game.COAL):
-            ingot = game.SMELTING[ore]
-            gain = f"{words(ingot)} for later"
-            purpose = Purpose(outlook.need_for(ingot), ratings.SMELT_ON_THE_WAY, gain)
-            yield from steps.smelting(bot, ore, bot.count([ore]), purpose)
+        if (amount := bot.count([ore])) >= _FEWEST_ORE:
+            ingot, is_due = game.SMELTING[ore], is_staying and amount >= _ORE_WORTH_A_STOP
+            rating = ratings.SMELT_ON_THE_WAY if is_due else ratings.FOR_LATER
+            purpose = spare(rating, f"{words(ingot)} for later")
+            purpose = outlook.purpose(frozenset({ingot}), purpose)
+            if is_due or purpose.goal:
+                yield from steps.smelting(bot, ore, amount, purpose)

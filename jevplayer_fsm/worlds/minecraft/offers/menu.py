@@ -13,10 +13,17 @@ from jevplayer_fsm.worlds.minecraft.planner import PlanStep, Want, ingredients
 
 Offers = Iterator[Option]
 
-NEXT_STEP = "the next step to the goal"
+NEXT_STEP = "work for a goal"
+LATER_GOALS = "later goals"
+CRAFT = "craft_essentials"
 
-_RATED_AFRESH = frozenset({"fight", "flee", "hold", "explore", "branch_mine"})
-_AT_A_STATION = ("smelt", "craft_essentials")
+_SEARCHES = ("branch_mine", "follow_cave")
+_RATED_AFRESH = frozenset({"fight", "flee", "hold", "explore", *_SEARCHES})
+_RULED_OUT_BY = {  # the work in hand, and what would undo or repeat it
+    "smelt": ("pick_up",),
+    CRAFT: ("pick_up", CRAFT),
+    "climb_out": _SEARCHES,
+}
 
 
 class Outlook(NamedTuple):
@@ -24,8 +31,12 @@ class Outlook(NamedTuple):
 
     steps: Sequence[PlanStep]
     """The plan for the current goal."""
-    later: Sequence[PlanStep]
+    goal: str
+    """That goal, in words."""
+    required: Sequence[PlanStep]
     """A plan for all the goals ahead."""
+    later: Sequence[PlanStep]
+    """The same, with the supplies."""
     wants: Sequence[Want]
     """What those goals ask for."""
     supplies: Sequence[Want]
@@ -34,9 +45,17 @@ class Outlook(NamedTuple):
         """What the goals ahead ask for, and all that goes into it."""
         return frozenset[str]().union(*(ingredients(knowledge, each.items) for each in self.wants))
 
-    def need_for(self, item: str) -> Need:
-        """Work on the way is more than spare if the current plan comes to its item later."""
-        return Need.MILESTONE if any(item in step.items for step in self.steps[1:]) else Need.SPARE
+    def missing(self, items: Names) -> int:
+        """How many of them the goals ahead still call for."""
+        plans = (self.steps, self.required)
+        return max(sum(step.amount for step in plan if step.items & items) for plan in plans)
+
+    def purpose(self, items: Names, otherwise: "Purpose") -> "Purpose":
+        """Getting them is progress if a goal calls for them. The rating stays as it is."""
+        for goal, steps in ((self.goal, self.steps), (LATER_GOALS, self.required)):
+            if any(step.items & items for step in steps):
+                return Purpose(Need.MILESTONE, otherwise.rating, words(max(items)), goal)
+        return otherwise
 
     def asked_for(self) -> Names:
         """What a goal ahead names, with nothing else that would do in its place."""
@@ -57,6 +76,8 @@ class Purpose(NamedTuple):
     need: Need
     rating: float
     gain: str
+    goal: str = ""
+    """What it is work for, in words. The gain then says how much work."""
 
     def rated(self, rating: float) -> "Purpose":
         return self._replace(rating=rating)
@@ -72,9 +93,13 @@ class Purpose(NamedTuple):
         *,
         limit: float = 120,
         risk: str = "",
+        worth: float | None = None,
     ) -> Option:
-        cost = f"about {max(1, round(seconds))} s" + (f", {risk}" if risk else "")
-        need, rating, gain = self
+        """`worth` is the seconds of work that it takes off the goal, if not just its own."""
+        cost = f"about {duration(seconds)}" + (f", {risk}" if risk else "")
+        need, rating, gain, goal = self
+        if goal:
+            gain += f", {duration(seconds if worth is None else worth)} of the work for {goal}"
         return Option(
             name=name,
             need=need,
@@ -94,6 +119,15 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
+def duration(seconds: float) -> str:
+    return f"{max(1, round(seconds))} s"
+
+
+def action_of(name: str) -> str:
+    """The action that an option is a form of. A ban on that covers the option too."""
+    return CRAFT if name.startswith("craft_") else _SEARCHES[0] if name in _SEARCHES else name
+
+
 class Menu:
     def __init__(self, offers: Callable[[], Offers]) -> None:
         self._offers = offers
@@ -103,8 +137,9 @@ class Menu:
         best = _best_by_name(self._offers())
         begun = self._last.get(running) if running and running not in _RATED_AFRESH else None
         self._last = dict(best)
-        if running in _AT_A_STATION:
-            best.pop("pick_up", None)
+        for name in _RULED_OUT_BY.get(action_of(running or ""), ()):
+            if name != running:
+                best.pop(name, None)
         # Work in hand stays on offer: with its iron in the furnace, the bot has none to smelt.
         if begun:
             self._last[begun.name] = begun

@@ -50,6 +50,11 @@ AWAY_FROM_FURNACE = 25  # the same, for work that would leave a furnace burning
 HEAL_IN_THE_OPEN = 20
 RECOVER_BY_NIGHT = 20
 
+# Progress by another way than the plan's
+OTHER_STEP = 18
+OTHER_GOAL = 17
+FOR_LATER = 16
+
 # No progress
 SPARE_FOOD = 15
 SPARE_COOKING = 14
@@ -67,5 +72,7 @@ NEEDLESS_PORTAL = 3
 WANDER_OFF = 2
 DO_NOTHING = 1
 
+CAVE = 0.5
+"""Added to a search for ore that follows a cave, so that it goes before the tunnel."""
 WORK_IN_HAND = 7
 """Added to what is running, so that it is not dropped for the next step or a detour."""

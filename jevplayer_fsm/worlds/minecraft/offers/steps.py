@@ -1,13 +1,18 @@
 """Menu entries for a step of the plan: craft, smelt, hunt, mine, or look for what it needs."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 
-from jevplayer_fsm.protocols.world import Need, Skill
+from msgspec.structs import replace
+
+from jevplayer_fsm.protocols.world import Need, Option, Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Point
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.creatures import cost_of_fight, creature
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import (
     Crafting,
     Hunting,
@@ -17,15 +22,18 @@ from jevplayer_fsm.worlds.minecraft.facts.knowledge import (
 )
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings
-from jevplayer_fsm.worlds.minecraft.offers.menu import NEXT_STEP, Offers, Outlook, Purpose, words
+from jevplayer_fsm.worlds.minecraft.offers.menu import CRAFT, Offers, Outlook, Purpose, words
 from jevplayer_fsm.worlds.minecraft.offers.survival import LOW_HEALTH
-from jevplayer_fsm.worlds.minecraft.planner import PlanStep
+from jevplayer_fsm.worlds.minecraft.planner import PlanStep, independent, seconds_for
 from jevplayer_fsm.worlds.minecraft.skills import gathering, making, travel
 from jevplayer_fsm.worlds.minecraft.skills.highlands import is_in_mountains, seek_mountain
 from jevplayer_fsm.worlds.minecraft.skills.prospecting import (
     CAVE_FLOOR,
     NEAR_FURNACE,
     branch_mine,
+    cave_in_sight,
+    depth_to,
+    follow_cave,
     is_above,
 )
 from jevplayer_fsm.worlds.minecraft.skills.smelting import charges, load, seconds_left, total
@@ -40,22 +48,36 @@ _BLOCKS_PER_SECOND = 3
 _ORE_RANGE = 45
 _DRIFT = 2  # the bot may take a step between an offer and its start
 _STARVING = 6
+_VEIN = 4
+_MOST_IN_A_SHIFT = 12
+_SEARCH_SECONDS = 30
+_CAVE_YIELD = 2  # against a tunnel's, in the same time
+_FIGHTS_BY_NIGHT, _FIGHTS_IN_A_CAVE = 2.5, 0.5
+_PIECES_FOR_THE_NIGHT = 3
 
 _Search = Callable[[Bot, Callable[[], object]], Skill]
 
 
 def step_offers(bot: Bot, outlook: Outlook, replan: Callable[[], list[PlanStep]]) -> Offers:
-    if not outlook.steps:
-        return
-    way, items, amount = step = outlook.steps[0]
-    purpose = Purpose(Need.MILESTONE, ratings.NEXT_STEP, f"{describe_step(bot, step)}, {NEXT_STEP}")
+    """The plan's first step, and each that could as well be done before it."""
+    for index, step in enumerate(independent(bot.knowledge, outlook.steps)):
+        for option in _step(bot, outlook, step, replan):
+            if not index:
+                yield option
+            elif option.name != "climb_out":  # the next step would lead back down
+                yield replace(option, rating=min(option.rating, ratings.OTHER_STEP))
+
+
+def _step(
+    bot: Bot, outlook: Outlook, step: PlanStep, replan: Callable[[], list[PlanStep]]
+) -> Offers:
+    way, items, amount = step
+    purpose = Purpose(Need.MILESTONE, ratings.NEXT_STEP, describe_step(bot, step), outlook.goal)
     if bot.batches() and leads_away(bot, step):
         purpose = purpose.rated(ratings.AWAY_FROM_FURNACE)
     match way:
         case Crafting() if making.has_makings(bot, way):
-            skill = partial(making.craft, bot, lambda: next(iter(replan()), None))
-            seconds = 10 if way.needs_table else 3
-            yield purpose.rated(ratings.STATION_STEP).option("craft_essentials", seconds, skill)
+            yield _crafting(bot, outlook, step, replan, purpose.rated(ratings.STATION_STEP))
         case Smelting():
             source = max(sorted(way.sources), key=lambda item: bot.count([item]))
             if source in game.RAW_METAL - outlook.asked_for() and _is_unhurried(bot):
@@ -65,6 +87,40 @@ def step_offers(bot: Bot, outlook: Outlook, replan: Callable[[], list[PlanStep]]
             yield from hunting(bot, way.creatures, items, amount, purpose)
         case Mining():
             yield from _mining(bot, outlook, way.blocks, items, amount, purpose)
+
+
+def _crafting(
+    bot: Bot,
+    outlook: Outlook,
+    step: PlanStep,
+    replan: Callable[[], list[PlanStep]],
+    purpose: Purpose,
+) -> Option:
+    """That step and the crafts that follow on from it."""
+    is_first = step is outlook.steps[0]
+
+    def next_craft() -> PlanStep | None:
+        if is_first:
+            return next(iter(replan()), None)
+        free = independent(bot.knowledge, replan())
+        return next((each for each in free if _can_craft(bot, each)), None)
+
+    run = [*takewhile(_is_craft, outlook.steps)] if is_first else [step]
+    gain = describe_step(bot, run[-1])
+    seconds = sum(map(seconds_for, run))
+    if len(run) == len(outlook.steps):
+        purpose = Purpose(purpose.need, purpose.rating, f"{gain}, ready for {purpose.goal}")
+    else:
+        purpose = purpose._replace(gain=gain)
+    return purpose.option(CRAFT, seconds, partial(making.craft, bot, next_craft))
+
+
+def _is_craft(step: PlanStep) -> bool:
+    return isinstance(step.way, Crafting)
+
+
+def _can_craft(bot: Bot, step: PlanStep) -> bool:
+    return isinstance(step.way, Crafting) and making.has_makings(bot, step.way)
 
 
 def _is_unhurried(bot: Bot) -> bool:
@@ -83,11 +139,24 @@ def leads_away(bot: Bot, step: PlanStep) -> bool:
 
 
 def describe_step(bot: Bot, step: PlanStep) -> str:
+    return describe_items(bot, step.items, step.amount)
+
+
+def describe_items(bot: Bot, items: Names, amount: int) -> str:
     knowledge = bot.knowledge
     groups = {"logs": knowledge.logs, "planks": knowledge.planks, "food": knowledge.meals}
-    group = (name for name, items in groups.items() if len(step.items) > 1 and step.items <= items)
-    more = "more " if bot.count(step.items) else ""
-    return f"{step.amount} {more}{next(group, None) or words(max(step.items))}"
+    group = (name for name, kinds in groups.items() if len(items) > 1 and items <= kinds)
+    more = "more " if bot.count(items) else ""
+    return f"{amount} {more}{next(group, None) or words(max(items))}"
+
+
+def is_overworld(bot: Bot) -> bool:
+    """Elsewhere there is no surface, whatever the cover, and no tree, animal or seam to seek."""
+    return bot.senses.dimension == game.OVERWORLD
+
+
+def is_near_surface(bot: Bot) -> bool:
+    return is_overworld(bot) and bot.senses.cover <= SHALLOW
 
 
 def seconds_to(bot: Bot, place: Cell | Point) -> float:
@@ -97,26 +166,41 @@ def seconds_to(bot: Bot, place: Cell | Point) -> float:
 def outdoors(bot: Bot, purpose: Purpose) -> Purpose:
     """By night it is better to mine until morning, or with no pickaxe to stay in a shelter.
 
-    But a pickaxe that is running out must be kept for the climb.
+    But a pickaxe that is running out must be kept for the climb, and armour makes the night safe.
     """
     uses = bot.pickaxe_uses()
     can_stay = uses > 2 * bot.senses.cover + 30 if uses else is_sheltered(bot)
-    if bot.is_night and can_stay:
+    if keeps_in(bot) and can_stay:
         return purpose.rated(min(purpose.rating, ratings.OUTDOORS_BY_NIGHT))
     return purpose
 
 
+def keeps_in(bot: Bot) -> bool:
+    """Whether it is night, and the bot is not fit to be out in it."""
+    is_fit = len(bot.carried.worn) >= _PIECES_FOR_THE_NIGHT and bot.senses.health > LOW_HEALTH
+    return bot.is_night and not is_fit
+
+
 def outdoor_risk(bot: Bot) -> str:
-    return "about 8 health to the night's monsters" if bot.is_night else ""
+    return _risk(bot, _FIGHTS_BY_NIGHT, "the night's monsters") if bot.is_night else ""
+
+
+def _risk(bot: Bot, fights: float, source: str) -> str:
+    """What so many fights with a common monster cost, with what the bot holds and wears."""
+    each = cost_of_fight(creature("zombie"), bot.weapon(), len(bot.carried.worn))
+    return f"about {math.ceil(fights * each)} health to {source}"
 
 
 def _mining(
     bot: Bot, outlook: Outlook, blocks: Names, items: Names, amount: int, purpose: Purpose
 ) -> Offers:
     bot.watch(blocks)
+    if not is_overworld(bot):
+        yield from mining_known(bot, blocks, items, amount, _ORE_RANGE, purpose)
+        return
     if blocks <= game.STONE:
-        skill = partial(gathering.quarry, bot, blocks, items, amount)
-        yield purpose.option("mine_stone", 4 + 2 * amount, skill)
+        skill, worth = partial(gathering.quarry, bot, blocks, items, amount), 2 * amount
+        yield purpose.option("mine_stone", 4 + worth, skill, worth=worth)
         return
     seam = game.seam(max(blocks), deep_world=bot.knowledge.deep_world)
     within = _ORE_RANGE if seam else gathering.SEARCH_RANGE
@@ -124,8 +208,12 @@ def _mining(
     if blocks <= bot.knowledge.logs and not bot.is_night:
         amount = max(amount, _LOGS_PER_TRIP - bot.count(items))
     found = partial(bot.nearest, blocks, within)
-    if found() and (seam or bot.senses.cover <= SHALLOW):
+    if found() and (seam or is_near_surface(bot)):
         yield from mining_known(bot, blocks, items, amount, within, purpose)
+        # What is in sight is not enough, so there is a search to be made, now or afterwards.
+        if seam and not seam.in_mountains and _in_sight(bot, blocks, within) < amount:
+            purpose = purpose.rated(min(purpose.rating, ratings.OTHER_STEP))
+            yield from prospecting(bot, outlook, seam, bool, purpose.looking())
     elif seam and seam.in_mountains and not is_in_mountains(bot):
         purpose = outdoors(bot, purpose)._replace(gain=f"a mountain, for {purpose.gain}")
         yield from _searching(bot, found, purpose, seek_mountain)
@@ -150,20 +238,58 @@ def prospecting(
     bot: Bot, outlook: Outlook, seam: game.Seam, found: Callable[[], object], purpose: Purpose
 ) -> Offers:
     """Look for ore underground, until `found` holds or there is something better to do."""
+    if not is_overworld(bot):
+        return
     bot.watch(CAVE_FLOOR)
     others = useful_ores(bot, outlook)
     had_pickaxe, was_burning = _has_pickaxe(bot), seconds_left(bot)
 
-    def is_over() -> bool:
-        is_called_off = _has_pickaxe(bot) < had_pickaxe or (was_burning and not seconds_left(bot))
-        return bool(is_called_off or found() or any(bot.nearest(ore, DETOUR) for ore in others))
+    def search(skill: Callable[[Bot, game.Seam, Callable[[], object]], Skill]) -> Skill:
+        # Ore that was close by when the search was chosen is no reason to end it.
+        close = [blocks for blocks in others if bot.nearest(blocks, DETOUR)]
+        declined = {each for blocks in close for each in bot.memory.blocks(blocks, bot.tick)}
 
-    yield purpose.option("branch_mine", 60, partial(branch_mine, bot, seam, is_over))
+        def is_over() -> bool:
+            if _has_pickaxe(bot) < had_pickaxe or (was_burning and not seconds_left(bot)):
+                return True
+            ores = (bot.nearest(blocks, DETOUR) for blocks in others)
+            return bool(found() or any(ore and ore not in declined for ore in ores))
+
+        return skill(bot, seam, is_over)
+
+    seconds = depth_to(bot, seam) * CLIMB_SECONDS + _SEARCH_SECONDS
+    tunnel = purpose._replace(gain=f"tunnels and {purpose.gain}")
+    yield tunnel.option("branch_mine", seconds, partial(search, branch_mine), worth=_SEARCH_SECONDS)
+    if place := cave_in_sight(bot, seam):
+        cave = purpose._replace(gain=f"walks a cave and {purpose.gain}")
+        yield cave.rated(purpose.rating + ratings.CAVE).option(
+            "follow_cave",
+            seconds_to(bot, place) + _SEARCH_SECONDS,
+            partial(search, follow_cave),
+            risk=_risk(bot, _FIGHTS_IN_A_CAVE, "the cave's monsters"),
+            worth=_CAVE_YIELD * _SEARCH_SECONDS,
+        )
+
+
+def for_iron(bot: Bot, outlook: Outlook, otherwise: Purpose) -> Purpose:
+    """A search at the level of iron is progress while the goals call for more than is in sight."""
+    blocks = bot.knowledge.ores("iron")
+    items, is_seen = bot.knowledge.drops(blocks), bot.nearest(blocks, _ORE_RANGE)
+    seen = _in_sight(bot, blocks, _ORE_RANGE) if is_seen else 0
+    if bot.can_harvest(blocks) and outlook.missing(items) > seen:
+        return outlook.purpose(items, otherwise).looking()
+    return otherwise
 
 
 def _has_pickaxe(bot: Bot) -> bool:
     """One that takes ore, and is not about to break."""
     return not game.tools("pickaxe", "stone").isdisjoint(bot.stock())
+
+
+def _in_sight(bot: Bot, blocks: Names, within: float) -> int:
+    """About how many there are to be had. Of a vein or a tree, only a part shows."""
+    seen = bot.memory.blocks(blocks, bot.tick)
+    return max(_VEIN, sum(effort(bot.feet, cell) <= within for _, cell in seen))
 
 
 def mining_known(
@@ -176,14 +302,17 @@ def mining_known(
             name, risk = "gather_wood", outdoor_risk(bot)
         elif block.endswith("_ore"):
             name = f"mine_ore_{block.removeprefix('deepslate_').removesuffix('_ore')}"
-        seconds = seconds_to(bot, cell) + 3 * min(amount, 12)
+        likely = min(amount, _in_sight(bot, blocks, within), _MOST_IN_A_SHIFT)
+        if purpose.goal:
+            purpose = purpose._replace(gain=describe_items(bot, items, likely))
+        seconds, worth = seconds_to(bot, cell) + 3 * likely, likely * bot.knowledge.seconds(items)
         skill = partial(gathering.mine, bot, blocks, items, amount, within + _DRIFT)
-        yield purpose.option(name, seconds, skill, limit=150, risk=risk)
+        yield purpose.option(name, seconds, skill, limit=150, risk=risk, worth=worth)
 
 
 def _searching(bot: Bot, found: Callable[[], object], purpose: Purpose, search: _Search) -> Offers:
     risk = outdoor_risk(bot)
-    if bot.senses.cover > SHALLOW and bot.senses.dimension == game.OVERWORLD:
+    if bot.senses.cover > SHALLOW and is_overworld(bot):
         skill, seconds = partial(travel.climb_out, bot), bot.senses.cover * CLIMB_SECONDS
         purpose = purpose._replace(gain=f"climbs to the surface for {purpose.gain}")
         yield purpose.option("climb_out", seconds, skill, risk=risk)
@@ -192,18 +321,19 @@ def _searching(bot: Bot, found: Callable[[], object], purpose: Purpose, search: 
 
 
 def hunting(bot: Bot, creatures: Names, items: Names, amount: int, purpose: Purpose) -> Offers:
-    found = partial(gathering.prey, bot, creatures)
+    found, is_farming = partial(gathering.prey, bot, creatures), creatures <= game.FARM_ANIMALS
+    if is_farming and not is_overworld(bot):
+        return
     # Monsters are to be had only by night, and a bot that is fit goes out for them.
-    keeps_in = creatures <= game.FARM_ANIMALS or bot.senses.health <= LOW_HEALTH
-    if keeps_in and purpose.need is not Need.FOOD:
+    if (is_farming or bot.senses.health <= LOW_HEALTH) and purpose.need is not Need.FOOD:
         purpose = outdoors(bot, purpose)
-    if (target := found()) and (bot.senses.cover <= SHALLOW or target in bot.senses.monsters):
+    if (target := found()) and (is_near_surface(bot) or target in bot.senses.monsters):
         seconds = seconds_to(bot, target.position) + 5 * amount
         skill = partial(gathering.hunt, bot, creatures, items, amount)
-        yield purpose.option("hunt", seconds, skill, limit=180, risk=outdoor_risk(bot))
+        worth, risk = amount * bot.knowledge.seconds(items), outdoor_risk(bot)
+        yield purpose.option("hunt", seconds, skill, limit=180, risk=risk, worth=worth)
     else:
-        search = travel.forage if creatures <= game.FARM_ANIMALS else travel.explore
-        yield from _searching(bot, found, purpose, search)
+        yield from _searching(bot, found, purpose, travel.forage if is_farming else travel.explore)
 
 
 def is_barren(bot: Bot) -> bool:
@@ -215,4 +345,8 @@ def is_barren(bot: Bot) -> bool:
 def smelting(bot: Bot, source: str, amount: int, purpose: Purpose) -> Offers:
     if share := charges(bot, source, amount):
         seconds = 3 * len(share) + total(share) * game.SECONDS_PER_SMELT / len(share)
-        yield purpose.option("smelt", seconds, partial(load, bot, source, amount))
+        if purpose.goal:
+            product = frozenset({game.SMELTING.get(source, "charcoal")})
+            purpose = purpose._replace(gain=describe_items(bot, product, total(share)))
+        skill, worth = partial(load, bot, source, amount), total(share) * game.SECONDS_PER_SMELT
+        yield purpose.option("smelt", seconds, skill, worth=worth)

@@ -6,7 +6,7 @@ from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.body.messages import Entity
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
-from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Smelting
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Names, Smelting
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.furnaces import furnace_offers
@@ -22,13 +22,16 @@ _LOGS_FOR_A_MINE = 6
 _LOGS_AT_ONCE = 6
 _MOST_LOGS = 20
 _FEWEST_ORE = 3  # for a detour to have been worth it
+_LONG_DETOUR = 30
 _HURT = 16  # health
 
 
 def supply_offers(bot: Bot, outlook: Outlook) -> Offers:
-    yield from _hunting(bot, outlook)
     yield from _cooking(bot)
     yield from furnace_offers(bot, outlook)
+    if not steps.is_overworld(bot):
+        return
+    yield from _hunting(bot, outlook)
     if bot.carried.free:
         yield from _logs(bot, outlook)
         yield from _mining(bot, outlook)
@@ -87,6 +90,12 @@ def _cooking(bot: Bot) -> Offers:
         yield from steps.smelting(bot, meat, bot.inventory[meat], purpose)
 
 
+def _beside_the_plan(outlook: Outlook, items: Names, purpose: Purpose) -> Purpose:
+    """If the first step is for the same items, its offer stands: it knows when to stop."""
+    is_first = any(step.items & items for step in outlook.steps[:1])
+    return purpose if is_first else outlook.purpose(items, purpose)
+
+
 def _logs(bot: Bot, outlook: Outlook) -> Offers:
     logs = bot.knowledge.logs
     wood = bot.count(logs) + bot.count(bot.knowledge.planks) / 4
@@ -99,31 +108,34 @@ def _logs(bot: Bot, outlook: Outlook) -> Offers:
         is_low = wood < max(outlook.supply_of(logs), fewest)
         if is_low and bot.count(game.tools("pickaxe", "stone")):
             purpose = spare(ratings.HANDY_LOGS, "logs, which are running low")
-        yield from steps.mining_known(
-            bot, logs, logs, _LOGS_AT_ONCE, 40, steps.outdoors(bot, purpose)
-        )
+        purpose = steps.outdoors(bot, _beside_the_plan(outlook, logs, purpose))
+        yield from steps.mining_known(bot, logs, logs, _LOGS_AT_ONCE, 40, purpose)
 
 
 def _mining(bot: Bot, outlook: Outlook) -> Offers:
     knowledge = bot.knowledge
     for blocks, amount in steps.useful_ores(bot, outlook).items():
         items = knowledge.drops(blocks)
-        gain = f"{words(min(items))} that later goals need"
-        purpose = Purpose(outlook.need_for(min(items)), ratings.HANDY_ORE, gain)
-        yield from steps.mining_known(bot, blocks, items, max(amount, _FEWEST_ORE), DETOUR, purpose)
+        purpose = spare(ratings.HANDY_ORE, f"spare {words(min(items))}")
+        purpose = _beside_the_plan(outlook, items, purpose)
+        amount, within = max(amount, _FEWEST_ORE), DETOUR
+        if purpose.goal and not bot.nearest(blocks, DETOUR):
+            purpose, within = purpose.rated(ratings.FOR_LATER), _LONG_DETOUR
+        yield from steps.mining_known(bot, blocks, items, amount, within, purpose)
 
     stone = game.STONE.intersection(knowledge.blocks)
     if not bot.can_harvest(stone):
         return
     if bot.count(items := knowledge.drops(stone)) < 64:
-        purpose = spare(ratings.SPARE_STONE, "spare stone, no progress")
+        purpose = outlook.purpose(items, spare(ratings.SPARE_STONE, "spare stone, no progress"))
         yield from steps.mining_known(bot, stone, items, 8, DETOUR, purpose)
     if seam := game.seam("iron_ore", deep_world=knowledge.deep_world):
         rating = ratings.MINE_ON if bot.senses.cover > SHALLOW else ratings.START_A_MINE
         purpose = spare(rating, "looks for ore for later, no progress")
         if _is_work_here(outlook):
             purpose = purpose.rated(ratings.WANDER_OFF)
-        elif bot.is_night:
+        elif steps.keeps_in(bot):
             gain = "looks for ore for later, away from the night's monsters"
             purpose = spare(ratings.MINE_BY_NIGHT, gain)
+        purpose = steps.for_iron(bot, outlook, purpose)
         yield from steps.prospecting(bot, outlook, seam, bool, purpose)

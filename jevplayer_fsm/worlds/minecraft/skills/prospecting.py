@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
@@ -29,26 +30,47 @@ _FIT_FOR_CAVES = 14  # health
 
 
 def branch_mine(bot: Bot, seam: Seam, found: Callable[[], object]) -> Skill:
-    """Get down to the seam, and search along it until something shows."""
+    """Get down to the seam and tunnel along it, until ore shows or there is a cave to weigh up."""
+    is_cave_declined = cave_in_sight(bot, seam) is not None
+
+    def shows_something() -> object:
+        return found() or (not is_cave_declined and cave_in_sight(bot, seam))
+
+    return _search(bot, partial(_dig_on, bot, seam, shows_something), shows_something)
+
+
+def follow_cave(bot: Bot, seam: Seam, found: Callable[[], object]) -> Skill:
+    """Walk through caves until ore shows, and tunnel on from where one ends."""
+
+    def leg() -> Skill:
+        if cave := cave_in_sight(bot, seam):
+            yield from light_the_way(bot)
+            yield from _walk_into(bot, cave, found)
+        else:
+            yield from _dig_on(bot, seam, lambda: found() or cave_in_sight(bot, seam))
+
+    return _search(bot, leg, found)
+
+
+def _search(bot: Bot, leg: Callable[[], Skill], found: Callable[[], object]) -> Skill:
     if bot.senses.is_guarded and not bot.is_underground:
         yield from reach_free_ground(bot)
     start = bot.feet
-
-    def shows_something() -> object:
-        return found() or cave_in_sight(bot, seam)
-
     for _ in range(_LEGS):
-        if cave := cave_in_sight(bot, seam):
-            yield from light_the_way(bot)
-            yield from _follow_cave(bot, cave, found)
-        elif is_above(bot, seam):
-            yield from _descend(bot, seam, shows_something)
-        else:
-            yield from _tunnel(bot, seam, shows_something)
+        yield from leg()
         if found():
             return
     if math.dist(start, bot.feet) < 3:
         raise SkillFailed("the rock here cannot be tunnelled")
+
+
+def _dig_on(bot: Bot, seam: Seam, found: Callable[[], object]) -> Skill:
+    return (_descend if is_above(bot, seam) else _tunnel)(bot, seam, found)
+
+
+def depth_to(bot: Bot, seam: Seam) -> int:
+    """The blocks that are still to be dug down."""
+    return bot.feet[1] - _level(bot, seam) if is_above(bot, seam) else 0
 
 
 def _level(bot: Bot, seam: Seam) -> int:
@@ -83,7 +105,7 @@ def cave_in_sight(bot: Bot, seam: Seam) -> Cell | None:
     return max(places, key=lambda at: math.dist(feet, at) - 3 * abs(at[1] - feet[1]), default=None)
 
 
-def _follow_cave(bot: Bot, cell: Cell, found: Callable[[], object]) -> Skill:
+def _walk_into(bot: Bot, cell: Cell, found: Callable[[], object]) -> Skill:
     seconds = 5 + effort(bot.feet, cell) / 2
     yield from bot.walk(Near(cell, 2), seconds, until=sampled(bot, found))
     if not found():  # reached or not, it is no place to try again
