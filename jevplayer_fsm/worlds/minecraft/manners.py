@@ -8,7 +8,7 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Refusal
 from jevplayer_fsm.worlds.minecraft.body.requests import Protect
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
-from jevplayer_fsm.worlds.minecraft.offers.menu import words
+from jevplayer_fsm.worlds.minecraft.offers.menu import action_of, words
 from jevplayer_fsm.worlds.minecraft.skills.travel import PORTAL_BLOCK
 
 _REMINDER_TICKS = 300 * TICKS_PER_SECOND
@@ -71,7 +71,7 @@ class Manners:
             for each in options
             if each.name == _WAITING
             or (
-                each.name not in self._settings.banned_actions
+                {each.name, action_of(each.name)}.isdisjoint(self._settings.banned_actions)
                 and (each.need <= least or each.name == "eat")
             )
         ]
