@@ -68,7 +68,7 @@ def test_a_land_without_animals_does_not_hold_up_the_ladder():
 
 def test_the_plan_follows_from_what_is_held():
     gear = {"iron_pickaxe": 1, "iron_sword": 1, "furnace": 1, "bread": 3, "torch": 4, "red_bed": 1}
-    assert agenda_of(bot_with(gear)).current.name == "iron_armour"
+    assert agenda_of(bot_with(gear)).current.name == "shield"
 
 
 def test_food_is_taken_on_the_way_to_iron_if_it_is_at_hand():
