@@ -55,7 +55,7 @@ from jevplayer_fsm.worlds.minecraft.orders.owners import Owners
 from jevplayer_fsm.worlds.minecraft.orders.servant import MinecraftServant
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
 from jevplayer_fsm.worlds.minecraft.scene import Scene
-from jevplayer_fsm.worlds.minecraft.skills import travel
+from jevplayer_fsm.worlds.minecraft.skills import buckets, framing, portals, roaming, travel
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, LAVA, WATER
 from jevplayer_fsm.worlds.minecraft.whispers import Whispers
 
@@ -64,6 +64,9 @@ _ALERT_TICKS = 80  # a monster that ducks out of view is still a threat
 _FIRST_LOOK_TICKS = 20
 _AGE_TICKS = 100
 _APPRAISE_TICKS = 10
+_ALWAYS_WATCHED = game.STONE.union(
+    game.STATIONS, CHESTS, travel.PORTAL_BLOCK, buckets.LIQUIDS, framing.OBSIDIAN, roaming.BRICKS
+)
 
 
 class MinecraftWorld(World):
@@ -186,6 +189,8 @@ class MinecraftWorld(World):
         self._whispers.update()
         if senses.map:
             self._journey.update()
+        if senses.terrain and senses.dimension == game.NETHER:
+            portals.mark_the_way(self._bot)
 
     def _on_order(self) -> None:
         self._manners.rebrief()
@@ -211,9 +216,7 @@ class MinecraftWorld(World):
             self._scene, self._journey = Scene(bot), Journey(bot, self._context.settings)
             self._version = knowledge.version
             ores = {block for block in knowledge.blocks if block.endswith("_ore")}
-            bot.watch(
-                game.STONE.union(ores, knowledge.logs, travel.PORTAL_BLOCK, game.STATIONS, CHESTS)
-            )
+            bot.watch(_ALWAYS_WATCHED.union(ores, knowledge.logs))
         else:
             self._bot.watch()
             self._scene.forget()

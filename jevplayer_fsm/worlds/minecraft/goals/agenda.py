@@ -18,8 +18,9 @@ from jevplayer_fsm.worlds.minecraft.goals.goal import Goal, item_goal
 from jevplayer_fsm.worlds.minecraft.goals.kit import EVERYDAY, kit_for
 from jevplayer_fsm.worlds.minecraft.goals.route import whole_game
 from jevplayer_fsm.worlds.minecraft.offers import ratings
-from jevplayer_fsm.worlds.minecraft.offers.chores import chore_offers, portal_offers
+from jevplayer_fsm.worlds.minecraft.offers.chores import chore_offers
 from jevplayer_fsm.worlds.minecraft.offers.menu import CRAFT, Offers, Outlook, words
+from jevplayer_fsm.worlds.minecraft.offers.portals import portal_offers
 from jevplayer_fsm.worlds.minecraft.offers.steps import step_offers
 from jevplayer_fsm.worlds.minecraft.offers.supplies import supply_offers
 from jevplayer_fsm.worlds.minecraft.offers.survival import survival_offers

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts.game import NETHER, OVERWORLD
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
+from jevplayer_fsm.worlds.minecraft.goals.provisions import FLINT_AND_STEEL, KEPT, provisions
+from jevplayer_fsm.worlds.minecraft.offers.menu import Offers
+from jevplayer_fsm.worlds.minecraft.offers.nether import rod_offers
 from jevplayer_fsm.worlds.minecraft.planner import Want, want
-from jevplayer_fsm.worlds.minecraft.skills.travel import known_portal
+from jevplayer_fsm.worlds.minecraft.skills.portals import known_portal
+from jevplayer_fsm.worlds.minecraft.skills.roaming import is_in_fortress
 
 RODS = 6
 
 
 class Crossing(Goal):
-    """Being in the goal's dimension. It waits until a portal has been seen."""
+    """Being in the goal's dimension. It waits until a portal is known."""
 
     def is_met(self, bot: Bot) -> bool:
         return bot.senses.dimension == self.dimension
@@ -21,12 +25,35 @@ class Crossing(Goal):
         return known_portal(bot) is None
 
 
-class Rods(Goal):
-    def is_met(self, bot: Bot) -> bool:
-        return 2 * bot.count(["blaze_rod"]) + bot.count(["blaze_powder", "ender_eye"]) >= 2 * RODS
+class Expedition(Goal):
+    """Work in the Nether, for which the bot stocks up before each trip."""
+
+    def can_wait(self, bot: Bot) -> bool:
+        return bot.senses.dimension != NETHER and known_portal(bot) is None
+
+    def kit(self, bot: Bot) -> Sequence[Want]:
+        return (*provisions(bot), FLINT_AND_STEEL)
 
     def requires(self, bot: Bot) -> Sequence[Want]:
         return ()
+
+    def offers(self, bot: Bot) -> Offers:
+        return rod_offers(bot, max(1, RODS - _rods(bot)))
+
+
+class Fortress(Expedition):
+    def is_met(self, bot: Bot) -> bool:
+        return bot.senses.dimension == NETHER and is_in_fortress(bot)
+
+
+class Rods(Expedition):
+    def is_met(self, bot: Bot) -> bool:
+        return _rods(bot) >= RODS
+
+
+def _rods(bot: Bot) -> int:
+    """Those that have been ground, or made into eyes, still count."""
+    return bot.count(["blaze_rod"]) + bot.count(["blaze_powder", "ender_eye"]) // 2
 
 
 def round_trip() -> tuple[Goal, Goal]:
@@ -38,4 +65,6 @@ def round_trip() -> tuple[Goal, Goal]:
 
 
 def milestones() -> list[Goal]:
-    return [Rods("blaze_rods", f"{RODS} blaze rods", (want("blaze_rod", RODS),), dimension=NETHER)]
+    wants = (want("blaze_rod", RODS),)
+    rods = Rods("blaze_rods", f"{RODS} blaze rods", wants, equipment=KEPT, dimension=NETHER)
+    return [Fortress("fortress", "a fortress", dimension=NETHER, serves=rods), rods]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
-from jevplayer_fsm.worlds.minecraft.goals import ender, nether, overworld
+from jevplayer_fsm.worlds.minecraft.goals import ender, nether, overworld, portal
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
 
 
@@ -26,7 +26,7 @@ def whole_game(knowledge: Knowledge) -> Route:
     shield, bucket = overworld.for_the_nether(knowledge)
     armour = overworld.iron_armour(knowledge)
     there, back = nether.round_trip()
-    to_the_nether = [*start, shield, bucket, armour, there]
+    to_the_nether = [*start, shield, bucket, armour, portal.milestone(), there]
     return Route(
         milestones=[*to_the_nether, *nether.milestones(), back, *ender.milestones(), diamonds],
         shortcuts=[

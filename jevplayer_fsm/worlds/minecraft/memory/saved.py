@@ -18,6 +18,7 @@ from jevplayer_fsm.records.disk import write_whole, writing
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Sighting
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Memory
+from jevplayer_fsm.worlds.minecraft.memory.site import Site
 
 FORMAT_VERSION = 1
 MAX_BYTES = 8 * 2**20
@@ -32,6 +33,9 @@ class SavedDimension(Struct, frozen=True):
     landmarks: tuple[Sighting, ...] = ()
     stations: tuple[Sighting, ...] = ()
     own: tuple[Sighting, ...] = ()
+    site: Site | None = None
+    portal: Cell | None = None
+    trail: tuple[Cell, ...] = ()
 
     @classmethod
     def of(cls, memory: Memory) -> "SavedDimension":
@@ -42,10 +46,14 @@ class SavedDimension(Struct, frozen=True):
             landmarks=tuple(each for each in memory.landmarks() if each[0] not in game.STONE),
             stations=tuple((name, *cell) for cell, name in memory.stations.items()),
             own=tuple((name, *cell) for cell, name in memory.own.items()),
+            site=memory.site,
+            portal=memory.portal,
+            trail=tuple(memory.trail.marks),
         )
 
     def restore(self, memory: Memory) -> None:
         memory.home, memory.shelter = self.home, self.shelter
+        memory.site, memory.portal, memory.trail.marks = self.site, self.portal, list(self.trail)
         memory.protected = list(self.protected)
         memory.note(self.landmarks, ())
         memory.note_placed(self.own)

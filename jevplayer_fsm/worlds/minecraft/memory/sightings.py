@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity, Point, Sighting
+from jevplayer_fsm.worlds.minecraft.memory.site import Site
+from jevplayer_fsm.worlds.minecraft.memory.trail import Trail
 
 STRETCH = 8
 
@@ -66,6 +68,13 @@ class Memory:
         """Where an owner has said that it lives."""
         self.shelter: Cell | None = None
         """The last one that the bot built."""
+        self.site: Site | None = None
+        """Where it is building its portal, or has built it."""
+        self.site_faults = 0
+        """How often in a row the work there has failed."""
+        self.portal: Cell | None = None
+        """The sill of the portal that it last lit or went through. It may have gone out."""
+        self.trail = Trail()
         self.grave: Grave | None = None
         self.junk_heap: tuple[Cell, frozenset[str]] | None = None
         """Where things were last thrown away, and which."""
@@ -82,6 +91,9 @@ class Memory:
             cells[x, y, z] = None
             if len(cells) > _MOST_PER_BLOCK:
                 del cells[next(iter(cells))]
+
+    def has_seen(self, name: str, cell: Cell) -> bool:
+        return cell in self._blocks.get(name, ())
 
     def landmarks(self) -> list[Sighting]:
         """The blocks seen, each kind's latest last."""

@@ -1,4 +1,4 @@
-"""Menu entries that look after the bot's things, and take it through a portal."""
+"""Menu entries that look after the bot's things."""
 
 from functools import partial
 
@@ -8,7 +8,7 @@ from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.offers.steps import seconds_to
-from jevplayer_fsm.worlds.minecraft.skills import gathering, light, making, pack, travel
+from jevplayer_fsm.worlds.minecraft.skills import gathering, light, making, pack
 
 _NEARLY_FULL = 2  # free slots
 
@@ -60,13 +60,3 @@ def _light(bot: Bot) -> Offers:
         )
         purpose = spare(rating, gain)
         yield purpose.option("place_torch", 1, partial(light.place_torch, bot))
-
-
-def portal_offers(bot: Bot, *, is_next_step: bool) -> Offers:
-    if portal := travel.known_portal(bot):
-        other = "the Nether" if bot.senses.dimension == game.OVERWORLD else "the overworld"
-        purpose = spare(ratings.NEEDLESS_PORTAL, f"reaches {other}")
-        if is_next_step:
-            purpose = Purpose(Need.MILESTONE, ratings.CROSS_PORTAL, purpose.gain)
-        skill = partial(travel.cross_portal, bot, portal)
-        yield purpose.option("cross_portal", 8 + seconds_to(bot, portal), skill)

@@ -1,4 +1,4 @@
-"""Getting about: exploring, climbing out, and portals."""
+"""Getting about: exploring and climbing out."""
 
 import math
 from collections.abc import Callable
@@ -11,17 +11,15 @@ from jevplayer_fsm.worlds.minecraft.body.requests import (
     Column,
     Dash,
     Land,
-    Near,
     Surface,
     Wild,
 )
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, must, pause
-from jevplayer_fsm.worlds.minecraft.terrain import PORTAL, WATER, cell_of, shift
+from jevplayer_fsm.worlds.minecraft.terrain import WATER, shift
 
 PORTAL_BLOCK = frozenset({"nether_portal"})
 QUARTER = math.pi / 2
 
-_PORTAL_RANGE = 300
 _LEG = 32
 _STROLL = 6
 _LINGER_TICKS = 20 * TICKS_PER_SECOND
@@ -121,39 +119,3 @@ def reach_free_ground(bot: Bot) -> Skill:
         yield from must(bot.walk(Wild(), seconds=30))
     elif WATER in bot.senses.touching:
         yield from must(bot.walk(Land(), seconds=20))
-
-
-def known_portal(bot: Bot) -> Cell | None:
-    nearest = bot.nearest(PORTAL_BLOCK, _PORTAL_RANGE)
-    return nearest and nearest[1]
-
-
-def cross_portal(bot: Bot, seen: Cell) -> Skill:
-    """Walk into a lit portal, wait to be carried over, and step out on the other side."""
-    origin, memory = bot.senses.dimension, bot.memory
-
-    def is_over() -> bool:
-        return bot.senses.dimension != origin
-
-    failure = yield from bot.walk(Near(seen, 3), seconds=60, until=is_over)
-    sills = [cell for cell in bot.terrain.find(PORTAL) if bot.terrain.has_floor(cell)]
-    if not is_over() and sills:
-        sill = min(sills, key=lambda cell: math.dist(cell, bot.feet))
-        if bot.terrain[bot.feet] == PORTAL:  # a portal takes no one who has not first left it
-            yield from _leave_portal(bot)
-        failure = yield from bot.walk(Near(sill), seconds=15, until=is_over)
-        yield from pause(200, is_over)
-    if not is_over():
-        memory.rest(seen, bot.tick, 600)
-        raise SkillFailed(failure or "the portal is not lit")
-    yield from pause(20)
-    yield from pause(200, lambda: bot.terrain.has(PORTAL) and bot.senses.on_ground)
-    if bot.terrain.has(PORTAL):
-        bot.memory.note([("nether_portal", *cell) for cell in bot.terrain.find(PORTAL)], ())
-        yield from _leave_portal(bot)
-
-
-def _leave_portal(bot: Bot) -> Skill:
-    cells = (*bot.terrain.find(PORTAL), cell_of(bot.senses.position))
-    yield from bot.walk(Away(cells, 2), seconds=10)
-    yield from pause(20)

@@ -1,7 +1,7 @@
 // What the bot may break and where it may build. docs/minecraft-guest.md gives the rules.
 
 const { Survey } = require('./survey')
-const { columnKey } = require('./terrain')
+const { Kind, columnKey } = require('./terrain')
 
 const MARGIN = 2
 const FITTING_MARGIN = 9
@@ -65,8 +65,16 @@ class Grounds {
 
   /** @param {Cell} cell */
   mayBreak (cell) {
+    if (this.isFrame(cell)) return false
     if (this.own.has(`${cell}`)) return true
     return !this.banned.has(this.terrain.at(...cell).name) && !this.survey.isMade(cell) && !this.isGuarded(cell)
+  }
+
+  /** Whether it is obsidian that holds a lit portal. @param {Cell} cell */
+  isFrame ([x, y, z]) {
+    const { terrain } = this
+    const holdsPortal = () => terrain.touches(x, y, z, Kind.PORTAL) || [-1, 1].some((dy) => terrain.kind(x, y + dy, z) === Kind.PORTAL)
+    return terrain.at(x, y, z).name === 'obsidian' && holdsPortal()
   }
 
   /** Whether one who stands there may dig and build within two steps. @param {Cell} cell */

@@ -10,7 +10,8 @@ const FAR = 16
 const LAND_TICKS = 60
 const REPORT_AGAIN_TICKS = 600
 const MAX_PER_TICK = 24
-const USED_AS_FOUND = /^(nether_portal|chest|barrel)$/
+const USED_AS_FOUND = /^(nether_portal|nether_bricks|chest|barrel)$/
+const LIQUID = { name: /^(water|lava)$/, range: 40 }
 const CAVE = { name: 'cave_floor', range: 32, roof: 5 }
 const FACES = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]]
 const MAP_RADIUS = 16
@@ -36,14 +37,18 @@ class Sight {
     this.landSeenAt = Array(8).fill(-Infinity)
     /** @type {import('./terrain').Cell[]} cells near the bot that have just been cleared */
     this.cleared = []
+    /** @type {import('./terrain').Cell[]} and those that have just become something watched */
+    this.changed = []
     this.rays = 0
     this.ticks = 0
     body.bot.on('blockUpdate', (before, after) => {
       if (!before || !after) return
       if (!after.stateId && body.eye().distanceTo(after.position) <= CLOSE + 1) this.cleared.push(after.position.toArray())
-      const { name } = body.terrain.type(before.stateId)
-      if (!this.watched.has(name) || name === body.terrain.type(after.stateId).name) return
       const { x, y, z } = after.position
+      const [{ name, block }, now] = [body.terrain.type(before.stateId), body.terrain.type(after.stateId)]
+      if (this.watched.has(now.name) && body.eye().distanceTo(after.position) <= CLOSE + 1) this.changed.push([x, y, z])
+      const isGone = LIQUID.name.test(name) ? block.metadata === 0 && !(name === now.name && body.terrain.isSource(x, y, z)) : name !== now.name
+      if (!this.watched.has(name) || !isGone) return
       this.gone.push([name, x, y, z])
       this.seen = this.seen.filter((block) => block[1] !== x || block[2] !== y || block[3] !== z)
       this.reported.delete(`${name} ${x} ${y} ${z}`)
@@ -79,6 +84,7 @@ class Sight {
       terrain.cast(eye, Math.cos(yaw) * flat, dy, Math.sin(yaw) * flat, RANGE, visit)
     }
     for (const cell of this.cleared.splice(0)) this.lookInto(cell)
+    for (const cell of this.changed.splice(0)) if (terrain.handle(eye, cell, CLOSE + 1)) this.note(terrain.at(...cell).name, ...cell, CLOSE)
     if (!options.fair) this.lookThroughRock()
   }
 
@@ -120,17 +126,26 @@ class Sight {
   /** @param {string} name @param {number} x @param {number} y @param {number} z @param {number} distance */
   note (name, x, y, z, distance) {
     if (!this.watched.has(name)) return
+    const isLiquid = LIQUID.name.test(name)
+    if (isLiquid && !this.fillsBucket(x, y, z, distance)) return
     const key = distance <= CLOSE ? `${name} ${x} ${y} ${z}` : `${name}~${x >> 2} ${y >> 2} ${z >> 2}`
     if (this.reported.has(key)) return
     const isToBeDug = !USED_AS_FOUND.test(name)
-    // Digging it would let the water in, so it is no target.
-    if (isToBeDug && this.body.terrain.holdsBack(x, y, z, Kind.WATER)) return
+    // Digging it would let the water in, so it is no target. New obsidian is wet for a moment only.
+    if (isToBeDug && !isLiquid && name !== 'obsidian' && this.body.terrain.holdsBack(x, y, z, Kind.WATER)) return
     const { grounds } = this.body
     if (isToBeDug && !(grounds.isKnown([x, y, z]) && grounds.mayBreak([x, y, z]))) return
     this.reported.add(key)
     // What is close matters now; the rest can queue.
     if (distance <= CLOSE) this.seen.unshift([name, x, y, z])
     else this.seen.push([name, x, y, z])
+  }
+
+  /** A source that lies open. The Nether's seas are left out, as no bucket is filled there. @param {number} x @param {number} y @param {number} z @param {number} distance */
+  fillsBucket (x, y, z, distance) {
+    const { terrain, bot } = this.body
+    const isOpenToAir = isOpen(terrain.kind(x, y + 1, z)) || (distance <= CLOSE && terrain.touches(x, y, z, Kind.AIR))
+    return distance <= LIQUID.range && bot.game.dimension !== 'the_nether' && terrain.isSource(x, y, z) && isOpenToAir
   }
 
   /** Keep the highest block seen in a column, leaving out what hangs overhead. @param {number} x @param {number} y @param {number} z @param {number} state @param {number} eyeLevel */

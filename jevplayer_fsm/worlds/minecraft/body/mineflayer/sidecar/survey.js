@@ -89,7 +89,8 @@ class Survey {
     for (const cell of this.suspects(chunkX, chunkZ)) {
       const [x, y, z] = cell
       const { name } = this.terrain.at(...cell)
-      if (!this.isMade(cell) || (IN_RUINS.test(name) && this.terrain.top(x, z) - y >= RUIN_DEPTH)) continue
+      // A portal guards no ground, or one that opened in rock could never be left.
+      if (!this.isMade(cell) || name === 'nether_portal' || (IN_RUINS.test(name) && this.terrain.top(x, z) - y >= RUIN_DEPTH)) continue
       columns.set(columnKey(x, z), [...columns.get(columnKey(x, z)) ?? [], { y, isFitting: FITTING.test(name) }])
     }
     return columns

@@ -1,0 +1,45 @@
+"""The milestone of a portal that the bot has built and lit."""
+
+from collections.abc import Sequence
+
+from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
+from jevplayer_fsm.worlds.minecraft.goals.provisions import KEPT, lighter, provisions
+from jevplayer_fsm.worlds.minecraft.offers.menu import Offers
+from jevplayer_fsm.worlds.minecraft.offers.portals import flint_offers, frame_offers, water_offers
+from jevplayer_fsm.worlds.minecraft.planner import Want, plan
+from jevplayer_fsm.worlds.minecraft.skills.framing import OBSIDIAN, blocks_missing
+from jevplayer_fsm.worlds.minecraft.skills.portals import known_portal
+
+_BUCKETS = Want(game.BUCKETS, 2)  # one for the water and one for the lava
+
+
+class Portal(Goal):
+    def is_met(self, bot: Bot) -> bool:
+        memory = bot.memories[game.OVERWORLD]
+        return memory.site is not None and memory.portal in memory.site.opening()
+
+    def can_wait(self, bot: Bot) -> bool:
+        """Somebody else's portal will do as well."""
+        return bot.senses.dimension != game.OVERWORLD or known_portal(bot) is not None
+
+    def kit(self, bot: Bot) -> Sequence[Want]:
+        """It is got beforehand, since the lava may lie deep."""
+        return () if bot.memory.site else tuple(provisions(bot))
+
+    def requires(self, bot: Bot) -> Sequence[Want]:
+        has_obsidian = bot.count(OBSIDIAN) >= blocks_missing(bot)
+        return (*lighter(bot),) if has_obsidian else (_BUCKETS, *lighter(bot))
+
+    def offers(self, bot: Bot) -> Offers:
+        yield from flint_offers(bot)
+        is_planned = plan(bot.knowledge, bot.stock(), [*self.kit(bot), *self.requires(bot)])
+        if "flint_and_steel" in bot.inventory and not is_planned:
+            yield from frame_offers(bot)
+        else:
+            yield from water_offers(bot, is_due=False)
+
+
+def milestone() -> Goal:
+    return Portal("portal", "a lit portal", (_BUCKETS,), equipment=KEPT)

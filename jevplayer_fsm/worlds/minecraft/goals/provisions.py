@@ -1,0 +1,43 @@
+"""What the bot takes into the Nether, where little of it can be had."""
+
+from collections.abc import Iterator
+
+from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.goals.kit import IRON_PICKAXE, STONE_PICKAXE
+from jevplayer_fsm.worlds.minecraft.offers.steps import is_barren
+from jevplayer_fsm.worlds.minecraft.planner import Want, want
+
+FLINT_AND_STEEL = want("flint_and_steel")
+IRON_SWORD = Want(game.tools("sword", "iron"))
+KEPT = (IRON_PICKAXE, IRON_SWORD, FLINT_AND_STEEL)
+
+_FEWEST_MEALS, _MEALS = 5, 10
+_FEWEST_BLOCKS, _BLOCKS = 24, 48
+_FEWEST_USES = 250
+_RAW_WORTH_COOKING = 3
+
+
+def provisions(bot: Bot) -> Iterator[Want]:
+    """Each is topped up well past the point at which it is missed, or it would be fetched daily."""
+    stock, meals = bot.stock(), bot.knowledge.meals
+    if sum(stock[meal] for meal in meals) < _FEWEST_MEALS and not is_barren(bot):
+        yield Want(meals, _MEALS)
+    for meat in game.RAW_MEAT:
+        if stock[meat] >= _RAW_WORTH_COOKING:
+            yield want(cooked := game.SMELTING[meat], stock[cooked] + stock[meat])
+    yield from (IRON_PICKAXE, IRON_SWORD)
+    if bot.pickaxe_uses() < _FEWEST_USES:
+        yield Want(STONE_PICKAXE.items, sum(stock[item] for item in STONE_PICKAXE.items) + 1)
+    if bot.count(game.BUILDING_BLOCKS) < _FEWEST_BLOCKS:
+        yield Want(game.TOOL_STONE & bot.knowledge.items, _BLOCKS)
+    if "piglin_spawn_egg" in bot.knowledge.items:  # piglins leave alone whoever wears gold
+        yield want("golden_boots")
+
+
+def lighter(bot: Bot) -> Iterator[Want]:
+    """Flint is sifted out of gravel, so the plan asks only for the gravel until then."""
+    if bot.count(["flint", "flint_and_steel"]):
+        yield FLINT_AND_STEEL
+    else:
+        yield from (want("gravel"), want("iron_ingot"))

@@ -1,0 +1,56 @@
+"""Menu entries for a trip in the Nether: press on, or go home."""
+
+from collections.abc import Callable
+from functools import partial
+
+from jevplayer_fsm.protocols.world import Need
+from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
+from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose
+from jevplayer_fsm.worlds.minecraft.offers.portals import crossing
+from jevplayer_fsm.worlds.minecraft.skills import gathering, roaming
+from jevplayer_fsm.worlds.minecraft.skills.survival import HEALS_FROM
+
+BLAZE = frozenset({"blaze"})
+ROD = frozenset({"blaze_rod"})
+
+_FEWEST_USES = 60  # of pickaxes, to dig the way back with
+_RISK = "about 3 health to the Nether's monsters"
+
+
+def rod_offers(bot: Bot, missing: int) -> Offers:
+    found = partial(gathering.prey, bot, BLAZE)
+    purpose = Purpose(Need.MILESTONE, ratings.QUICK_STEP, f"{missing} more blaze rods")
+    if found():
+        yield from steps.hunting(bot, BLAZE, ROD, missing, purpose)
+    yield from _searching(bot, found)
+    yield from _turning_back(bot)
+
+
+def _searching(bot: Bot, found: Callable[[], object]) -> Offers:
+    until = bool if found() else found  # a blaze that was passed over does not end the search
+    bricks, is_inside = roaming.fortress_in_sight(bot), roaming.is_in_fortress(bot)
+    if bricks and not is_inside:
+        purpose = Purpose(Need.MILESTONE, ratings.NEXT_STEP + 1, "the fortress, where blazes live")
+        skill = partial(roaming.reach_fortress, bot, until)
+        yield purpose.option("reach_fortress", 5 + steps.seconds_to(bot, bricks), skill, risk=_RISK)
+    gain = "looks for blazes" if bricks else "looks for a fortress and its blazes"
+    skill = partial(
+        roaming.roam, bot, lambda: until() or (not bricks and roaming.fortress_in_sight(bot))
+    )
+    yield Purpose(Need.MILESTONE, ratings.NEXT_STEP, gain).option("explore", 40, skill, risk=_RISK)
+
+
+def shortage(bot: Bot) -> str | None:
+    """What has run out that the Nether cannot make good."""
+    if not bot.food_points() and bot.senses.food < HEALS_FROM - 4:
+        return "food"
+    if not bot.food_points() and bot.senses.food < HEALS_FROM and bot.senses.health <= 12:
+        return "food"
+    return "pickaxes" if bot.pickaxe_uses() < _FEWEST_USES else None
+
+
+def _turning_back(bot: Bot) -> Offers:
+    if lack := shortage(bot):
+        gain = f"gets home alive, for the {lack} that ran out"
+        yield from crossing(bot, Purpose(Need.MILESTONE, ratings.TURN_BACK, gain))
