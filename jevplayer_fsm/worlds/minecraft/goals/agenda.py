@@ -21,6 +21,7 @@ from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.chores import chore_offers
 from jevplayer_fsm.worlds.minecraft.offers.menu import CRAFT, Offers, Outlook, words
 from jevplayer_fsm.worlds.minecraft.offers.portals import portal_offers
+from jevplayer_fsm.worlds.minecraft.offers.spares import spare_offers
 from jevplayer_fsm.worlds.minecraft.offers.steps import step_offers
 from jevplayer_fsm.worlds.minecraft.offers.supplies import supply_offers
 from jevplayer_fsm.worlds.minecraft.offers.survival import survival_offers
@@ -207,6 +208,7 @@ class Agenda:
         offers = [
             *survival_offers(bot, outlook),
             *chore_offers(bot, outlook),
+            *spare_offers(bot),
             *self._work_for(self.current, outlook),
             *supply_offers(bot, outlook),
         ]

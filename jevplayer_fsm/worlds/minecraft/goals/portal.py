@@ -5,14 +5,21 @@ from collections.abc import Sequence
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
-from jevplayer_fsm.worlds.minecraft.goals.provisions import KEPT, lighter, provisions
+from jevplayer_fsm.worlds.minecraft.goals.provisions import (
+    FLINT_AND_STEEL,
+    KEPT,
+    lighter,
+    provisions,
+)
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers
 from jevplayer_fsm.worlds.minecraft.offers.portals import flint_offers, frame_offers, water_offers
-from jevplayer_fsm.worlds.minecraft.planner import Want, plan
+from jevplayer_fsm.worlds.minecraft.planner import Want, plan, want
 from jevplayer_fsm.worlds.minecraft.skills.framing import OBSIDIAN, blocks_missing
 from jevplayer_fsm.worlds.minecraft.skills.portals import known_portal
 
 _BUCKETS = Want(game.BUCKETS, 2)  # one for the water and one for the lava
+_FIRE = ("flint", "flint_and_steel")
+_STICKS_FOR_A_CHEST = 24  # its planks, and some wood left over
 
 
 class Portal(Goal):
@@ -26,16 +33,21 @@ class Portal(Goal):
 
     def kit(self, bot: Bot) -> Sequence[Want]:
         """It is got beforehand, since the lava may lie deep."""
-        return () if bot.memory.site else tuple(provisions(bot))
+        if bot.memory.site:
+            return ()
+        has_wood = "chest" in bot.inventory or bot.sticks() >= _STICKS_FOR_A_CHEST
+        return (*provisions(bot), want("chest")) if has_wood else (*provisions(bot),)
 
     def requires(self, bot: Bot) -> Sequence[Want]:
-        has_obsidian = bot.count(OBSIDIAN) >= blocks_missing(bot)
-        return (*lighter(bot),) if has_obsidian else (_BUCKETS, *lighter(bot))
+        """Gravel is likely to turn up on the way, so it is not sought before the frame stands."""
+        if bot.count(OBSIDIAN) >= blocks_missing(bot):
+            return (*lighter(bot),)
+        return (_BUCKETS, FLINT_AND_STEEL if bot.count(_FIRE) else want("iron_ingot"))
 
     def offers(self, bot: Bot) -> Offers:
         yield from flint_offers(bot)
         is_planned = plan(bot.knowledge, bot.stock(), [*self.kit(bot), *self.requires(bot)])
-        if "flint_and_steel" in bot.inventory and not is_planned:
+        if not is_planned:
             yield from frame_offers(bot)
         else:
             yield from water_offers(bot, is_due=False)

@@ -1,5 +1,6 @@
 """All the milestones, and the order in which they are worked on."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
@@ -24,9 +25,11 @@ class Route(NamedTuple):
 def whole_game(knowledge: Knowledge) -> Route:
     start, diamonds = overworld.milestones(knowledge), overworld.diamond_pickaxe(knowledge)
     shield, bucket = overworld.for_the_nether(knowledge)
+    lit = portal.milestone()
+    bucket = replace(bucket, serves=lit)
     armour = overworld.iron_armour(knowledge)
     there, back = nether.round_trip()
-    to_the_nether = [*start, shield, bucket, armour, portal.milestone(), there]
+    to_the_nether = [*start, shield, bucket, armour, lit, there]
     return Route(
         milestones=[*to_the_nether, *nether.milestones(), back, *ender.milestones(), diamonds],
         shortcuts=[

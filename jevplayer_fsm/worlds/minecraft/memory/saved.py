@@ -36,6 +36,7 @@ class SavedDimension(Struct, frozen=True):
     site: Site | None = None
     portal: Cell | None = None
     trail: tuple[Cell, ...] = ()
+    spares: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, memory: Memory) -> "SavedDimension":
@@ -49,11 +50,13 @@ class SavedDimension(Struct, frozen=True):
             site=memory.site,
             portal=memory.portal,
             trail=tuple(memory.trail.marks),
+            spares=memory.spares,
         )
 
     def restore(self, memory: Memory) -> None:
         memory.home, memory.shelter = self.home, self.shelter
         memory.site, memory.portal, memory.trail.marks = self.site, self.portal, list(self.trail)
+        memory.spares = self.spares
         memory.protected = list(self.protected)
         memory.note(self.landmarks, ())
         memory.note_placed(self.own)

@@ -74,6 +74,8 @@ class Memory:
         """How often in a row the work there has failed."""
         self.portal: Cell | None = None
         """The sill of the portal that it last lit or went through. It may have gone out."""
+        self.spares: tuple[str, ...] = ()
+        """What it has left in the chest at the site."""
         self.trail = Trail()
         self.grave: Grave | None = None
         self.junk_heap: tuple[Cell, frozenset[str]] | None = None

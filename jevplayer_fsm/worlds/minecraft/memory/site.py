@@ -42,6 +42,11 @@ class Site(Struct, frozen=True):
         """The cell of the trench that is filled to walk in."""
         return self.at(1, 0, 1)
 
+    @property
+    def chest(self) -> Cell:
+        """At the end of the trench, where it is in nobody's way."""
+        return self.at(3, 0, 1)
+
     def frame(self) -> dict[Cell, Cell]:
         """In the order of casting, each with the cell for its water."""
         return {self.at(*cell): self.at(*water) for cell, water in _FRAME}

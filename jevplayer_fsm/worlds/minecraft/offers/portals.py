@@ -11,8 +11,9 @@ from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose, spare
 from jevplayer_fsm.worlds.minecraft.skills import buckets, framing, portals, travel
 from jevplayer_fsm.worlds.minecraft.skills.flint import sift
 from jevplayer_fsm.worlds.minecraft.skills.framing import OBSIDIAN
-from jevplayer_fsm.worlds.minecraft.skills.prospecting import CAVE_FLOOR, branch_mine
+from jevplayer_fsm.worlds.minecraft.skills.prospecting import CAVE_FLOOR
 
+_GRAVEL = frozenset({"gravel"})
 _HANDY = 30  # blocks of effort
 _OBSIDIAN_RANGE = 45
 _MOULD_SECONDS = 45
@@ -41,9 +42,14 @@ def crossing(bot: Bot, purpose: Purpose) -> Offers:
 
 
 def flint_offers(bot: Bot) -> Offers:
-    if "gravel" in bot.inventory and not bot.count(["flint", "flint_and_steel"]):
-        purpose = _progress(ratings.QUICK_STEP, "flint, to light the portal")
+    if bot.count(["flint", "flint_and_steel"]) or bot.threats:
+        return
+    bot.watch(_GRAVEL)
+    purpose = _progress(ratings.QUICK_STEP, "flint, to light the portal")
+    if "gravel" in bot.inventory:
         yield purpose.option("sift_gravel", 15, partial(sift, bot))
+    else:
+        yield from steps.mining_known(bot, _GRAVEL, _GRAVEL | {"flint"}, 1, steps.DETOUR, purpose)
 
 
 def water_offers(bot: Bot, *, is_due: bool) -> Offers:
@@ -67,8 +73,9 @@ def frame_offers(bot: Bot) -> Offers:
     site = bot.memory.site
     approach = steps.seconds_to(bot, site.stand) if site else _MOULD_SECONDS
     if not missing:
-        purpose = _progress(ratings.QUICK_STEP, "a lit portal")
-        yield purpose.option("light_portal", 3 + approach, partial(framing.light_frame, bot))
+        if "flint_and_steel" in bot.inventory:
+            purpose = _progress(ratings.QUICK_STEP, "a lit portal")
+            yield purpose.option("light_portal", 3 + approach, partial(framing.light_frame, bot))
     elif carried >= missing:
         purpose = _progress(ratings.QUICK_STEP, "the portal's whole frame")
         yield purpose.option("build_portal", missing + approach, partial(framing.lay_frame, bot))
@@ -105,4 +112,5 @@ def _from_lava(bot: Bot, missing: int, approach: float) -> Offers:
         bot.watch(CAVE_FLOOR)
         purpose = _progress(ratings.NEXT_STEP - 1, "lava, to make the portal's obsidian").looking()
         seconds = 60 + steps.CLIMB_SECONDS * max(0, bot.feet[1] - seam.best)
-        yield purpose.option("branch_mine", seconds, partial(branch_mine, bot, seam, found))
+        skill = partial(buckets.seek_lava, bot, seam, found)
+        yield purpose.option("seek_lava", seconds, skill, limit=240)

@@ -8,7 +8,7 @@ from jevplayer_fsm.worlds.minecraft.skills.gathering import collect
 from jevplayer_fsm.worlds.minecraft.skills.making import clear_spot
 
 _DROPS = frozenset({"flint", "gravel"})
-_MOST_TRIES = 30
+_MOST_TRIES = 50
 _PICKUP_TICKS = 16
 
 

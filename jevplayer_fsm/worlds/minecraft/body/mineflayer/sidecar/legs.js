@@ -12,6 +12,7 @@ const SEARCH_SLICE_MS = 6
 const SEARCH_NODES = [1500, 12000] // first a quick search; a long one only when that leads nowhere
 const FRUITLESS_LEGS = 4
 const STEP_TICKS = 50
+const CROUCH_WITHIN = 0.9
 
 /** @typedef {import('./body').Body} Body */
 /** @typedef {import('./task').Task} Task */
@@ -80,6 +81,7 @@ async function follow (body, task, move, turn, request) {
   const { bot, terrain } = body
   const [x, , z] = terrain.feet()
   const isVertical = move.x === x && move.z === z
+  bot.setControlState('sneak', false)
   try {
     if (move.toBreak.length || move.toPlace.length) bot.clearControlStates()
     if (isVertical && !await approach(body, task, x, z, 0.18)) return false
@@ -91,6 +93,8 @@ async function follow (body, task, move, turn, request) {
     return false
   }
   const isStraight = turn === 0
+  // Crouching is slow, so it is kept for where the bot could overshoot: a stop or a turn at a brink.
+  const isCareful = turn > 45 && move.y === terrain.feet()[1] && terrain.isBrink(move.x, move.y, move.z)
   for (let tick = 0; tick < STEP_TICKS; tick++) {
     const { position, onGround } = bot.entity
     const gap = Math.hypot(move.x + 0.5 - position.x, move.z + 0.5 - position.z)
@@ -101,6 +105,7 @@ async function follow (body, task, move, turn, request) {
     if (gap > 2.5 || (rise > 1.6 && onGround) || !isSafe(body, move)) return false
     if (gap > 0.15) head(body, move.x + 0.5, move.z + 0.5)
     bot.setControlState('forward', gap > (rise < -0.6 ? 0.3 : 0.15))
+    bot.setControlState('sneak', isCareful && !isSwimming && gap < CROUCH_WITHIN)
     bot.setControlState('sprint', request.sprint && turn <= 45 && !isSwimming)
     bot.setControlState('jump', isSwimming || (gap < 1.3 && rise > 0.6) || (tick > 10 && rise > -0.3 && /** @type {any} */ (bot.entity).isCollidedHorizontally))
     await task.ticks()

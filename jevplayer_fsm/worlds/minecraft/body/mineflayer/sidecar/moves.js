@@ -9,7 +9,7 @@ const SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1]]
 const CORNERS = [[1, 1], [1, -1], [-1, 1], [-1, -1]]
 const BLOCKS_PER_SECOND = 4
 const SAFE_DROP = 3
-const COST = { jump: 1, place: 5, swim: 2, dive: 15, flood: 80, looseRoof: 20, besideDanger: 25, portal: 40, hazard: 30, failedBefore: 40, threat: 4, door: 3, gate: 20, fragile: 25, harm: 60, collapse: 200 }
+const COST = { jump: 1, place: 5, swim: 2, dive: 15, flood: 80, looseRoof: 20, besideDanger: 25, brink: 3, portal: 40, hazard: 30, failedBefore: 40, threat: 4, door: 3, gate: 20, fragile: 25, harm: 60, collapse: 200 }
 const FRAGILE = /^(farmland|turtle_egg|tripwire)$|_pressure_plate$/
 
 /** @typedef {import('./terrain').Cell} Cell */
@@ -22,6 +22,7 @@ class Moves {
     this.terrain = body.terrain
     this.rules = rules
     this.failed = failed
+    this.isNether = body.bot.game.dimension === 'the_nether'
     /** @type {Map<object, number>} */
     this.digSeconds = new Map()
   }
@@ -42,6 +43,7 @@ class Moves {
     // No route leads onto ground that hangs. From there it leads off, with as little touched as can be.
     const isOnCrust = terrain.hangs(x, y - 1, z)
     const canBuild = from.remainingBlocks > 0 && !isWet
+    const canStair = canBuild && from.remainingBlocks > 1 && this.isNether
     /** @type {Move[]} */
     const moves = []
     /** @param {Cell} to @param {number} cost @param {Cell[]} through cells that must be passable @param {Cell[]} toPlace */
@@ -76,6 +78,12 @@ class Moves {
         const level = terrain.landing(toX, y - 1, toZ, SAFE_DROP - 1)
         if (level !== null) offer([toX, level, toZ], 1 + (y - level) / 2, body)
         if (canBuild) offer([toX, y, toZ], 1, body, [[toX, y - 1, toZ]])
+      } else if (floor === Kind.LAVA && canBuild) {
+        offer([toX, y, toZ], 1, body, [[toX, y - 1, toZ]])
+      }
+      // A stair over a gap: a block ahead to build on, and the step on top of it.
+      if (canStair && isOpen(ahead) && !isFloor(floor) && (isOpen(floor) || floor === Kind.LAVA)) {
+        offer([toX, y + 1, toZ], 1 + COST.jump, [[x, y + 2, z], [toX, y + 2, toZ], [toX, y + 1, toZ]], [[toX, y - 1, toZ], [toX, y, toZ]])
       }
       if (terrain.bears(toX, y, toZ) && !isUnder) offer([toX, y + 1, toZ], 1 + COST.jump, [[x, y + 2, z], [toX, y + 2, toZ], [toX, y + 1, toZ]])
       if (isFloor(floor) && terrain.bears(toX, y - 2, toZ) && !isWet) offer([toX, y - 1, toZ], 1.5, [...body, [toX, y - 1, toZ]])
@@ -131,6 +139,7 @@ class Moves {
     if (terrain.isWet(x, y + 1, z)) risk += COST.dive
     if (terrain.hangs(x, y + 2, z)) risk += COST.looseRoof
     if (terrain.touches(x, y - 1, z, Kind.LAVA) || terrain.touches(x, y, z, Kind.LAVA) || terrain.touches(x, y, z, Kind.HAZARD)) risk += COST.besideDanger
+    if (this.isNether && terrain.isBrink(x, y, z)) risk += COST.brink // a blow may throw the bot off
     for (const [atX, atY, atZ] of this.rules.avoid) risk += COST.threat * Math.max(0, 5 - Math.hypot(x - atX, y - atY, z - atZ))
     return risk
   }

@@ -39,6 +39,8 @@ const SEE_THROUGH = /glass|^ice$/
 const TREE = /_log$|mushroom_(block|stem)$/
 const OPEN_WATER = /^(water|bubble_column)$/
 const SPILLS_FROM = [[0, 0, 0], [0, 1, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1]]
+const SIDES = [[1, 0], [-1, 0], [0, 1], [0, -1]]
+const LONG_FALL = 8
 const UNLOADED = -1
 const [LOWEST, HIGHEST] = [-64, 255]
 
@@ -161,6 +163,15 @@ class Terrain {
       if (!isOpen(kind)) return null
     }
     return null
+  }
+
+  /** Whether a step to one side would end in lava or a long fall. @param {number} x @param {number} y @param {number} z */
+  isBrink (x, y, z) {
+    return SIDES.some(([dx, dz]) => {
+      let level = y
+      while (level > y - LONG_FALL && isOpen(this.kind(x + dx, level, z + dz))) level--
+      return level === y - LONG_FALL || this.kind(x + dx, level, z + dz) === Kind.LAVA
+    })
   }
 
   /** The level of a column's highest block or water; trees do not count. @param {number} x @param {number} z */
