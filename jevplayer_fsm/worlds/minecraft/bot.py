@@ -1,7 +1,8 @@
 """The bot as its skills know it: what it senses, carries and remembers, and how it acts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TypeAlias, get_args
 
 from loguru import logger
@@ -46,6 +47,7 @@ Attempt: TypeAlias = Generator[Waiting | None, None, Failure | None]
 _WORN_OUT_USES = 12
 _FURNACE_RANGE, _FURNACE_RANGE_BY_HAND = 150, 20
 _HURT_TICKS = 80
+_TRACKED = ("blaze", "enderman")  # remembered like animals, as they are hunted for what they drop
 _SHUT_IN_TICKS = 200  # then it tries the door again
 _GRACE_TICKS = 40  # past its deadline, for the body's answer to arrive
 
@@ -67,11 +69,14 @@ class Bot:
         """Monsters in view that will attack, the nearest first."""
         self.memories: dict[str, Memory] = defaultdict(Memory)
         """By dimension."""
+        self.minds_shots = False
+        """Whether the running skill has its own answer to being shot at."""
         self._watched: Names = frozenset()
         self._may_sprint = sprint
         self._hurt_until = 0
         self._shut_in_until = 0
         self._request = 0
+        self._primitive: Primitive | None = None
         self._result: Result | None = Result(0)
 
     # Sensing
@@ -81,13 +86,13 @@ class Bot:
         if senses.health < self.senses.health:
             self._hurt_until = self.tick + _HURT_TICKS
         self.senses = senses
-        self.threats = [*filter(_is_threat, senses.monsters)] if senses.monsters else ()
         if senses.seen or senses.gone:
             self.memory.note(senses.seen, senses.gone)
         if senses.placed:
             self.memory.note_placed(senses.placed)
-        if senses.animals and self.tick % 10 == 0:
-            self.memory.note_animals(senses.animals, self.tick)
+        if self.tick % 10 == 0 and (senses.animals or senses.monsters):
+            tracked = (each for each in senses.monsters if each.name in _TRACKED)
+            self.memory.note_animals((*senses.animals, *tracked), self.tick)
         if senses.terrain:
             if senses.cover:
                 self.memory.tunnelled.add(stretch(senses.feet))
@@ -97,6 +102,7 @@ class Bot:
         if senses.inventory:
             self.carried = senses.inventory
             self.inventory = self._tally(0)
+        self.threats = [each for each in senses.monsters if each.visible and self.is_foe(each)]
 
     def watch(self, blocks: Names = frozenset()) -> None:
         """Have the body report these blocks too. With none, repeat the list for a new one."""
@@ -134,13 +140,24 @@ class Bot:
         """Whether a primitive is running."""
         return self._result is None
 
+    @property
+    def is_walking(self) -> bool:
+        return self.is_busy and isinstance(self._primitive, Walk)
+
+    @property
+    def has_shield(self) -> bool:
+        return "shield" in self.carried.worn
+
+    def is_foe(self, monster: Entity) -> bool:
+        return creatures.attacks(monster.name, angry=monster.angry, worn=self.carried.worn)
+
     def threat_within(self, blocks: float) -> Entity | None:
         return self.threats[0] if self.threats and self.threats[0].distance <= blocks else None
 
-    def cost_of_beating(self, monster: Entity) -> float:
+    def cost_of_beating(self, *monsters: Entity) -> float:
         """In health, with what the bot holds and wears."""
-        foe = creatures.creature(monster.name)
-        return creatures.cost_of_fight(foe, self.weapon(), len(self.carried.worn))
+        foes = [creatures.creature(monster.name) for monster in monsters]
+        return creatures.cost_of_fight(foes, self.weapon(), self.carried.worn)
 
     def is_outclassed_by(self, monster: Entity) -> bool:
         """Whether it would win even against the bot at full health, or may not be struck."""
@@ -200,8 +217,10 @@ class Bot:
     def meals(self) -> Names:
         return self.knowledge.meals.intersection(self.inventory)
 
-    def weapon(self) -> str | None:
-        return next((weapon for weapon in game.WEAPONS if weapon in self.inventory), None)
+    def weapon(self, *, may_sweep: bool = True) -> str | None:
+        """The best carried. A sword sweeps, and so hits what stands beside its target too."""
+        carried = (weapon for weapon in game.WEAPONS if weapon in self.inventory)
+        return next((each for each in carried if may_sweep or not each.endswith("_sword")), None)
 
     def building_blocks(self) -> list[str]:
         return [block for block in game.BUILDING_BLOCKS if block in self.inventory]
@@ -226,7 +245,7 @@ class Bot:
     ) -> Attempt:
         """Have the body run a primitive. It also succeeds as soon as `until` holds."""
         self._request += 1
-        self._result = None
+        self._primitive, self._result = primitive, None
         self.send(Run(self._request, seconds, primitive))
         started = self.tick
         failure: Failure | None = Failure("timeout", "the body did not answer")
@@ -252,7 +271,12 @@ class Bot:
         yield from must(self.attempt(primitive, seconds))
 
     def walk(
-        self, to: Destination, seconds: float, *, until: Callable[[], object] | None = None
+        self,
+        to: Destination,
+        seconds: float,
+        *,
+        until: Callable[[], object] | None = None,
+        builds: bool = True,
     ) -> Attempt:
         """Follow a route that keeps clear of every threat but one that it leads to."""
         target = to.cell if isinstance(to, Near) else None
@@ -260,12 +284,21 @@ class Bot:
         sprint = self.sprints(urgent=isinstance(to, Away))
         walk = Walk(
             to,
-            scaffold=game.BUILDING_BLOCKS,
+            scaffold=game.BUILDING_BLOCKS if builds else (),
             avoid=avoid,
             sprint=sprint,
             life_at_stake=isinstance(to, Air),
         )
         return self.attempt(walk, seconds, until=until)
+
+    @contextmanager
+    def minding_shots(self) -> Iterator[None]:
+        """Keep the reflex that raises the shield from breaking in."""
+        before, self.minds_shots = self.minds_shots, True
+        try:
+            yield
+        finally:
+            self.minds_shots = before
 
     def answered(self, result: Result) -> None:
         if result.id == self._request:
@@ -278,10 +311,6 @@ class Bot:
         if self.is_busy:
             self._result = Result(self._request, Failure("cancelled", "cancelled"))
             self.send(Cancel())
-
-
-def _is_threat(monster: Entity) -> bool:
-    return monster.visible and creatures.attacks(monster.name, angry=monster.angry)
 
 
 def must(attempt: Attempt) -> Skill:

@@ -11,7 +11,7 @@ from jevplayer_fsm.worlds.minecraft.body.requests import Air, Away, Dash, Dig, N
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.skills import survival
-from jevplayer_fsm.worlds.minecraft.skills.gathering import strike
+from jevplayer_fsm.worlds.minecraft.skills.fighting import block, shot_at, strike
 from jevplayer_fsm.worlds.minecraft.terrain import (
     DIGGABLE,
     FLOOR,
@@ -27,13 +27,38 @@ from jevplayer_fsm.worlds.minecraft.terrain import (
 LOW_AIR = 4
 STARVING = 2
 
+_BLOCKED = -3  # rested like a target, under a number that no creature has
+_TICKS_TO_DECIDE = 30
+_SURE_SHOT = 20  # from further off, a shot misses whoever keeps walking
+
 
 def _is_burning(bot: Bot) -> bool:
-    """On fire, with something to be done about it: flames to leave, or water to reach."""
+    """On fire, with something to be done about it: flames to keep from, or water to reach."""
     senses = bot.senses
     if not senses.burning or WATER in senses.touching:
         return False
-    return HAZARD in senses.touching or any(map(bot.terrain.has, (WATER, LAVA, HAZARD)))
+    if bot.terrain.has(WATER):
+        return True
+    # The Nether is never without flames, and under attack there are better things to do.
+    around = (*beside(bot.feet), *beside(shift(bot.feet, 0, -1, 0)))
+    is_by_flames = any(bot.terrain[cell] in (LAVA, HAZARD) for cell in around)
+    return is_by_flames and not bot.threats and not survival.is_sheltered(bot)
+
+
+def _is_in_flames(bot: Bot) -> bool:
+    return bot.senses.burning and HAZARD in bot.senses.touching
+
+
+def _is_shot_at(bot: Bot) -> bool:
+    if bot.minds_shots or not (shooter := shot_at(bot)):
+        return False
+    is_due = shooter.distance <= _SURE_SHOT or not bot.is_walking
+    return is_due and not bot.memory.is_resting(_BLOCKED, bot.tick)
+
+
+def _raise_shield(bot: Bot) -> Skill:
+    yield from block(bot)
+    bot.memory.rest(_BLOCKED, bot.tick, _TICKS_TO_DECIDE)  # or steady fire would pin it down
 
 
 def _is_starving(bot: Bot) -> bool:
@@ -68,15 +93,17 @@ def _escape(bot: Bot) -> Skill:
     yield from bot.do(Dash(refuge), 4)
 
 
+def _leave_flames(bot: Bot) -> Skill:
+    yield from _dig_free(bot) if survival.is_sheltered(bot) else _escape(bot)
+
+
 def _put_out(bot: Bot) -> Skill:
-    if HAZARD in bot.senses.touching:
-        yield from _escape(bot)
     if bot.terrain.has(WATER) and (water := _refuge(bot, wet=True)):
         yield from bot.walk(Near(water), seconds=4, until=lambda: not bot.senses.burning)
     else:
         flames = tuple(bot.terrain.find(LAVA + HAZARD))[:40]
         yield from bot.walk(Away(flames or (bot.feet,), 3), seconds=3)
-    yield from pause(60, lambda: not bot.senses.burning or bot.threat_within(survival.REACH))
+    yield from pause(60, lambda: not bot.senses.burning or bot.threats)
 
 
 def _surface(bot: Bot) -> Skill:
@@ -112,9 +139,11 @@ _REFLEXES: list[tuple[str, _Trigger, Callable[[Bot], Skill], float]] = [  # the 
     ("lava", lambda bot: LAVA in bot.senses.touching, _escape, 6),
     ("drowning", lambda bot: bot.senses.air < LOW_AIR and bot.senses.head == WATER, _surface, 16),
     ("buried", lambda bot: bot.senses.head in DIGGABLE, _dig_free, 15),
+    ("burning", _is_in_flames, _leave_flames, 12),
     ("hostile", lambda bot: bot.threat_within(survival.REACH), _defend, 30),
     ("burning", _is_burning, _put_out, 12),
     ("snared", lambda bot: HAZARD in bot.senses.touching, _dig_free, 15),
+    ("shot_at", _is_shot_at, _raise_shield, 4),
     ("starving", _is_starving, survival.eat, 20),
 ]
 

@@ -50,12 +50,13 @@ from jevplayer_fsm.worlds.minecraft.keyboard import Keyboard
 from jevplayer_fsm.worlds.minecraft.manners import Manners
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
-from jevplayer_fsm.worlds.minecraft.offers.survival import is_near, with_peril
+from jevplayer_fsm.worlds.minecraft.offers.survival import with_peril
 from jevplayer_fsm.worlds.minecraft.orders.owners import Owners
 from jevplayer_fsm.worlds.minecraft.orders.servant import MinecraftServant
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
 from jevplayer_fsm.worlds.minecraft.scene import Scene
 from jevplayer_fsm.worlds.minecraft.skills import buckets, framing, portals, roaming, travel
+from jevplayer_fsm.worlds.minecraft.skills.fighting import is_near
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, LAVA, WATER
 from jevplayer_fsm.worlds.minecraft.whispers import Whispers
 

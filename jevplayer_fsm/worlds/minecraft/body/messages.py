@@ -71,6 +71,7 @@ class Stack(Struct, frozen=True):
 class Carried(Struct, frozen=True):
     stacks: tuple[Stack, ...] = ()
     worn: tuple[str, ...] = ()
+    """The armour, and a shield that is in the off hand."""
     free: int = 36
 
 
@@ -85,6 +86,8 @@ class Entity(Struct, frozen=True, gc=False):
     """It shows that it is attacking, or it has hurt the bot lately."""
     spared: bool = False
     """It is someone's, and is not struck even if it attacks."""
+    firing: bool = False
+    """It is drawing a bow, or a shot of its own is on the way to the bot."""
 
 
 class Cube(Struct, frozen=True):

@@ -98,6 +98,20 @@ class Strike(Tagged, frozen=True):
     sprint: bool
 
 
+class Shoot(Tagged, frozen=True):
+    """Stand and loose fully drawn arrows at a creature, until it dies."""
+
+    entity: int
+
+
+class Guard(Tagged, frozen=True):
+    """Stand facing a creature, behind the shield if one is worn. It ends when that is gone."""
+
+    entity: int
+    stare: bool = False
+    """Look it in the eyes, and not at the legs."""
+
+
 class Dig(Tagged, frozen=True):
     cell: Cell
     name: str | None = None
@@ -116,6 +130,8 @@ class Eat(Tagged, frozen=True):
 
 
 class Wear(Tagged, frozen=True):
+    """Put on a piece of armour, or take a shield in the off hand."""
+
     item: str
 
 
@@ -196,7 +212,7 @@ class Ignite(Tagged, frozen=True):
     cell: Cell
 
 
-_Move: TypeAlias = Walk | Centre | Dash | Strike
+_Move: TypeAlias = Walk | Centre | Dash | Strike | Shoot | Guard
 _Handle: TypeAlias = Dig | Place | Eat | Wear | Sleep | Craft | Stoke | Unload | Toss | Give | Stow
 _Use: TypeAlias = Take | Scoop | Pour | Ignite
 Primitive: TypeAlias = _Move | _Handle | _Use

@@ -18,7 +18,7 @@ LATER_GOALS = "later goals"
 CRAFT = "craft_essentials"
 
 _SEARCHES = ("branch_mine", "follow_cave")
-_RATED_AFRESH = frozenset({"fight", "flee", "hold", "explore", *_SEARCHES})
+_RATED_AFRESH = frozenset({"fight", "shoot", "flee", "hold", "explore", *_SEARCHES})
 _RULED_OUT_BY = {  # the work in hand, and what would undo or repeat it
     "smelt": ("pick_up",),
     CRAFT: ("pick_up", CRAFT),

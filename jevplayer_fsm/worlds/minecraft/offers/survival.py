@@ -1,35 +1,46 @@
 """Menu entries for danger, health, food and shelter."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
 from jevplayer_fsm.protocols.world import Need, Option
 from jevplayer_fsm.worlds.minecraft.body.messages import Entity
-from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, must
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Hunting
+from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
-from jevplayer_fsm.worlds.minecraft.skills import pack, survival
+from jevplayer_fsm.worlds.minecraft.skills import gathering, pack, survival
+from jevplayer_fsm.worlds.minecraft.skills.fighting import (
+    foes,
+    has_clear_shot,
+    is_near,
+    is_outmatched,
+    shoot,
+)
 
 LOW_HEALTH = 10
 HUNGRY = 14
 NEAR = 8
 
-_WIDE_BERTH = 12  # for what is too strong to fight
-_BOWSHOT = 16
+_HURT, _FIT_TO_FIGHT = 16, 18
+_BLOCKS_PER_SECOND = 4
+_ARROW_DAMAGE, _SECONDS_PER_ARROW = 7, 1.3
+_LONG_SHOT = 40  # from here, every other arrow misses
 
 
 def survival_offers(bot: Bot, outlook: Outlook) -> Offers:
     yield from _danger(bot)
     yield from _shelter(bot, outlook)
-    yield from _rest(bot)
+    yield from _rest(bot, outlook)
+    yield from _loot(bot)
     if not bot.threat_within(survival.REACH):
-        yield from _upkeep(bot)
+        yield from _upkeep(bot, outlook)
 
 
 def with_peril(bot: Bot, options: Iterable[Option]) -> list[Option]:
@@ -37,7 +48,7 @@ def with_peril(bot: Bot, options: Iterable[Option]) -> list[Option]:
     pressing = [threat for threat in bot.threats if is_near(bot, threat)]
     if not pressing:
         return list(options)
-    lost = _health_words(bot, 2 * _health_lost(bot, pressing))
+    lost = _health_words(bot, 2 * bot.cost_of_beating(*pressing))
     peril = f"{lost} to the {words(pressing[0].name)} near"
     return [
         each if each.need is Need.DANGER else replace(each, cost=f"{each.cost}, {peril}")
@@ -45,48 +56,126 @@ def with_peril(bot: Bot, options: Iterable[Option]) -> list[Option]:
     ]
 
 
-def is_near(bot: Bot, threat: Entity) -> bool:
-    berth = _WIDE_BERTH if bot.is_outclassed_by(threat) else NEAR
-    return threat.distance <= max(berth, min(creature(threat.name).reach, _BOWSHOT))
-
-
-def _health_lost(bot: Bot, monsters: Iterable[Entity]) -> float:
-    return sum(bot.cost_of_beating(monster) for monster in monsters)
-
-
 def _health_words(bot: Bot, lost: float) -> str:
     return f"{math.ceil(lost) if lost < bot.senses.health else 'all'} health"
 
 
 def _danger(bot: Bot) -> Offers:
-    health = bot.senses.health
-    close = [threat for threat in bot.threats if threat.distance <= 12 or is_near(bot, threat)]
-    lost = _health_lost(bot, close)
-    is_outmatched = health - lost < 6
+    """Fight, shoot, take cover or leave. Walling in is among the shelters."""
+    close = foes(bot)
     is_pressing = any(is_near(bot, threat) for threat in close)
     need = Need.DANGER if is_pressing else Need.SPARE
-    targets = [
-        threat
-        for threat in close
-        if not bot.memory.is_resting(threat.id, bot.tick) and not bot.is_outclassed_by(threat)
-    ]
-    if targets:
-        target = targets[0]
-        is_level = abs(target.position[1] - bot.feet[1]) < 3
-        is_safe = not creature(target.name).explodes or (len(close) == 1 and health - lost >= 10)
-        is_wise = is_pressing and is_level and is_safe and not is_outmatched
-        rating = ratings.WINNABLE_FIGHT if is_wise else ratings.UNWISE_FIGHT
-        purpose = Purpose(need, rating, f"kills the {words(target.name)}, ending that danger")
-        skill = partial(survival.fight, bot, target)
-        yield purpose.option("fight", 6, skill, limit=30, risk=_health_words(bot, lost))
-    if bot.threat_within(16) or health <= LOW_HEALTH:
+    yield from _melee(bot, close, need)
+    yield from _archery(bot, close, need)
+    if survival.can_take_cover(bot) and not bot.threat_within(survival.REACH):
+        yield from _cover(bot, close, need)
+    if bot.threat_within(16) or is_pressing or bot.senses.health <= LOW_HEALTH:
         # Under fire it is the next best thing to a fight, and beats working on.
         is_wise = is_pressing and (
-            is_outmatched or creature(close[0].name).explodes or bot.is_under_attack
+            is_outmatched(bot) or creature(close[0].name).explodes or bot.is_under_attack
         )
         rating = ratings.NEEDED_FLIGHT if is_wise else ratings.NEEDLESS_FLIGHT
         gain = "gets away from the danger" if bot.threats else "leaves this place, no progress"
-        yield Purpose(need, rating, gain).option("flee", 8, partial(survival.flee, bot), limit=30)
+        shots = bot.cost_of_beating(*survival.shooters(bot)) / 2
+        risk = f"{_health_words(bot, shots)} to shots in the back" if shots else ""
+        skill = partial(survival.flee, bot)
+        yield Purpose(need, rating, gain).option("flee", 8, skill, limit=30, risk=risk)
+
+
+def _targets(bot: Bot, monsters: Iterable[Entity]) -> list[Entity]:
+    return [each for each in monsters if not bot.memory.is_resting(each.id, bot.tick)]
+
+
+def _is_level(bot: Bot, monster: Entity) -> bool:
+    """Whether it is a short run away, with no climb. A blaze is reached from under it."""
+    rise = monster.position[1] - bot.feet[1]
+    return -3 < rise < (5 if creature(monster.name).flies else 3) and monster.name != "ghast"
+
+
+def _kill_words(target: Entity) -> str:
+    prize = {"blaze": "a blaze rod", "enderman": "an ender pearl"}.get(target.name)
+    chance = f", with an even chance of {prize}" if prize else ""
+    return f"kills the {words(target.name)}, ending that danger{chance}"
+
+
+def _melee(bot: Bot, close: Sequence[Entity], need: Need) -> Offers:
+    targets = [each for each in _targets(bot, close) if not bot.is_outclassed_by(each)]
+    if not targets:
+        return
+    target = min(targets, key=lambda each: not _is_level(bot, each))
+    foe, weapon = creature(target.name), game.weapon(bot.weapon())
+    lost = bot.cost_of_beating(*close)
+    is_safe = not foe.explodes or (len(close) == 1 and bot.senses.health - lost >= 10)
+    is_wise = need is Need.DANGER and _is_level(bot, target) and is_safe and not is_outmatched(bot)
+    rating = ratings.WINNABLE_FIGHT if is_wise else ratings.UNWISE_FIGHT
+    blows = math.ceil(foe.health / weapon.damage) * weapon.ticks / TICKS_PER_SECOND
+    seconds = blows + effort(bot.feet, target.position) / _BLOCKS_PER_SECOND
+    skill = partial(survival.fight, bot, target)
+    yield Purpose(need, rating, _kill_words(target)).option(
+        "fight", seconds, skill, limit=30, risk=_health_words(bot, lost)
+    )
+
+
+def _archery(bot: Bot, close: Sequence[Entity], need: Need) -> Offers:
+    def arrows_for(monster: Entity) -> float:
+        return creature(monster.name).health / _ARROW_DAMAGE * (1 + monster.distance / _LONG_SHOT)
+
+    def can_kill(monster: Entity) -> bool:
+        has_arrows = arrows_for(monster) <= bot.count(["arrow"])
+        return has_arrows and not monster.spared and has_clear_shot(bot, monster)
+
+    in_range = (each for each in bot.threats if each in close or each.firing)
+    if (target := next(filter(can_kill, _targets(bot, in_range)), None)) is None:
+        return
+    foe, arrows = creature(target.name), math.ceil(arrows_for(target))
+    # Arrows are few, and are kept for what the sword is bad against.
+    is_wise = (foe.explodes or not _is_level(bot, target)) and not is_outmatched(bot)
+    is_due = need is Need.DANGER or target.firing
+    rating = ratings.CLEAR_SHOT if is_wise and is_due else ratings.UNWISE_FIGHT
+    lost = bot.cost_of_beating(*(each for each in close if each is not target or foe.shoots))
+    risk = f"{arrows} arrows, {_health_words(bot, lost)}"
+    yield Purpose(need, rating, _kill_words(target)).option(
+        "shoot", arrows * _SECONDS_PER_ARROW, lambda: must(shoot(bot, target)), limit=20, risk=risk
+    )
+
+
+def _cover(bot: Bot, close: Sequence[Entity], need: Need) -> Offers:
+    them = survival.shooters(bot)
+    # What flies comes down to look for its prey. What stands on a ledge has to be left.
+    is_of_use = is_outmatched(bot) or any(creature(each.name).flies for each in them)
+    is_wise = need is Need.DANGER and is_of_use and not survival.has_tried_cover(bot)
+    others = [each for each in close if each not in them]
+    is_wise &= not any(is_near(bot, each) for each in others)
+    rating = ratings.TAKE_COVER if is_wise else ratings.NEEDLESS_FLIGHT
+    gain = f"out of the {words(them[0].name)}'s line of fire, so that it has to come close"
+    risk = _health_words(bot, 1 + bot.cost_of_beating(*others))
+    yield Purpose(need, rating, gain).option(
+        "take_cover", 7, partial(survival.take_cover, bot), limit=20, risk=risk
+    )
+
+
+def _loot(bot: Bot) -> Offers:
+    if drop := gathering.loot(bot):
+        purpose = Purpose(
+            Need.MILESTONE, ratings.TAKE_LOOT, f"the {words(drop.name)} that lies near"
+        )
+        seconds = 1 + effort(bot.feet, drop.position) / _BLOCKS_PER_SECOND
+        yield purpose.option(
+            "take_loot", seconds, partial(gathering.take_loot, bot, drop), limit=60
+        )
+
+
+def _hunts_monsters(outlook: Outlook) -> bool:
+    return any(
+        isinstance(step.way, Hunting) and not step.way.creatures & game.FARM_ANIMALS
+        for step in outlook.steps[:1]
+    )
+
+
+def _fit_health(bot: Bot, outlook: Outlook) -> float:
+    """With less than this it heals before it goes on. Where fights are many, that is more."""
+    is_dangerous = bot.senses.dimension != game.OVERWORLD or _hunts_monsters(outlook)
+    return _FIT_TO_FIGHT if is_dangerous else LOW_HEALTH + 1
 
 
 def shelter_offers(bot: Bot, purpose: Purpose) -> Offers:
@@ -99,12 +188,13 @@ def _shelter(bot: Bot, outlook: Outlook) -> Offers:
         return
     can_heal = survival.is_healing(bot) or survival.best_food(bot) is not None
     is_exposed = bot.is_night and not bot.is_underground
-    hunts_monsters = any(
-        isinstance(step.way, Hunting) and not step.way.creatures & game.FARM_ANIMALS
-        for step in outlook.steps[:1]
-    )
+    health, hunts_monsters = bot.senses.health, _hunts_monsters(outlook)
+    is_low = health <= LOW_HEALTH and (bot.threat_within(16) or (can_heal and is_exposed))
+    # There is no running from what shoots, and no safe way to run in the Nether.
+    is_cornered = bool(survival.shooters(bot)) or bot.senses.dimension != game.OVERWORLD
+    is_losing = is_cornered and can_heal and health < _HURT and foes(bot) and is_outmatched(bot)
     purpose = spare(ratings.NEEDLESS_SHELTER, "a shelter that nothing calls for, no progress")
-    if bot.senses.health <= LOW_HEALTH and (bot.threat_within(16) or (can_heal and is_exposed)):
+    if is_low or is_losing:
         gain = "shelter from the danger, to heal in"
         purpose = Purpose(Need.DANGER, ratings.SHELTER_TO_HEAL, gain)
     elif is_exposed and len(bot.threats) > 1 and not hunts_monsters:
@@ -113,11 +203,12 @@ def _shelter(bot: Bot, outlook: Outlook) -> Offers:
     yield from shelter_offers(bot, purpose)
 
 
-def _rest(bot: Bot) -> Offers:
+def _rest(bot: Bot, outlook: Outlook) -> Offers:
     health, is_sheltered = bot.senses.health, survival.is_sheltered(bot)
     purpose, seconds = spare(ratings.DO_NOTHING, "nothing, no progress"), 5
-    if survival.is_healing(bot) and health < 16 and not bot.threat_within(12):
-        is_due = is_sheltered or health <= LOW_HEALTH
+    fit = _fit_health(bot, outlook)
+    if survival.is_healing(bot) and health < max(fit, _HURT) and not bot.threat_within(12):
+        is_due = is_sheltered or health < fit
         rating = ratings.REST_TO_HEAL if is_due else ratings.HEAL_IN_THE_OPEN
         purpose, seconds = Purpose(Need.HEALTH, rating, "5 health back"), 20
     elif is_sheltered and bot.is_night and not bot.pickaxe_uses():
@@ -129,15 +220,18 @@ def _rest(bot: Bot) -> Offers:
     is_time = survival.is_bedtime(bot) and not bot.threat_within(NEAR)
     if beds and is_time and survival.bed_site(bot):
         purpose = Purpose(Need.SHELTER, ratings.SLEEP, "skips the night")
+        if _hunts_monsters(outlook):
+            purpose = spare(ratings.NEEDLESS_SHELTER, "skips the night's hunting, no progress")
         yield purpose.option("sleep", 12, partial(survival.sleep, bot, min(beds)), limit=45)
 
 
-def _upkeep(bot: Bot) -> Offers:
+def _upkeep(bot: Bot, outlook: Outlook) -> Offers:
     senses = bot.senses
     if senses.food < survival.FULL and (food := survival.best_food(bot)):
         points = f"{bot.knowledge.foods[food]:.0f} food"
         purpose = spare(ratings.NEEDLESS_MEAL, f"{points}, mostly wasted")
-        if senses.health < 16 and senses.food < survival.HEALS_FROM:
+        is_hurt = senses.health < max(_fit_health(bot, outlook), _HURT)
+        if is_hurt and senses.food < survival.HEALS_FROM:
             gain = f"{points}, so that health comes back"
             purpose = Purpose(Need.HEALTH, ratings.EAT_TO_HEAL, gain)
         elif senses.food <= (8 if food in game.RAW_MEAT else HUNGRY):

@@ -5,12 +5,13 @@ import math
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity, Failure
-from jevplayer_fsm.worlds.minecraft.body.requests import Below, Column, Dig, Near, Reach, Strike
+from jevplayer_fsm.worlds.minecraft.body.requests import Below, Column, Dig, Near, Reach
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Attempt, Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
-from jevplayer_fsm.worlds.minecraft.facts.creatures import creature as facts_of
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Names
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
+from jevplayer_fsm.worlds.minecraft.skills.endermen import ambush
+from jevplayer_fsm.worlds.minecraft.skills.fighting import in_view, kill
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_free_ground
 from jevplayer_fsm.worlds.minecraft.terrain import OPEN, cell_of
 
@@ -21,10 +22,11 @@ _MOST_FAILURES = 4
 _MOST_BARREN = 12  # gravel, for one, seldom drops its flint
 _SAME_VEIN = 3
 _MOST_FROM_A_SHAFT = 8
-_DEFUSED = 7  # a creeper's fuse burns for as long as its prey is this close
 _DROP_RANGE = 7
 _RUBBLE_RANGE = 2.6
 _NEXT_PREY = 40
+_LOOT_RANGE = 40
+_TROPHIES = frozenset({"blaze_rod", "ender_pearl"})
 _DROP_TICKS = 8  # for a drop to appear and come to rest
 
 
@@ -153,6 +155,28 @@ def _fetch(bot: Bot, drop: Entity) -> Skill:
         bot.memory.rest(drop.id, bot.tick)
 
 
+def loot(bot: Bot) -> Entity | None:
+    """The nearest drop of a fight that is worth going for."""
+    for drop in bot.senses.drops if bot.carried.free else ():
+        is_handy = drop.name == "arrow" and effort(bot.feet, drop.position) <= _DROP_RANGE
+        is_prized = drop.name in _TROPHIES and effort(bot.feet, drop.position) <= _LOOT_RANGE
+        is_left = bot.memory.is_resting(drop.id, bot.tick) or bot.memory.is_junk(drop)
+        if (is_prized or (is_handy and "bow" in bot.inventory)) and not is_left:
+            return drop
+    return None
+
+
+def take_loot(bot: Bot, drop: Entity) -> Skill:
+    before = bot.count([drop.name])
+    if drop.distance > _DROP_RANGE:
+        yield from bot.walk(Near(cell_of(drop.position), 2), 6 + effort(bot.feet, drop.position))
+    yield from pause(_DROP_TICKS)
+    yield from _fetch(bot, next((each for each in bot.senses.drops if each.id == drop.id), drop))
+    if bot.count([drop.name]) <= before:
+        bot.memory.rest(drop.id, bot.tick)
+        raise SkillFailed(f"the {drop.name} could not be picked up")
+
+
 def recover(bot: Bot, grave: Cell) -> Skill:
     """Go back for what was dropped in dying. One trip is made, whatever comes of it."""
     before = sum(bot.inventory.values())
@@ -185,6 +209,7 @@ def prey(bot: Bot, creatures: Names) -> Entity | None:
 
 def hunt(bot: Bot, creatures: Names, items: Names, amount: int) -> Skill:
     before, started, failure = bot.count(items), bot.tick, None
+    has_killed = False
     while bot.count(items) < before + amount and bot.tick - started < _SHIFT_TICKS:
         if (target := prey(bot, creatures)) is None:
             break
@@ -193,11 +218,17 @@ def hunt(bot: Bot, creatures: Names, items: Names, amount: int) -> Skill:
         if not in_view(bot, target):
             yield from _track(bot, target, creatures)
             continue
-        failure = yield from kill(bot, target)
+        failure = yield from (ambush if target.name == "enderman" else kill)(bot, target)
+        if failure and failure.reason == "unsafe":
+            break
         bot.memory.rest(target.id, bot.tick)
         if not failure:
+            has_killed |= not in_view(bot, target)
             yield from collect(bot)
-    if bot.count(items) <= before:
+        if items <= _TROPHIES:  # each fight is weighed up afresh
+            break
+    # Half of all blazes and endermen drop nothing.
+    if bot.count(items) <= before and not (has_killed and items <= _TROPHIES):
         raise SkillFailed(failure or "the hunt gave nothing")
 
 
@@ -212,55 +243,3 @@ def _track(bot: Bot, remembered: Entity, creatures: Names) -> Skill:
     yield from bot.walk(Near(cell_of(remembered.position), 4), seconds, until=sees_prey)
     if not (target := prey(bot, creatures)) or not in_view(bot, target):
         bot.memory.rest(remembered.id, bot.tick)
-
-
-def in_view(bot: Bot, creature: Entity) -> Entity | None:
-    """The same creature as it is now."""
-    now = (*bot.senses.monsters, *bot.senses.animals)
-    return next((each for each in now if each.id == creature.id), None)
-
-
-def kill(bot: Bot, creature: Entity) -> Attempt:
-    def is_close() -> bool:
-        now = in_view(bot, creature)
-        return now is not None and now.visible and now.distance < 4
-
-    failure: Failure | None = Failure("gone", "it got away")
-    for _ in range(4):
-        creature = in_view(bot, creature) or creature
-        if not is_close() or (failure and failure.reason == "out_of_reach"):
-            until = None if is_close() else is_close
-            seconds = min(30, 4 + effort(bot.feet, creature.position) / 2)
-            yield from bot.walk(Near(cell_of(creature.position), 1.5), seconds, until=until)
-        if in_view(bot, creature) is None:
-            return Failure("gone", "it is gone")
-        if is_close() and not (failure := (yield from strike(bot, creature, chase=True))):
-            return None
-    return failure
-
-
-def strike(bot: Bot, creature: Entity, *, chase: bool, seconds: float = 12) -> Attempt:
-    """Trade blows until it dies, or until another monster is the nearer danger.
-
-    Without `chase`, the bot backs off as it strikes, until a creeper's fuse would have gone out.
-    """
-
-    def is_over() -> bool:
-        nearest, now = bot.threat_within(2.5), in_view(bot, creature)
-        if not chase and (now is None or now.distance > _DEFUSED):
-            return True
-        return bool(nearest and now and nearest.distance < now.distance - 1)
-
-    weapon = bot.weapon()
-    foe = facts_of(creature.name)
-    is_brawler = not foe.shoots and creature in bot.senses.monsters
-    spacing = 4.5 if foe.explodes else 2.8 if is_brawler else 1
-    blows = Strike(
-        entity=creature.id,
-        weapon=weapon,
-        swing_ticks=game.weapon(weapon).ticks,
-        spacing=spacing if chase else _DEFUSED + 1,
-        chase=chase,
-        sprint=bot.sprints(urgent=creature in bot.senses.monsters),
-    )
-    return bot.attempt(blows, seconds, until=is_over)

@@ -9,12 +9,14 @@ from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.requests import Away, Centre, Toss, Tunnel, Wear
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.creatures import GOLD_ARMOUR
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Names
 from jevplayer_fsm.worlds.minecraft.skills.prospecting import spy_hole
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, OPEN, SIDES, shift
 
 _SLOTS_TO_FREE = 12
 _STACKS_KEPT = 2
+_FOR_A_BOW = ("arrow", "string", "feather", "flint")
 _THROW = 4  # blocks
 _PICKUP_TICKS = 50  # a thrown item cannot be picked up for 40
 
@@ -24,10 +26,24 @@ def _best(bot: Bot, kind: str, tiers: Sequence[str]) -> str | None:
     return next((item for item in owned if item in bot.inventory), None)
 
 
+def has_piglins(bot: Bot) -> bool:
+    """They came with 1.16."""
+    return "piglin_spawn_egg" in bot.knowledge.items
+
+
+def _gold_piece(bot: Bot) -> str | None:
+    """The one to wear among piglins: that which gives up the least protection."""
+    pieces = (f"golden_{part}" for part in reversed(game.ARMOUR_PARTS))
+    return next((each for each in pieces if each in bot.inventory and has_piglins(bot)), None)
+
+
 def better_armour(bot: Bot) -> list[str]:
-    """Carried pieces that beat what is worn."""
-    best = (_best(bot, part, game.ARMOUR_TIERS) for part in game.ARMOUR_PARTS)
-    return [item for item in best if item and item not in bot.carried.worn]
+    """Carried pieces that beat what is worn, and a shield."""
+    best = {part: _best(bot, part, game.ARMOUR_TIERS) for part in game.ARMOUR_PARTS}
+    if bot.senses.dimension == game.NETHER and (gold := _gold_piece(bot)):
+        best[gold.removeprefix("golden_")] = gold
+    owned = (item for item in (*best.values(), "shield") if item and item in bot.inventory)
+    return [item for item in owned if item not in bot.carried.worn]
 
 
 def wear_armour(bot: Bot) -> Skill:
@@ -39,6 +55,8 @@ def wear_armour(bot: Bot) -> Skill:
 
 def _is_outclassed(bot: Bot, item: str) -> bool:
     """Gear of which the bot has a better kind. A stone pickaxe is still good as a spare."""
+    if item in GOLD_ARMOUR and item == _gold_piece(bot):
+        return False
     tier, _, kind = item.partition("_")
     tiers = game.ARMOUR_TIERS if kind in game.ARMOUR_PARTS else game.TIERS
     if tier not in tiers or item in game.tools("pickaxe", "stone") or tier == "diamond":
@@ -60,7 +78,7 @@ def junk(bot: Bot, needed: Names, asked_for: Names = frozenset()) -> list[str]:
     `needed` is what the goals ahead ask for, and all that goes into it.
     """
     knowledge = bot.knowledge
-    useful = needed.union(knowledge.meals, knowledge.beds, bot.building_blocks()[:1])
+    useful = needed.union(knowledge.meals, knowledge.beds, bot.building_blocks()[:1], _FOR_A_BOW)
     gear = {stack.name for stack in bot.carried.stacks if stack.uses is not None}
     spare: list[tuple[float, str]] = []
     for name, stacks in Counter(stack.name for stack in bot.carried.stacks).items():

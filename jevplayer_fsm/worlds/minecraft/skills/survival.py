@@ -6,11 +6,13 @@ from functools import partial
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity
-from jevplayer_fsm.worlds.minecraft.body.requests import Away, Centre, Dig, Eat, Place, Sleep
+from jevplayer_fsm.worlds.minecraft.body.requests import Away, Centre, Dig, Eat, Near, Place, Sleep
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
-from jevplayer_fsm.worlds.minecraft.skills.gathering import collect, in_view, kill
+from jevplayer_fsm.worlds.minecraft.skills import footing
+from jevplayer_fsm.worlds.minecraft.skills.fighting import foes, in_view, kill
+from jevplayer_fsm.worlds.minecraft.skills.gathering import collect
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_free_ground, step_aside
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, OPEN, SIDES, beside, cell_of, shift
 
@@ -22,6 +24,8 @@ _PIT_DEPTH = 3
 _MOST_GAPS = 14
 _FLEE_BLOCKS = 20
 _BEDTIME = -1  # rested like a target, under a number that no creature has
+_COVER = -2
+_COVER_TICKS = 5 * TICKS_PER_SECOND
 
 
 def best_food(bot: Bot) -> str | None:
@@ -52,8 +56,43 @@ def fight(bot: Bot, monster: Entity) -> Skill:
     if creature(monster.name).explodes:  # let it come to the reflex: its fuse cools on the way
         yield from pause(3 * TICKS_PER_SECOND, lambda: not in_view(bot, monster))
     if failure := (yield from kill(bot, in_view(bot, monster) or monster)):
-        bot.memory.rest(monster.id, bot.tick, 20 * TICKS_PER_SECOND)
+        if failure.reason != "unsafe":
+            bot.memory.rest(monster.id, bot.tick, 20 * TICKS_PER_SECOND)
         raise SkillFailed(failure)
+
+
+def shooters(bot: Bot) -> list[Entity]:
+    return [each for each in foes(bot) if creature(each.name).shoots]
+
+
+def can_take_cover(bot: Bot) -> bool:
+    if not (them := shooters(bot)):
+        return False
+    has_blocks = bot.count(game.BUILDING_BLOCKS) >= len(footing.screen(bot, them))
+    return (has_blocks and not bot.senses.is_guarded) or bool(footing.hiding_place(bot, them))
+
+
+def has_tried_cover(bot: Bot) -> bool:
+    """Whether it has just waited behind cover, which did not end the danger."""
+    return bot.memory.is_resting(_COVER, bot.tick)
+
+
+def take_cover(bot: Bot) -> Skill:
+    """Get out of the line of fire, behind the ground or a few blocks, and let them come."""
+    them = shooters(bot)
+    bot.memory.rest(_COVER, bot.tick, 4 * _COVER_TICKS)
+    with bot.minding_shots():
+        if spot := footing.hiding_place(bot, them):
+            yield from bot.walk(Near(spot), seconds=3, builds=False)
+        yield from _centre(bot)
+        for _ in range(_MOST_GAPS):
+            if not (cells := footing.screen(bot, shooters(bot))):
+                break
+            yield from _fill(bot, cells[0], bot.feet)
+        yield from pause(5, lambda: not shooters(bot))
+    if shooters(bot):
+        raise SkillFailed("it is still in the line of fire")
+    yield from pause(_COVER_TICKS, lambda: foes(bot))
 
 
 def flee(bot: Bot) -> Skill:
@@ -62,7 +101,8 @@ def flee(bot: Bot) -> Skill:
         dangers = tuple(cell_of(threat.position) for threat in bot.threats) or (start,)
         for danger in dangers:  # or the next skill would walk straight back
             bot.memory.rest_around(danger, 10, bot.tick)
-        yield from bot.walk(Away(dangers, _FLEE_BLOCKS + 6), seconds=5)
+        with bot.minding_shots():
+            yield from bot.walk(Away(dangers, _FLEE_BLOCKS + 6), seconds=5)
         if not bot.threat_within(_FLEE_BLOCKS):
             break
     if math.dist(start, bot.feet) < 3:
@@ -92,6 +132,11 @@ def can_shelter(bot: Bot) -> bool:
 
 def build_shelter(bot: Bot) -> Skill:
     """Wall the bot in. In the open it digs a pit, which needs only a lid."""
+    with bot.minding_shots():
+        yield from _wall_in(bot)
+
+
+def _wall_in(bot: Bot) -> Skill:
     yield from reach_free_ground(bot)
     yield from bot.do(Centre(), 3)
     gaps, blocks = len(bot.terrain.gaps(bot.feet)), bot.count(game.BUILDING_BLOCKS)

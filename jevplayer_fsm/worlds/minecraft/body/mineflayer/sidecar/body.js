@@ -1,6 +1,7 @@
 // The bot and what all primitives share. It runs one primitive at a time: a new one ends the last.
 
 const { Doors } = require('./doors')
+const { avertGaze } = require('./gaze')
 const { Grounds } = require('./grounds')
 const { Litter } = require('./litter')
 const { Livestock } = require('./livestock')
@@ -11,6 +12,7 @@ const { Kind, Terrain, centreOf, isFloor } = require('./terrain')
 
 const TURN_RADIANS_PER_SECOND = 14
 const [STANDING_EYE, LYING_EYE] = [1.62, 0.2]
+const OFF_HAND = 45
 const FURTHEST_REACH = 5.5 // the server allows a block more than an arm's length
 
 /** @typedef {import('prismarine-item').Item} Item */
@@ -37,6 +39,7 @@ class Body {
     /** @type {WeakSet<Entity>} */
     this.dead = new WeakSet()
     this.lastSwing = 0
+    this.isBlocking = false
     /** @type {string | undefined} */
     this.lastHeld = undefined
     const turn = options.smooth ? TURN_RADIANS_PER_SECOND : 1000
@@ -46,6 +49,7 @@ class Body {
     bot.on('respawn', () => this.cancel('left the world'))
     bot.on('physicsTick', () => {
       this.watchHand()
+      avertGaze(this)
       if (!this.task) bot.setControlState('jump', this.isSwimming())
     })
     bot.on('sleep', () => { if (!this.task) bot.wake().catch(console.error) }) // it was cancelled as it lay down
@@ -74,6 +78,8 @@ class Body {
     task?.end(new Failure('cancelled', reason))
     bot.clearControlStates()
     if (!task) return
+    this.block(false)
+    if (bot.heldItem?.name === 'bow') bot.setQuickBarSlot((bot.quickBarSlot + 1) % 9) // letting go would shoot
     if (bot.usingHeldItem) bot.deactivateItem()
     if (bot.isSleeping) bot.wake().catch(console.error)
     const isCrafting = bot.inventory.selectedItem || bot.inventory.slots.slice(1, 5).some(Boolean)
@@ -114,6 +120,20 @@ class Body {
     const held = this.bot.heldItem?.name
     if (held !== this.lastHeld) this.lastSwing = performance.now()
     this.lastHeld = held
+  }
+
+  shield () {
+    const item = this.bot.inventory.slots[OFF_HAND]
+    return item?.name === 'shield' ? item : null
+  }
+
+  /** Raises the shield, if one is worn, or lowers it. @param {boolean} isWanted */
+  block (isWanted) {
+    const isUp = isWanted && this.shield() !== null
+    if (isUp === this.isBlocking) return
+    this.isBlocking = isUp // mineflayer's own flag is cleared whenever any creature flinches
+    if (isUp) this.bot.activateItem(true)
+    else this.bot.deactivateItem()
   }
 
   /** @param {Entity} entity */

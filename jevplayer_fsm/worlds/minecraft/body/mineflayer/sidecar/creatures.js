@@ -1,10 +1,13 @@
 // The creatures and dropped items that the bot can see or hear.
 
 const { Grudges, isCreature } = require('./grudges')
+const { Shots } = require('./shots')
 const { Kind } = require('./terrain')
 
 const EARSHOT = 4 // a creature this close is noticed through a wall
-const LISTED = 8
+const LISTED = { monsters: 12, animals: 8, drops: 8 }
+const MOST_ALIKE = 5 // of calm monsters, or a herd of piglins would hide a blaze
+const SEEN_FROM_AFAR = /^(blaze|enderman|ghast)$/
 
 /** @typedef {import('prismarine-entity').Entity} Entity */
 
@@ -13,6 +16,7 @@ class Creatures {
   constructor (body) {
     this.body = body
     this.grudges = new Grudges(body.bot)
+    this.shots = new Shots(body.bot)
   }
 
   take () {
@@ -26,7 +30,9 @@ class Creatures {
     for (const { entity, distance } of near) {
       const angry = isCreature(bot, entity) && this.grudges.isAngry(entity)
       const list = angry ? 'monsters' : listFor(entity, bot.registry)
-      if (!list || lists[list].length === LISTED || (list !== 'animals' && distance > 24)) continue
+      if (!list || lists[list].length === LISTED[list]) continue
+      if (list !== 'animals' && distance > 24 && !SEEN_FROM_AFAR.test(entity.name ?? '')) continue
+      if (list === 'monsters' && !angry && lists.monsters.filter(({ name }) => name === entity.name).length >= MOST_ALIKE) continue
       // Those that are spared are left out, or a full pen would hide the wild ones.
       if (list === 'animals' && (!grounds.isKnown(entity.position.floored().toArray()) || livestock.isSpared(entity))) continue
       const visible = this.body.sees(entity)
@@ -39,6 +45,7 @@ class Creatures {
         distance,
         visible,
         angry,
+        firing: list === 'monsters' && this.shots.isFiring(entity),
         spared: list !== 'drops' && livestock.isSpared(entity),
         in_water: terrain.kind(...entity.position.floored().toArray()) === Kind.WATER
       })

@@ -3,7 +3,10 @@
 const GRUDGE_MS = 30000
 const MELEE_RANGE = 4
 const RAGE_RANGE = 10
+const SCREAM_RANGE = 32
 const AGGRESSIVE = 4 // a bit of mob_flags
+/** @type {[string, number][]} The index of an enderman's `creepy` in the metadata, before each version. */
+const CREEPY_BEFORE = [['1.14', 13], ['1.15', 15], ['1.17', 16], ['1.19.4', 17]]
 
 /** @typedef {import('prismarine-entity').Entity} Entity */
 
@@ -55,11 +58,19 @@ class Grudges {
   isAngry (entity) {
     if (performance.now() - (this.struckAt.get(entity) ?? -Infinity) < GRUDGE_MS) return true
     const gap = entity.position.distanceTo(this.bot.entity.position)
+    if (gap < SCREAM_RANGE && isScreaming(this.bot, entity)) return true
     if (gap > RAGE_RANGE || !(Number(metadata(this.bot, entity, 'mob_flags')) & AGGRESSIVE)) return false
     // The game does not say whom it is after. A golem that runs at a zombie is no enemy.
     const isOther = (/** @type {Entity} */ other) => other !== this.bot.entity && other.name !== entity.name && (other.type === 'player' || isCreature(this.bot, other))
     return !Object.values(this.bot.entities).some((other) => isOther(other) && other.position.distanceTo(entity.position) < gap)
   }
+}
+
+/** @param {import('mineflayer').Bot} bot @param {Entity} entity */
+function isScreaming (bot, entity) {
+  if (entity.name !== 'enderman') return false
+  const index = CREEPY_BEFORE.find(([version]) => bot.registry.isOlderThan(version))?.[1]
+  return Boolean(index ? entity.metadata[index] : metadata(bot, entity, 'creepy'))
 }
 
 /** A field by its name, which the data gives from 1.19.4 on. @param {import('mineflayer').Bot} bot @param {Entity} entity @param {string} name */
@@ -73,4 +84,4 @@ function isCreature ({ registry }, entity) {
   return /mobs$/.test(facts?.category ?? '') || /^(hostile|mob|animal|water_creature)$/.test(facts?.type)
 }
 
-module.exports = { Grudges, isCreature }
+module.exports = { Grudges, isCreature, metadata }

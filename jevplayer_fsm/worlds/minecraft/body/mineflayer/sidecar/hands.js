@@ -12,7 +12,7 @@ const FACES = [[0, 1, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [0, -1, 
 const NOTHING_TO_DIG = /^((cave_|void_)?air|water|bubble_column|lava)$/
 const OPENS_WHEN_CLICKED = /crafting_table|furnace|chest|barrel|door|gate|anvil|hopper|dispenser|dropper/
 /** @type {Record<string, import('mineflayer').EquipmentDestination>} */
-const ARMOUR_SLOTS = { helmet: 'head', chestplate: 'torso', leggings: 'legs', boots: 'feet' }
+const WORN_ON = { helmet: 'head', chestplate: 'torso', leggings: 'legs', boots: 'feet', shield: 'off-hand' }
 
 /** @typedef {import('./body').Body} Body */
 /** @typedef {import('./task').Task} Task */
@@ -148,7 +148,7 @@ async function eat (body, task, { item }) {
 
 /** @param {Body} body @param {Task} task @param {import('./protocol').Wear} request */
 async function wear (body, task, { item }) {
-  const part = ARMOUR_SLOTS[item.split('_').at(-1) ?? '']
+  const part = WORN_ON[item.split('_').at(-1) ?? '']
   if (!part) throw new Failure('refused', `the ${item} is no armour`)
   await task.wait(body.bot.equip(body.find(item), part))
   await task.ticks(4)

@@ -8,7 +8,7 @@ export type Reason = "cancelled" | "error" | "gone" | "no_room" | "no_route" | "
 export type Capability = "person" | "scenery" | "sleep" | "tell" | "toss" | "wear" | "xray"
 export type Message = Hello | Senses | Scenery | Joined | Result | Chat | Notice | Died | Left | Halted | Typed | Paused
 export type Destination = Near | Column | Tunnel | Reach | Below | Away | Surface | Air | Land | Wild
-export type Primitive = Walk | Centre | Dash | Strike | Dig | Place | Eat | Wear | Sleep | Craft | Stoke | Unload | Toss | Give | Stow | Take | Scoop | Pour | Ignite
+export type Primitive = Walk | Centre | Dash | Strike | Shoot | Guard | Dig | Place | Eat | Wear | Sleep | Craft | Stoke | Unload | Toss | Give | Stow | Take | Scoop | Pour | Ignite
 export type Request = Join | Run | Cancel | Watch | Protect | Tell | Show | Draw | Ping
 
 export interface Hello {
@@ -69,6 +69,7 @@ export interface Entity {
   in_water?: boolean
   angry?: boolean
   spared?: boolean
+  firing?: boolean
 }
 
 export interface Carried {
@@ -295,6 +296,17 @@ export interface Strike {
   spacing: number
   chase: boolean
   sprint: boolean
+}
+
+export interface Shoot {
+  type: "shoot"
+  entity: number
+}
+
+export interface Guard {
+  type: "guard"
+  entity: number
+  stare: boolean
 }
 
 export interface Dig {

@@ -109,7 +109,7 @@ class Senses {
     const window = bot.currentWindow ?? bot.inventory
     return {
       stacks: window.items().map((item) => ({ name: names.stack(item), count: item.count, uses: this.body.usesLeft(item) })),
-      worn: bot.inventory.slots.slice(5, 9).flatMap((item) => item ? [names.stack(item)] : []),
+      worn: [...bot.inventory.slots.slice(5, 9), this.body.shield()].flatMap((item) => item ? [names.stack(item)] : []),
       free: window.emptySlotCount()
     }
   }
