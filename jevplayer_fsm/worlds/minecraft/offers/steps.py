@@ -187,7 +187,7 @@ def outdoor_risk(bot: Bot) -> str:
 
 def _risk(bot: Bot, fights: float, source: str) -> str:
     """What so many fights with a common monster cost, with what the bot holds and wears."""
-    each = cost_of_fight(creature("zombie"), bot.weapon(), len(bot.carried.worn))
+    each = cost_of_fight([creature("zombie")], bot.weapon(), bot.carried.worn)
     return f"about {math.ceil(fights * each)} health to {source}"
 
 
