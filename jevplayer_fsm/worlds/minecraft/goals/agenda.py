@@ -20,9 +20,9 @@ from jevplayer_fsm.worlds.minecraft.goals.route import whole_game
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.chores import chore_offers
 from jevplayer_fsm.worlds.minecraft.offers.menu import CRAFT, Offers, Outlook, words
+from jevplayer_fsm.worlds.minecraft.offers.plan import step_offers
 from jevplayer_fsm.worlds.minecraft.offers.portals import portal_offers
 from jevplayer_fsm.worlds.minecraft.offers.spares import spare_offers
-from jevplayer_fsm.worlds.minecraft.offers.steps import step_offers
 from jevplayer_fsm.worlds.minecraft.offers.supplies import supply_offers
 from jevplayer_fsm.worlds.minecraft.offers.survival import survival_offers
 from jevplayer_fsm.worlds.minecraft.planner import PlanStep, Want, is_crafting, plan, seconds_for

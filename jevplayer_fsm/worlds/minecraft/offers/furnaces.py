@@ -5,8 +5,9 @@ from functools import partial
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
-from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
+from jevplayer_fsm.worlds.minecraft.offers import ore, ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
+from jevplayer_fsm.worlds.minecraft.offers.plan import leads_away
 from jevplayer_fsm.worlds.minecraft.skills import prospecting, smelting
 
 _FEWEST_ORE, _ORE_WORTH_A_STOP = 3, 8
@@ -54,24 +55,24 @@ def _meanwhile(bot: Bot, outlook: Outlook) -> Offers:
             purpose = outlook.purpose(items, purpose)
             yield from steps.mining_known(bot, blocks, items, 3, steps.DETOUR, purpose)
     seam = game.seam("iron_ore", deep_world=knowledge.deep_world)
-    if seam and seconds > _SECONDS_FOR_A_SEARCH and steps.useful_ores(bot, outlook):
+    if seam and seconds > _SECONDS_FOR_A_SEARCH and ore.useful_ores(bot, outlook):
         here = seam._replace(lowest=min(seam.lowest, bot.feet[1]), best=bot.feet[1])
         if not prospecting.is_above(bot, here):
             purpose = spare(ratings.SEARCH_MEANWHILE, "looks for ore while the furnace burns")
-            purpose = steps.for_iron(bot, outlook, purpose)
-            yield from steps.prospecting(bot, outlook, here, bool, purpose)
+            purpose = ore.for_iron(bot, outlook, purpose)
+            yield from ore.prospecting(bot, outlook, here, bool, purpose)
 
 
 def _carried_ore(bot: Bot, outlook: Outlook) -> Offers:
     """A load of ore is put on as soon as there is mining to go on with beside the furnace."""
     if not outlook.steps or bot.threats or not bot.count(game.COAL):
         return
-    is_staying = not steps.leads_away(bot, outlook.steps[0])
-    for ore in sorted(outlook.ore_to_smelt()):
-        if (amount := bot.count([ore])) >= _FEWEST_ORE:
-            ingot, is_due = game.SMELTING[ore], is_staying and amount >= _ORE_WORTH_A_STOP
+    is_staying = not leads_away(bot, outlook.steps[0])
+    for raw in sorted(outlook.ore_to_smelt()):
+        if (amount := bot.count([raw])) >= _FEWEST_ORE:
+            ingot, is_due = game.SMELTING[raw], is_staying and amount >= _ORE_WORTH_A_STOP
             rating = ratings.SMELT_ON_THE_WAY if is_due else ratings.FOR_LATER
             purpose = spare(rating, f"{words(ingot)} for later")
             purpose = outlook.purpose(frozenset({ingot}), purpose)
             if is_due or purpose.goal:
-                yield from steps.smelting(bot, ore, amount, purpose)
+                yield from steps.smelting(bot, raw, amount, purpose)

@@ -13,7 +13,6 @@ from jevplayer_fsm.worlds.minecraft.planner import PlanStep, Want, ingredients
 
 Offers = Iterator[Option]
 
-NEXT_STEP = "work for a goal"
 LATER_GOALS = "later goals"
 CRAFT = "craft_essentials"
 

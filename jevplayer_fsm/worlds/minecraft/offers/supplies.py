@@ -8,7 +8,7 @@ from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Names, Smelting
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
-from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
+from jevplayer_fsm.worlds.minecraft.offers import ore, ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.furnaces import furnace_offers
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.offers.steps import DETOUR, SHALLOW
@@ -101,7 +101,7 @@ def _logs(bot: Bot, outlook: Outlook) -> Offers:
     wood = bot.count(logs) + bot.count(bot.knowledge.planks) / 4
     if wood < _MOST_LOGS and bot.senses.cover <= SHALLOW:
         purpose = spare(ratings.SPARE_LOGS, "spare logs, no progress")
-        is_bound_for_mine = bot.count(game.tools("pickaxe", "iron")) and steps.useful_ores(
+        is_bound_for_mine = bot.count(game.tools("pickaxe", "iron")) and ore.useful_ores(
             bot, outlook
         )
         fewest = _LOGS_FOR_A_MINE if is_bound_for_mine else _FEWEST_LOGS
@@ -114,7 +114,7 @@ def _logs(bot: Bot, outlook: Outlook) -> Offers:
 
 def _mining(bot: Bot, outlook: Outlook) -> Offers:
     knowledge = bot.knowledge
-    for blocks, amount in steps.useful_ores(bot, outlook).items():
+    for blocks, amount in ore.useful_ores(bot, outlook).items():
         items = knowledge.drops(blocks)
         purpose = spare(ratings.HANDY_ORE, f"spare {words(min(items))}")
         purpose = _beside_the_plan(outlook, items, purpose)
@@ -137,5 +137,5 @@ def _mining(bot: Bot, outlook: Outlook) -> Offers:
         elif steps.keeps_in(bot):
             gain = "looks for ore for later, away from the night's monsters"
             purpose = spare(ratings.MINE_BY_NIGHT, gain)
-        purpose = steps.for_iron(bot, outlook, purpose)
-        yield from steps.prospecting(bot, outlook, seam, bool, purpose)
+        purpose = ore.for_iron(bot, outlook, purpose)
+        yield from ore.prospecting(bot, outlook, seam, bool, purpose)

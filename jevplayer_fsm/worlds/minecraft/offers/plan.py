@@ -1,0 +1,153 @@
+"""Menu entries for the plan: each step that can be taken now, by each way that there is."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from jevplayer_fsm.protocols.world import Need, Option
+from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import (
+    Crafting,
+    Hunting,
+    Mining,
+    Names,
+    Smelting,
+)
+from jevplayer_fsm.worlds.minecraft.offers import ratings
+from jevplayer_fsm.worlds.minecraft.offers.menu import CRAFT, Offers, Outlook, Purpose
+from jevplayer_fsm.worlds.minecraft.offers.ore import ORE_RANGE, prospecting
+from jevplayer_fsm.worlds.minecraft.offers.steps import (
+    describe_step,
+    hunting,
+    in_sight,
+    is_near_surface,
+    is_overworld,
+    mining_known,
+    outdoors,
+    searching,
+    smelting,
+)
+from jevplayer_fsm.worlds.minecraft.planner import PlanStep, independent, seconds_for
+from jevplayer_fsm.worlds.minecraft.skills import gathering, making, travel
+from jevplayer_fsm.worlds.minecraft.skills.highlands import is_in_mountains, seek_mountain
+from jevplayer_fsm.worlds.minecraft.skills.prospecting import (
+    NEAR_FURNACE,
+    is_above,
+)
+
+_LOGS_PER_TRIP = 6
+
+
+def step_offers(bot: Bot, outlook: Outlook, replan: Callable[[], list[PlanStep]]) -> Offers:
+    """The plan's first step, and each that could as well be done before it."""
+    for index, step in enumerate(independent(bot.knowledge, outlook.steps)):
+        for option in _step(bot, outlook, step, replan):
+            if not index:
+                yield option
+            elif option.name != "climb_out":  # the next step would lead back down
+                yield replace(option, rating=min(option.rating, ratings.OTHER_STEP))
+
+
+def _step(
+    bot: Bot, outlook: Outlook, step: PlanStep, replan: Callable[[], list[PlanStep]]
+) -> Offers:
+    way, items, amount = step
+    purpose = Purpose(Need.MILESTONE, ratings.NEXT_STEP, describe_step(bot, step), outlook.goal)
+    if bot.batches() and leads_away(bot, step):
+        purpose = purpose.rated(ratings.AWAY_FROM_FURNACE)
+    match way:
+        case Crafting() if making.has_makings(bot, way):
+            yield _crafting(bot, outlook, step, replan, purpose.rated(ratings.STATION_STEP))
+        case Smelting():
+            source = max(sorted(way.sources), key=lambda item: bot.count([item]))
+            if source in game.RAW_METAL - outlook.asked_for() and _is_unhurried(bot):
+                amount = bot.count([source])  # the rest may as well go in with it
+            yield from smelting(bot, source, amount, purpose.rated(ratings.STATION_STEP))
+        case Hunting():
+            yield from hunting(bot, way.creatures, items, amount, purpose)
+        case Mining():
+            yield from _mining(bot, outlook, way.blocks, items, amount, purpose)
+
+
+def _crafting(
+    bot: Bot,
+    outlook: Outlook,
+    step: PlanStep,
+    replan: Callable[[], list[PlanStep]],
+    purpose: Purpose,
+) -> Option:
+    """That step and the crafts that follow on from it."""
+    is_first = step is outlook.steps[0]
+
+    def next_craft() -> PlanStep | None:
+        if is_first:
+            return next(iter(replan()), None)
+        free = independent(bot.knowledge, replan())
+        return next((each for each in free if _can_craft(bot, each)), None)
+
+    run = [*takewhile(_is_craft, outlook.steps)] if is_first else [step]
+    gain = describe_step(bot, run[-1])
+    seconds = sum(map(seconds_for, run))
+    if len(run) == len(outlook.steps):
+        purpose = Purpose(purpose.need, purpose.rating, f"{gain}, ready for {purpose.goal}")
+    else:
+        purpose = purpose._replace(gain=gain)
+    return purpose.option(CRAFT, seconds, partial(making.craft, bot, next_craft))
+
+
+def _is_craft(step: PlanStep) -> bool:
+    return isinstance(step.way, Crafting)
+
+
+def _can_craft(bot: Bot, step: PlanStep) -> bool:
+    return isinstance(step.way, Crafting) and making.has_makings(bot, step.way)
+
+
+def _is_unhurried(bot: Bot) -> bool:
+    """Whether it has fuel for a long smelt, and no iron pickaxe is waiting on a short one."""
+    return bool(bot.count(game.COAL) and bot.count(game.tools("pickaxe", "iron")))
+
+
+def leads_away(bot: Bot, step: PlanStep) -> bool:
+    """Whether the step may take the bot far from where it is."""
+    if not isinstance(step.way, Mining):
+        return isinstance(step.way, Hunting)
+    if step.way.blocks <= game.STONE or bot.nearest(step.way.blocks, NEAR_FURNACE):
+        return False
+    seam = game.seam(max(step.way.blocks), deep_world=bot.knowledge.deep_world)
+    return seam is None or is_above(bot, seam)
+
+
+def _mining(
+    bot: Bot, outlook: Outlook, blocks: Names, items: Names, amount: int, purpose: Purpose
+) -> Offers:
+    bot.watch(blocks)
+    if not is_overworld(bot):
+        yield from mining_known(bot, blocks, items, amount, ORE_RANGE, purpose)
+        return
+    if blocks <= game.STONE:
+        skill, worth = partial(gathering.quarry, bot, blocks, items, amount), 2 * amount
+        yield purpose.option("mine_stone", 4 + worth, skill, worth=worth)
+        return
+    seam = game.seam(max(blocks), deep_world=bot.knowledge.deep_world)
+    within = ORE_RANGE if seam else gathering.SEARCH_RANGE
+    purpose = purpose if seam else outdoors(bot, purpose)
+    if blocks <= bot.knowledge.logs and not bot.is_night:
+        amount = max(amount, _LOGS_PER_TRIP - bot.count(items))
+    found = partial(bot.nearest, blocks, within)
+    if found() and (seam or is_near_surface(bot)):
+        yield from mining_known(bot, blocks, items, amount, within, purpose)
+        # What is in sight is not enough, so there is a search to be made, now or afterwards.
+        if seam and not seam.in_mountains and in_sight(bot, blocks, within) < amount:
+            purpose = purpose.rated(min(purpose.rating, ratings.OTHER_STEP))
+            yield from prospecting(bot, outlook, seam, bool, purpose.looking())
+    elif seam and seam.in_mountains and not is_in_mountains(bot):
+        purpose = outdoors(bot, purpose)._replace(gain=f"a mountain, for {purpose.gain}")
+        yield from searching(bot, found, purpose, seek_mountain)
+    elif seam:
+        yield from prospecting(bot, outlook, seam, found, purpose.looking())
+    else:
+        yield from searching(bot, found, purpose, travel.explore)
