@@ -1,11 +1,13 @@
 // Stands in for Baritone, with the habits that its source shows. It knows of no protection, sets out
 // late, drops its goal at the edge of the goal's cell or on any failure, opens doors and leaves them
-// open, and ignores the sprint key. Its left click digs whatever is under the crosshair.
+// open, and ignores the sprint key. It never crouches, and leaves the pitch alone but for easing it
+// towards the level. Its left click digs whatever is under the crosshair.
 const { Vec3 } = require('vec3')
 const { sidecar } = require('./sidecar')
 
 const { Body } = sidecar('body')
 const { walk } = sidecar('legs').primitives
+const { Failure } = sidecar('task')
 const { digSeconds } = sidecar('tools')
 
 const KEYS = { MOVE_FORWARD: 'forward', MOVE_BACK: 'back', JUMP: 'jump', SNEAK: 'sneak' }
@@ -13,6 +15,10 @@ const [START, CANCEL, FINISH] = [0, 1, 2]
 const PLANNING_TICKS = 2
 const BREAK_DELAY_TICKS = 5
 const VERDICT_TICKS = 2
+const DEGREE = Math.PI / 180
+const [LOWEST_GAZE, HIGHEST_GAZE] = [-10 * DEGREE, 20 * DEGREE]
+
+const eased = (pitch) => pitch + DEGREE * ((pitch < LOWEST_GAZE) - (pitch > HIGHEST_GAZE))
 
 class Baritone {
   constructor (bot) {
@@ -24,6 +30,14 @@ class Baritone {
     bot.removeAllListeners('sleep')
     Object.assign(this.body.grounds, { mayBreak: () => this.settings.allowbreak, isGuarded: () => !this.settings.allowplace })
     this.body.doors.shutBehind = this.body.litter.mend = async () => false
+    this.body.terrain.isBrink = () => false
+    this.body.cancel = (reason) => { // the sidecar's would also put away a bow
+      this.body.task?.end(new Failure('cancelled', reason))
+      this.body.task = null
+      bot.clearControlStates()
+    }
+    this.look = bot.look
+    bot.look = (yaw, pitch, force) => this.look(yaw, this.isGoing ? eased(bot.entity.pitch) : pitch, force)
     bot._client.on('block_change', ({ location }) => { this.predicted = this.predicted.filter(({ at }) => !at.equals(location)) })
   }
 

@@ -9,6 +9,7 @@ from types import SimpleNamespace as Object
 DEFAULT_SETTINGS = {
     **dict.fromkeys(("allowbreak", "allowplace", "allowsprint", "allowwaterbucketfall"), True),
     **dict.fromkeys(("legitmine", "smoothlook", "allowinventory", "allowparkour"), False),
+    **dict.fromkeys(("allowdiagonaldescend", "assumewalkonlava"), False),
     **{"backfill": False, "disconnectonarrival": False, "freelook": True},
     **{"allowbreakanyway": "", "maxfallheightnowater": "3"},
 }
@@ -91,14 +92,18 @@ def _minecraft(game):
 
     def set_key(key, is_down):
         (game.keys_down.add if is_down else game.keys_down.discard)(key)
-        if not is_down:
-            game.client("stop_using")
+        game.client("use_key", is_down)
+
+    def stop_using(*_):
+        game.state["using"] = False
+        game.client("stop_using")
 
     def entity(_, number):
         found = (each for each in game.state["entities"] if each["id"] == number)
         for each in found:
             marks = each["marks"]
             kinds = ["Mob"] * marks["mob"] + ["ItemEntity"] * bool(marks["item"])
+            kinds += ["EnderMan"] * each["type"].endswith(".enderman")
             return Object(id=number, classes=kinds, **marks)
         return None
 
@@ -123,7 +128,8 @@ def _minecraft(game):
             "getBrightness(LightLayer, BlockPos)": lambda *_: game.state["light"],
         },
         "client.multiplayer.MultiPlayerGameMode": {
-            "attack(Player, Entity)": lambda _, __, entity: game.client("attack", entity.id)
+            "attack(Player, Entity)": lambda _, __, entity: game.client("attack", entity.id),
+            "releaseUsingItem(Player)": stop_using,
         },
         "client.player.LocalPlayer": {
             "getFoodData()": _itself,
@@ -153,7 +159,10 @@ def _minecraft(game):
         "core.Holder": {"getRegisteredName()": _itself},
         "network.chat.Component": {"literal(String)": _given},
         "resources.Identifier": {"parse(String)": _given},
-        "world.InteractionHand": _constants("MAIN_HAND"),
+        "world.InteractionHand": _constants("MAIN_HAND", "OFF_HAND"),
+        "world.entity.LivingEntity": {
+            "isUsingItem()": lambda it: game.state["using"] if it is game else it.using
+        },
         "world.entity.Mob": {
             "isBaby()": lambda it: it.baby,
             "hasCustomName()": lambda it: it.named,
@@ -161,6 +170,7 @@ def _minecraft(game):
             "isAggressive()": lambda it: it.aggressive,
         },
         "world.entity.item.ItemEntity": {"getItem()": _itself},
+        "world.entity.monster.EnderMan": {"isCreepy()": lambda it: it.creepy},
         "world.food.FoodData": {"getFoodLevel()": state("food")},
         "world.inventory.AbstractContainerMenu": {
             "containerId": lambda window: window["id"],
@@ -194,6 +204,11 @@ def _baritone(game):
         game.share_settings()
         game.client("baritone", "go", cell)
 
+    def use(_, __, ___, hand):
+        """Whether the use lasts is known to the client, which says so with the next tick."""
+        game.state["using"] = True
+        game.client("use_item", hand)
+
     parts = ("CustomGoalProcess", "PathingBehavior", "InputOverrideHandler", "PlayerContext")
     return {
         "BaritoneAPI": {"getProvider()": _itself, "getSettings()": _itself},
@@ -223,9 +238,7 @@ def _baritone(game):
             "processRightClickBlock(LocalPlayer, Level, InteractionHand, BlockHitResult)": (
                 lambda *given: game.client("use_block", given[-1][2], given[-1][1])
             ),
-            "processRightClick(LocalPlayer, Level, InteractionHand)": (
-                lambda *_: "keyUse" in game.keys_down and game.client("use_item")
-            ),
+            "processRightClick(LocalPlayer, Level, InteractionHand)": use,
             "setHittingBlock(boolean)": _itself,
             "resetBlockRemoving()": does("stopDigging"),
         },

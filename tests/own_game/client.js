@@ -6,6 +6,7 @@ const { Vec3 } = require('vec3')
 const { Baritone } = require('./baritone')
 const { Blocks } = require('./blocks')
 const { Entities } = require('./entities')
+const { Hands } = require('./hands')
 const { sidecar } = require('./sidecar')
 const { Windows } = require('./windows')
 
@@ -32,7 +33,7 @@ bot.once('spawn', () => {
   sidecar('repairs').repair(bot.registry)
   const baritone = new Baritone(bot)
   const { body } = baritone
-  const [blocks, windows] = [new Blocks(body), new Windows(bot)]
+  const [blocks, hands, windows] = [new Blocks(body), new Hands(bot), new Windows(bot)]
   let [isWaiting, tickedAt, breath] = [false, 0, FULL_AIR]
 
   function tick () {
@@ -41,6 +42,8 @@ bot.once('spawn', () => {
     const { position, velocity, yaw, pitch, onGround, metadata, isCollidedHorizontally } = bot.entity
     const target = blocks.crosshair()
     baritone.tick(target)
+    hands.tick()
+    entities.tick()
     breath = body.isUnderWater() ? breath - 1 : Math.min(FULL_AIR, breath + 4)
     const me = { ...entities.describe(bot.entity), local: true, health: bot.health, position: position.toArray(), velocity: velocity.toArray(), yaw: 180 - yaw * DEGREES, pitch: -pitch * DEGREES }
     send('tick', {
@@ -51,6 +54,7 @@ bot.once('spawn', () => {
       on_ground: onGround,
       sleeping: Boolean(bot.isSleeping),
       blocked: Boolean(isCollidedHorizontally),
+      using: Boolean(hands.using),
       light: bot.world.getBlockLight(position.floored()) ?? 0,
       dimension: bot.game.dimension,
       world: { game_ticks: bot.time.age ?? 0, day_ticks: bot.time.timeOfDay ?? 0, spawn: bot.spawnPoint.floored().toArray() },
@@ -67,7 +71,7 @@ bot.once('spawn', () => {
     done () { [isWaiting, bot.physicsEnabled] = [false, true] },
     getblock: (fcid, ...cell) => send('answer', { fcid, conn: 'close', retval: blocks.one(cell) }),
     get_block_region: (fcid, low, high) => send('answer', { fcid, conn: 'close', ...blocks.region(low, high) }),
-    look: (yaw, pitch) => bot.look((180 - yaw) / DEGREES, -pitch / DEGREES, true),
+    look: (yaw, pitch) => baritone.look((180 - yaw) / DEGREES, -pitch / DEGREES, true),
     select: (slot) => bot.setQuickBarSlot(slot),
     click: (...click) => windows.click(...click),
     close: () => windows.close(),
@@ -75,9 +79,10 @@ bot.once('spawn', () => {
       const middle = { cursorX: 0.5, cursorY: 0.5, cursorZ: 0.5, insideBlock: false, worldBorderHit: false }
       bot._client.write('block_place', { hand: 0, location: new Vec3(...cell), direction: SIDES.indexOf(side), sequence: 0, ...middle })
     },
-    use_item: () => bot.activateItem(),
-    stop_using: () => bot.deactivateItem(),
-    attack: (id) => bot.entities[id] && bot.attack(bot.entities[id], false),
+    use_key: (isDown) => { hands.isKeyDown = isDown },
+    use_item: (hand) => hands.use(hand === 'OFF_HAND', blocks.crosshair()),
+    stop_using: () => hands.release(),
+    attack: (id) => bot.entities[id] && !hands.using && bot.attack(bot.entities[id], false),
     respawn: () => bot.respawn(),
     wake: () => bot.wake().catch(console.error),
     execute: (command) => bot.chat(`/${command}`),

@@ -1,5 +1,7 @@
 // Entities as the game's client has them: through walls, and for a second after they have died.
 const AGGRESSIVE = 4 // a bit of mob_flags
+const USING_ITEM = 1 // a bit of living_entity_flags
+const PROJECTILE = /arrow$|fireball$/
 const DYING_MS = 1000
 
 class Entities {
@@ -7,6 +9,15 @@ class Entities {
     Object.assign(this, { bot, diedAt: new Map(), leashed: new Set() })
     bot.on('entityDead', (entity) => this.diedAt.set(entity, performance.now()))
     bot._client.on('attach_entity', ({ entityId }) => this.leashed.add(entityId))
+  }
+
+  /** The server seldom says where a shot is, and the client flies it on in between. */
+  tick () {
+    for (const shot of Object.values(this.bot.entities).filter(({ name }) => PROJECTILE.test(name))) {
+      const next = shot.position.plus(shot.velocity)
+      if (this.bot.blockAt(next)?.boundingBox === 'empty') shot.position = next
+      else shot.velocity.set(0, 0, 0)
+    }
   }
 
   others () {
@@ -27,7 +38,7 @@ class Entities {
       name: entity.username ?? bot.uuidToUsername[entity.uuid] ?? entity.displayName ?? '',
       local: null,
       position: entity.position.toArray(),
-      velocity: [0, 0, 0],
+      velocity: entity.velocity.toArray(),
       yaw: 0,
       pitch: 0,
       health: isItem ? null : this.diedAt.has(entity) ? 0 : 20,
@@ -37,7 +48,9 @@ class Entities {
         baby: field('baby') === true,
         named: Boolean(field('custom_name')),
         leashed: this.leashed.has(entity.id),
-        aggressive: Boolean(field('mob_flags') & AGGRESSIVE)
+        aggressive: Boolean(field('mob_flags') & AGGRESSIVE),
+        using: Boolean(field('living_entity_flags') & USING_ITEM),
+        creepy: field('creepy') === true
       }
     }
   }

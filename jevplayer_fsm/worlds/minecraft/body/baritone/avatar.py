@@ -42,11 +42,12 @@ class Avatar:
         self.pack = pack
         self.frame = frame
         self.dimension = dimension
+        self.is_nether = dimension == "the_nether"
         self.blocks = Blocks(data)
         self.loader = Loader(self.blocks, dimension)
         self.terrain = Terrain(self.blocks)
         self.grounds = Grounds(self.terrain)
-        self.sight = Sight(self.terrain, self.grounds, fair=fair)
+        self.sight = Sight(self.terrain, self.grounds, fair=fair, is_nether=self.is_nether)
         self.creatures = Creatures(data, self.terrain, self.grounds, fair=fair)
         self.litter = Litter(self.terrain)
         self.swung_doors: dict[Cell, str] = {}
@@ -99,14 +100,17 @@ class Avatar:
         """Let go of the movement keys, but keep afloat."""
         self.controls.hold(self.is_swimming and "JUMP")
 
-    def turn_to(self, point: Point, pitch: float | None = None) -> float:
-        """One tick's turn. Returns the degrees that are left."""
+    def heading_to(self, point: Point) -> tuple[float, float]:
+        """The yaw and the pitch, in degrees."""
         dx, dy, dz = (there - here for there, here in zip(point, self.eye, strict=True))
         across = math.hypot(dx, dz)
         yaw = math.degrees(math.atan2(-dx, dz)) if across > 1e-3 else self.frame.me.yaw
-        return self.controls.turn(
-            yaw, math.degrees(math.atan2(-dy, across)) if pitch is None else pitch
-        )
+        return yaw, math.degrees(math.atan2(-dy, across))
+
+    def turn_to(self, point: Point, pitch: float | None = None) -> float:
+        """One tick's turn. Returns the degrees that are left."""
+        yaw, its_pitch = self.heading_to(point)
+        return self.controls.turn(yaw, its_pitch if pitch is None else pitch)
 
     def face(self, point: Point) -> Steps:
         while self.turn_to(point):

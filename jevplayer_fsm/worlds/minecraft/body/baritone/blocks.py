@@ -15,6 +15,7 @@ RADIUS = 3
 """In chunks, each way from the player's."""
 SIDE = 16 * (2 * RADIUS + 1)
 BOTTOM, HEIGHT = -64, 384
+LIQUIDS = ("water", "lava")
 
 Chunk: TypeAlias = tuple[int, int]
 Ids: TypeAlias = NDArray[np.uint16]
@@ -32,6 +33,11 @@ class Block(NamedTuple):
     origin: str
     bars: tuple[int, ...]
     data: BlockData
+
+    @property
+    def is_source(self) -> bool:
+        """Whether a bucket could be filled there."""
+        return self.name in LIQUIDS and self.state.endswith("[level=0]")
 
 
 class Blocks:

@@ -16,12 +16,16 @@ class Controls:
         self._turn = _SMOOTH_DEGREES if smooth else math.inf
         self._commands: list[tuple[object, ...]] = []
         self._held: tuple[Key, ...] = ()
-        self._selected: int | None = None
-        self._heading = (0.0, 0.0)
+        self.selected: int | None = None
+        self.heading = (0.0, 0.0)
         self._sent = 0
         self._halts = 0
         self.awaited = 0
         """The number of the last line with a command that acts on the game."""
+
+    @property
+    def is_advancing(self) -> bool:
+        return "MOVE_FORWARD" in self._held
 
     def line(self) -> bytes:
         """All that was asked since the last one. Even an empty one shows that JevPlayer lives."""
@@ -44,14 +48,14 @@ class Controls:
 
     def release(self) -> None:
         """Cancel Baritone's goal, and let go of every key."""
-        self._held, self._selected = (), None
+        self._held, self.selected = (), None
         if self._commands[-1:] != [("release",)]:
             self.do("release")
 
     def select(self, slot: int) -> None:
         """Said anew after each release, since the person may have turned the wheel."""
-        if slot != self._selected:
-            self._selected = slot
+        if slot != self.selected:
+            self.selected = slot
             self.do("select", slot)
 
     def hold(self, *keys: Key | Literal[False]) -> None:
@@ -67,15 +71,20 @@ class Controls:
     def note_heading(self, yaw: float, pitch: float, done: int) -> None:
         """Baritone and the person turn the head too. A turn that is on its way counts as made."""
         if done >= self.awaited:
-            self._heading = yaw, pitch
+            self.heading = yaw, pitch
 
     def turn(self, yaw: float, pitch: float) -> float:
         """One tick's turn towards a heading. Returns the degrees that are left."""
-        was_yaw, was_pitch = self._heading
+        was_yaw, was_pitch = self.heading
         across, down = (yaw - was_yaw + 180) % 360 - 180, pitch - was_pitch
         whole = max(abs(across), abs(down))
         if whole > 0.01:
             share = min(1, self._turn / whole)
-            self._heading = was_yaw + across * share, was_pitch + down * share
-            self.do("look", *self._heading)
+            self.heading = was_yaw + across * share, was_pitch + down * share
+            self.do("look", *self.heading)
         return max(0, whole - self._turn)
+
+    def tilt(self, pitch: float) -> None:
+        """Nothing waits for it, and it leaves the steering to Baritone."""
+        self.heading = self.heading[0], pitch
+        self._commands.append(("tilt", pitch))

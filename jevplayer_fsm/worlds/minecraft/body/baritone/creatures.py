@@ -1,8 +1,10 @@
 """The creatures, players and dropped items around the bot, and which of them it can sense."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 
+from jevplayer_fsm.worlds.minecraft.body.baritone import shots
 from jevplayer_fsm.worlds.minecraft.body.baritone.gamedata import EntityData, GameData
 from jevplayer_fsm.worlds.minecraft.body.baritone.grounds import Grounds
 from jevplayer_fsm.worlds.minecraft.body.baritone.terrain import WATER, Terrain, cell_of, raised
@@ -12,9 +14,12 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Entity, Point
 _NEAR = 15  # the bridge lists what is within 16 blocks on every tick, and the rest on every fifth
 _MONSTER_RANGE = 24
 _EARSHOT = 4  # a creature this close is noticed through a wall
-_LISTED = 8
+_LISTED = {"monsters": 12, "animals": 8, "drops": 8}
+_MOST_ALIKE = 5  # of calm monsters, or a herd of piglins would hide a blaze
+_SEEN_FROM_AFAR = ("blaze", "enderman", "ghast")
+_ARCHERS = ("skeleton", "stray", "bogged", "parched", "pillager", "piglin", "drowned")
 _GRUDGE_TICKS = 600
-_RAGE_RANGE = 10
+_RAGE_RANGE, _SCREAM_RANGE = 10, 32
 _INSPECTED_PER_TICK = 2
 
 
@@ -28,12 +33,28 @@ class Creature:
     inspected_at: float = -math.inf
     struck_at: float = -math.inf
     """When it last hurt the bot."""
+    firing_until: float = -math.inf
+    """When its last shot at the bot will have landed."""
     is_kept: bool = False
     """An animal that has strayed from its pen, or slipped its lead, is still someone's."""
 
     @property
     def is_dead(self) -> bool:
         return self.thing.health is not None and self.thing.health <= 0
+
+    @property
+    def eyes(self) -> Point:
+        return raised(self.thing.position, 0.88 * self.data.height)
+
+    @property
+    def inspection_ticks(self) -> int:
+        """How soon its marks go stale. A bow is drawn for a second, and a shield takes a while."""
+        if self.name in _ARCHERS and self.distance <= _MONSTER_RANGE:
+            return 2
+        if self.name == "enderman" and self.distance < _SCREAM_RANGE:
+            return 4
+        is_fierce = self.data.group == "monsters" or self.data.is_never_prey
+        return 10 if (is_fierce and self.distance < _RAGE_RANGE) or not self.marks else 100
 
 
 class Creatures:
@@ -44,6 +65,8 @@ class Creatures:
         self._is_fair = fair
         self._ticks = 0
         self.by_id: dict[int, Creature] = {}
+        self.dead: deque[int] = deque(maxlen=32)
+        """The latest to die, which leave the list a second later."""
         self.attacker: int | None = None
 
     def update(self, frame: Frame) -> None:
@@ -66,6 +89,11 @@ class Creatures:
             creature.distance = math.dist(creature.thing.position, frame.me.position)
             if creature.thing.uuid == frame.hurt_by:
                 self.attacker, creature.struck_at = id, self._ticks
+            if creature.is_dead and id not in self.dead:
+                self.dead.append(id)
+        for id in self.by_id.keys() - known.keys():
+            if shots.is_coming((new := self.by_id[id]).name, new.thing, frame.me.position):
+                self._note_shot(new)
         for marks in frame.marks:
             # A dropped item comes first, and what it is a moment later.
             if (inspected := self.by_id.get(marks.id)) and bare(marks.item) != "air":
@@ -75,13 +103,21 @@ class Creatures:
         name = thing.type.removeprefix("entity.minecraft.")
         return Creature(thing, name, self._data.entities.get(name, EntityData()))
 
+    def _note_shot(self, shot: Creature) -> None:
+        gaps = {
+            each: shots.gap_to_trail(shot.thing, raised(each.thing.position, each.data.height / 2))
+            for each in self.by_id.values()
+            if each.data.is_creature or each.name == "player"
+        }
+        shooter = min(gaps, key=gaps.__getitem__, default=None)
+        if shooter and gaps[shooter] < shots.MUZZLE_RANGE:
+            shooter.firing_until = self._ticks + shots.flight_ticks(shot.distance)
+
     def to_inspect(self) -> list[int]:
         """The few whose marks are the most overdue. Each costs the game's thread a little."""
 
         def due_at(creature: Creature) -> float:
-            is_fierce = creature.data.group == "monsters" or creature.data.is_never_prey
-            may_rage = is_fierce and creature.distance < _RAGE_RANGE
-            return creature.inspected_at + (10 if may_rage or not creature.marks else 100)
+            return creature.inspected_at + creature.inspection_ticks
 
         due = [
             creature
@@ -98,7 +134,10 @@ class Creatures:
         lists: dict[str, list[Entity]] = {"monsters": [], "animals": [], "drops": [], "players": []}
         for creature in sorted(self.by_id.values(), key=lambda each: each.distance):
             group = self._group_of(creature)
-            if not group or (len(lists[group]) == _LISTED and group != "players"):
+            if not group or len(lists[group]) == _LISTED.get(group):
+                continue
+            alike = sum(each.name == creature.name for each in lists["monsters"])
+            if alike >= _MOST_ALIKE and not self._is_angry(creature):
                 continue
             entity = self._describe(creature, eye)
             earshot = {"drops": 2 * _EARSHOT, "players": math.inf}.get(group, _EARSHOT)
@@ -110,7 +149,8 @@ class Creatures:
         if creature.name == "player":
             return "players"
         group = "monsters" if self._is_angry(creature) else creature.data.group
-        if creature.is_dead or (group != "animals" and creature.distance > _MONSTER_RANGE):
+        is_seen_from_afar = group == "animals" or creature.name in _SEEN_FROM_AFAR
+        if creature.is_dead or (creature.distance > _MONSTER_RANGE and not is_seen_from_afar):
             return None
         # Those that are spared are left out, or a full pen would hide the wild ones.
         if group == "animals":
@@ -129,7 +169,12 @@ class Creatures:
             in_water=self._terrain.kind(*cell_of(thing.position)) == WATER,
             angry=self._is_angry(creature),
             spared=self.is_spared(creature),
+            firing=self._is_firing(creature),
         )
+
+    def _is_firing(self, creature: Creature) -> bool:
+        is_drawing = creature.name in _ARCHERS and creature.marks and creature.marks.is_using
+        return bool(is_drawing) or self._ticks < creature.firing_until
 
     def is_visible(self, creature: Creature, eye: Point) -> bool:
         position, height = creature.thing.position, creature.data.height
@@ -139,6 +184,8 @@ class Creatures:
         if not creature.data.is_creature:
             return False
         if self._ticks - creature.struck_at < _GRUDGE_TICKS:
+            return True
+        if creature.marks and creature.marks.is_screaming and creature.distance < _SCREAM_RANGE:
             return True
         if creature.distance > _RAGE_RANGE or not (creature.marks and creature.marks.is_aggressive):
             return False

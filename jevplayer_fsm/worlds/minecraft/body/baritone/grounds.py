@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jevplayer_fsm.worlds.minecraft.body.baritone.blocks import Block, Chunk
 from jevplayer_fsm.worlds.minecraft.body.baritone.survey import Survey
-from jevplayer_fsm.worlds.minecraft.body.baritone.terrain import AIR, SIDES, Terrain
+from jevplayer_fsm.worlds.minecraft.body.baritone.terrain import FACES, PORTAL, SIDES, Terrain
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Sighting
 from jevplayer_fsm.worlds.minecraft.body.requests import Protect
 
@@ -66,7 +66,8 @@ class Grounds:
         for claim in self._claims:
             steps = sum(abs(here - there) for here, there in zip(cell, claim.cell, strict=True))
             is_other_half = steps == 1 and claim.is_bed and now.name.endswith("_bed")
-            if (steps == 0 or is_other_half) and now.kind != AIR and cell not in self.own:
+            is_claimed = (steps == 0 or is_other_half) and not self._terrain.is_empty(cell)
+            if is_claimed and cell not in self.own:
                 self.own.add(cell)
                 self.placed.append((now.name, *cell))
 
@@ -82,10 +83,18 @@ class Grounds:
         return not backlog
 
     def may_break(self, cell: Cell) -> bool:
+        if self._is_frame(cell):
+            return False
         if cell in self.own:
             return True
         is_banned = self._terrain.at(*cell).name in self._rules.banned
         return not (is_banned or self._survey.is_made(cell) or self.is_guarded(cell))
+
+    def _is_frame(self, cell: Cell) -> bool:
+        """Whether it is obsidian that holds a lit portal."""
+        x, y, z = cell
+        around = (self._terrain.kind(x + dx, y + dy, z + dz) for dx, dy, dz in FACES)
+        return self._terrain.at(*cell).name == "obsidian" and PORTAL in around
 
     def has_room(self, cell: Cell) -> bool:
         """Whether one who stands there may dig and build within two steps."""

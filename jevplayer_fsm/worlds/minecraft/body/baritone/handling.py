@@ -1,7 +1,7 @@
-"""The primitives that move items about: craft, stoke, unload, wear, toss, give and stow."""
+"""The primitives that move items about: craft, stoke, unload, wear, toss, give, stow, take."""
 
 from jevplayer_fsm.worlds.minecraft.body.baritone.avatar import Avatar
-from jevplayer_fsm.worlds.minecraft.body.baritone.pack import ARMOUR_SLOTS
+from jevplayer_fsm.worlds.minecraft.body.baritone.pack import WORN_SLOTS
 from jevplayer_fsm.worlds.minecraft.body.baritone.task import Failed, Steps, pause
 from jevplayer_fsm.worlds.minecraft.body.baritone.terrain import centre_of, raised
 from jevplayer_fsm.worlds.minecraft.body.baritone.windows import OUTSIDE, Clicker, clicking
@@ -11,6 +11,7 @@ from jevplayer_fsm.worlds.minecraft.body.requests import (
     Give,
     Stoke,
     Stow,
+    Take,
     Toss,
     Unload,
     Wear,
@@ -70,7 +71,7 @@ def unload(avatar: Avatar, request: Unload) -> Steps:
 
 
 def wear(avatar: Avatar, request: Wear) -> Steps:
-    if (slot := ARMOUR_SLOTS.get(request.item.rpartition("_")[2])) is None:
+    if (slot := WORN_SLOTS.get(request.item.rpartition("_")[2])) is None:
         raise Failed("refused", f"the {request.item} is no armour")
     with clicking(avatar) as window:
         yield from window.open(None)
@@ -107,6 +108,15 @@ def stow(avatar: Avatar, request: Stow) -> Steps:
                     raise Failed("no_room", "the chest is full")
                 yield from _part_with(avatar, window, item, moved, slot)
                 count -= moved
+
+
+def take(avatar: Avatar, request: Take) -> Steps:
+    pack = avatar.pack
+    with clicking(avatar) as window:
+        yield from window.open(request.cell)
+        for slot in range(pack.slots.start):
+            if (item := pack.at(slot)) and item.name in request.items:
+                yield from window.take(slot)
 
 
 def _turn_to_throw(avatar: Avatar, window: Clicker, point: Point) -> Steps:

@@ -30,6 +30,17 @@ class Face(NamedTuple):
         (x, y, z), (dx, dy, dz) = centre_of(self.cell), self.outward
         return x + dx / 2, y + dy / 2, z + dz / 2
 
+    def beside_middle(self, across: float, along: float) -> Point:
+        (x, y, z), (dx, dy, dz) = self.point, self.outward
+        return (
+            x + across * dy + along * dz,
+            y + across * dz + along * dx,
+            z + across * dx + along * dy,
+        )
+
+    def is_turned_to(self, eye: Point) -> bool:
+        return sum((eye[axis] - self.point[axis]) * self.outward[axis] for axis in range(3)) > 0
+
 
 def hold(avatar: Avatar, slot: int) -> Steps:
     pack, item = avatar.pack, avatar.pack.at(slot)
@@ -64,6 +75,11 @@ def check_reach(avatar: Avatar, cell: Cell) -> None:
         raise Failed("out_of_reach", "out of reach")
 
 
+def check_unguarded(avatar: Avatar, cell: Cell) -> None:
+    if avatar.grounds.is_guarded(cell):
+        raise Failed("protected", "that place is protected")
+
+
 def click(avatar: Avatar, face: Face, *, opens: bool = False) -> None:
     avatar.controls.do("use_block", *face.cell, _SIDES[face.outward], *face.point, opens)
 
@@ -91,8 +107,7 @@ def supports_of(avatar: Avatar, cell: Cell) -> list[Face]:
 
 
 def aim_to_place(avatar: Avatar, cell: Cell) -> Face:
-    if avatar.grounds.is_guarded(cell):
-        raise Failed("protected", "that place is protected")
+    check_unguarded(avatar, cell)
     if not (supports := supports_of(avatar, cell)):
         raise Failed("no_room", "nothing to place it against")
     check_reach(avatar, supports[0].cell)

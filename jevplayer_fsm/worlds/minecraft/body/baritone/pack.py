@@ -6,7 +6,7 @@ from jevplayer_fsm.worlds.minecraft.body.baritone.task import Failed
 from jevplayer_fsm.worlds.minecraft.body.baritone.wire import Item, Window
 from jevplayer_fsm.worlds.minecraft.body.messages import Carried, Stack
 
-ARMOUR_SLOTS = {"helmet": 5, "chestplate": 6, "leggings": 7, "boots": 8}
+WORN_SLOTS = {"helmet": 5, "chestplate": 6, "leggings": 7, "boots": 8, "shield": 45}
 
 
 class Pack:
@@ -23,7 +23,9 @@ class Pack:
         self.hotbar = self.slots[-9:]
         self.items = {slot: item for slot in self.slots if (item := window.slots[slot])}
         if window.id == 0:
-            self._worn = tuple(it.name for slot in ARMOUR_SLOTS.values() if (it := self.at(slot)))
+            worn = ((part, it.name) for part, at in WORN_SLOTS.items() if (it := self.at(at)))
+            # The person may have left anything in the off hand.
+            self._worn = tuple(name for part, name in worn if part != "shield" or name == part)
         stacks = tuple(Stack(item.name, item.count, item.uses) for item in self.items.values())
         self.carried = Carried(stacks, self._worn, len(self.slots) - len(stacks))
 

@@ -7,6 +7,8 @@ from loguru import logger
 
 from jevplayer_fsm.worlds.minecraft.body import requests
 from jevplayer_fsm.worlds.minecraft.body.baritone import (
+    archery,
+    buckets,
     digging,
     fighting,
     handling,
@@ -24,6 +26,8 @@ PRIMITIVES: dict[type, Callable[[Avatar, Any], Steps]] = {
     requests.Centre: steering.centre,
     requests.Dash: steering.dash,
     requests.Strike: fighting.strike,
+    requests.Guard: fighting.guard,
+    requests.Shoot: archery.shoot,
     requests.Dig: digging.dig,
     requests.Place: digging.place,
     requests.Eat: hands.eat,
@@ -35,6 +39,10 @@ PRIMITIVES: dict[type, Callable[[Avatar, Any], Steps]] = {
     requests.Toss: handling.toss,
     requests.Give: handling.give,
     requests.Stow: handling.stow,
+    requests.Take: handling.take,
+    requests.Scoop: buckets.scoop,
+    requests.Pour: buckets.pour,
+    requests.Ignite: buckets.ignite,
 }
 
 _TICKS_PER_SECOND = 20

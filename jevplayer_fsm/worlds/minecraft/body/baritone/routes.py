@@ -45,10 +45,10 @@ def search(
         if estimate < best[0]:
             best = estimate, at
         visit = visits[at]
-        for move in moves.starting_at(at, has_blocks=visit.blocks_left > 0):
+        for move in moves.starting_at(at, blocks=visit.blocks_left):
             cost, known = visit.cost + move.cost, visits.get(move.to)
             if move.to not in tried and (not known or cost < known.cost):
-                visits[move.to] = _Visit(cost, visit.blocks_left - bool(move.to_place), move, at)
+                visits[move.to] = _Visit(cost, visit.blocks_left - len(move.to_place), move, at)
                 estimate = goal.estimate(move.to)
                 heapq.heappush(frontier, (cost + estimate, estimate, move.to))
         if time.perf_counter() > pause_at:

@@ -10,7 +10,7 @@ import msgspec
 from jevplayer_fsm.settings import Settings
 from jevplayer_fsm.text import printable
 from jevplayer_fsm.worlds.minecraft.body import Connection, messages, requests
-from jevplayer_fsm.worlds.minecraft.body.baritone import wire
+from jevplayer_fsm.worlds.minecraft.body.baritone import gaze, wire
 from jevplayer_fsm.worlds.minecraft.body.baritone.avatar import Avatar
 from jevplayer_fsm.worlds.minecraft.body.baritone.controls import Controls
 from jevplayer_fsm.worlds.minecraft.body.baritone.gamedata import GameData
@@ -208,6 +208,9 @@ class Session(Connection):
             self._runner.step(avatar.ticks)
             if self._has_controls and not self._runner.is_busy:
                 avatar.tread_water()
+            is_walking = frame.going or self._controls.is_advancing
+            if self._has_controls and (is_walking or not self._runner.is_busy):
+                gaze.avert(avatar)
             self._due.append(self._snapshots.take(avatar))
             self._due += self._early or ()
             self._early = None

@@ -10,7 +10,7 @@ from collections import deque
 import numpy as np
 
 from jevplayer_fsm.worlds.minecraft.body.baritone import rays
-from jevplayer_fsm.worlds.minecraft.body.baritone.blocks import BOTTOM, Block
+from jevplayer_fsm.worlds.minecraft.body.baritone.blocks import BOTTOM, LIQUIDS, Block
 from jevplayer_fsm.worlds.minecraft.body.baritone.grounds import Grounds
 from jevplayer_fsm.worlds.minecraft.body.baritone.minimap import Minimap
 from jevplayer_fsm.worlds.minecraft.body.baritone.terrain import (
@@ -31,18 +31,24 @@ _FAR = 16
 _REPORT_AGAIN_TICKS = 600
 _MOST_PER_TICK = 24
 _CAVE, _CAVE_RANGE, _CAVE_ROOF = "cave_floor", 32, 5
+_LIQUID_RANGE = 40
 _ARRIVED = 4  # at a peak
 
 
 class Sight:
-    def __init__(self, terrain: Terrain, grounds: Grounds, *, fair: bool) -> None:
+    def __init__(
+        self, terrain: Terrain, grounds: Grounds, *, fair: bool, is_nether: bool = False
+    ) -> None:
         self._terrain = terrain
         self._grounds = grounds
         self._is_fair = fair
+        self._is_nether = is_nether
         self._reported: set[tuple[str, bool, int, int, int]] = set()
         self._seen: deque[Sighting] = deque()
         self._gone: list[Sighting] = []
         self._cleared: list[Cell] = []
+        self._changed: list[Cell] = []
+        """The cells that have just become something watched."""
         self.ticks = 0
         self.watched: frozenset[str] = frozenset()
         self.minimap = Minimap(terrain)
@@ -53,7 +59,10 @@ class Sight:
     def _note_change(self, cell: Cell, was: Block, now: Block) -> None:
         if now.kind == AIR:
             self._cleared.append(cell)
-        if was.name in self.watched and was.name != now.name:
+        if now.name in self.watched:
+            self._changed.append(cell)
+        is_gone = was.name != now.name or was.is_source != now.is_source
+        if was.name in self.watched and is_gone and (was.is_source or was.name not in LIQUIDS):
             self._gone.append((was.name, *cell))
             self._seen = deque(each for each in self._seen if each[1:] != cell)
             self._reported.discard((was.name, True, *cell))
@@ -75,6 +84,10 @@ class Sight:
         for hole in cleared:
             if math.dist(eye, hole) <= _CLOSE + 1:
                 self._look_into(eye, hole)
+        changed, self._changed = self._changed, []
+        for cell in changed:
+            if math.dist(eye, centre_of(cell)) <= _CLOSE + 1 and self._terrain.handles(eye, cell):
+                self._note(self._terrain.at(*cell), cell, _CLOSE)
         if not self._is_fair:
             self._look_through_rock(eye)
 
@@ -142,18 +155,29 @@ class Sight:
         (x, y, z), is_close = cell, distance <= _CLOSE
         shift = 0 if is_close else 2
         key = block.name, is_close, x >> shift, y >> shift, z >> shift
-        if key in self._reported or not self._is_of_use(block, cell):
+        if key in self._reported or not self._is_of_use(block, cell, distance):
             return
         self._reported.add(key)
         # What is close matters now, and the rest can queue.
         (self._seen.appendleft if is_close else self._seen.append)((block.name, x, y, z))
 
-    def _is_of_use(self, block: Block, cell: Cell) -> bool:
-        return "used_as_found" in block.data.traits or (
-            self._grounds.is_known(cell)
-            and self._grounds.may_break(cell)
-            and not self._terrain.holds_back_water(*cell)
-        )
+    def _is_of_use(self, block: Block, cell: Cell, distance: float) -> bool:
+        if "used_as_found" in block.data.traits:
+            return True
+        if block.name in LIQUIDS:
+            is_fit = block.is_source and self._fills_bucket(cell, distance)
+        else:
+            # Digging it would let the water in. New obsidian is wet for a moment only.
+            is_fit = block.name == "obsidian" or not self._terrain.holds_back_water(*cell)
+        return is_fit and self._grounds.is_known(cell) and self._grounds.may_break(cell)
+
+    def _fills_bucket(self, source: Cell, distance: float) -> bool:
+        """Whether it lies open. The Nether's seas are left out, as no bucket is filled there."""
+        terrain, (x, y, z) = self._terrain, source
+        if self._is_nether or distance > _LIQUID_RANGE:
+            return False
+        is_open_above = terrain.kind(x, y + 1, z) in OPEN
+        return is_open_above or (distance <= _CLOSE and terrain.touches(*source, AIR))
 
 
 def _is_worth_digging_for(block: Block) -> bool:

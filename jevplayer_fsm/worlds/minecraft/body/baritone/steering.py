@@ -15,6 +15,7 @@ _LEVEL_GAZE = 10  # degrees down
 _CENTRED = 0.18  # a player is then clear of the cells around
 _COASTING = 4  # blocks that a speed of one a tick still carries, once the key is up
 _STEP_TICKS = 50
+_CROUCH_WITHIN = 0.9
 
 
 def _gap(avatar: Avatar, x: int, z: int) -> float:
@@ -68,8 +69,8 @@ def dash(avatar: Avatar, request: Dash) -> Steps:
         yield
 
 
-def step(avatar: Avatar, cell: Cell) -> Trial:
-    """Walk, jump, drop or swim into a cell next to the bot's."""
+def step(avatar: Avatar, cell: Cell, *, crouches: bool) -> Trial:
+    """Walk, jump, drop or swim into a cell next to the bot's. One who crouches cannot overshoot."""
     x, y, z = cell
     for tick in range(_STEP_TICKS):
         gap, rise = _gap(avatar, x, z), y - avatar.position[1]
@@ -84,7 +85,8 @@ def step(avatar: Avatar, cell: Cell) -> Trial:
         goes = gap > 0.15 and _head_for(avatar, x, z) and is_needed
         is_stuck = tick > 10 and rise > -0.3 and avatar.frame.blocked
         jumps = swims or (gap < 1.3 and rise > 0.6) or is_stuck
-        avatar.controls.hold(goes and "MOVE_FORWARD", jumps and "JUMP")
+        sneaks = crouches and not swims and gap < _CROUCH_WITHIN
+        avatar.controls.hold(goes and "MOVE_FORWARD", jumps and "JUMP", sneaks and "SNEAK")
         yield
     avatar.tread_water()
     return False

@@ -86,9 +86,11 @@ class Survey:
         ids = blocks.box((west, BOTTOM, north), (west + 15, BOTTOM + HEIGHT, north + 15))
         for dy, dz, dx in np.argwhere(blocks.table(_is_suspect)[ids]).tolist():
             x, y, z = cell = west + dx, BOTTOM + dy, north + dz
-            traits = terrain.at(*cell).data.traits
+            block = terrain.at(*cell)
+            traits = block.data.traits
             is_ruin = "in_ruins" in traits and terrain.top(x, z) - y >= _RUIN_DEPTH
-            if not is_ruin and self.is_made(cell):
+            # A portal guards no ground, or one that opened in rock could never be left.
+            if not is_ruin and block.name != "nether_portal" and self.is_made(cell):
                 columns.setdefault((x, z), []).append(Made(y, "fitting" in traits))
         return columns
 

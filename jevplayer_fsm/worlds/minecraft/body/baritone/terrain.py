@@ -19,6 +19,7 @@ FACES = ((0, 1, 0), (1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1), (0, -1, 0))
 EYE_HEIGHT = 1.62
 REACH = 4.5
 
+_LONG_FALL = 8
 _OPEN_WATER = ("water", "bubble_column")
 
 
@@ -80,6 +81,14 @@ class Terrain:
             if kind not in OPEN:
                 return level + 1 if y - level - 1 <= drop and self.bears(x, level, z) else None
         return None
+
+    def is_brink(self, x: int, y: int, z: int) -> bool:
+        """Whether a step to one side would end in lava or a long fall."""
+        for dx, dz in SIDES:
+            kinds = (self.kind(x + dx, y - down, z + dz) for down in range(_LONG_FALL))
+            if next((kind for kind in kinds if kind not in OPEN), LAVA) == LAVA:
+                return True
+        return False
 
     def top(self, x: int, z: int) -> int:
         """The level of a column's highest block or water. Trees do not count."""

@@ -83,7 +83,8 @@ def _follow(avatar: Avatar, moves: list[Move], request: Walk) -> Generator[None,
             # Where Baritone would not set out, one step may bring the bot to where it will.
             if avatar.feet not in (start, move.to):
                 return stretch[-1] if stretch else move.to
-            if not (yield from steering.step(avatar, move.to)):
+            crouches = _is_precarious(avatar, start, moves)
+            if not (yield from steering.step(avatar, move.to, crouches=crouches)):
                 return move.to
             stretch = [move.to]
         moves = moves[len(stretch) :]
@@ -95,7 +96,7 @@ def _follow(avatar: Avatar, moves: list[Move], request: Walk) -> Generator[None,
 
 
 def _stretch(avatar: Avatar, moves: Sequence[Move], request: Walk) -> list[Cell]:
-    """The cells ahead that Baritone can walk as they are. It does not dive, and shuts no door."""
+    """The cells ahead that Baritone can walk. It never dives, crouches or shuts a door."""
     terrain, feet = avatar.terrain, avatar.feet
 
     def is_dry_ground(cell: Cell) -> bool:
@@ -107,13 +108,29 @@ def _stretch(avatar: Avatar, moves: Sequence[Move], request: Walk) -> list[Cell]
     if not request.avoid and tidying.has_work_nearby(avatar, request.scaffold):
         most = 1  # or it would be out of reach at the next stop
     cells: list[Cell] = []
-    for move in moves[:most]:
+    for index, move in enumerate(moves[:most]):
         if (cells and (move.to_break or move.to_place)) or not is_dry_ground(move.to):
+            break
+        if _is_precarious(avatar, cells[-1] if cells else feet, moves[index : index + 2]):
             break
         if len(cells) >= _STRETCH_BY_BUILDS and avatar.grounds.is_guarded(move.to):
             break
         cells.append(move.to)
     return cells
+
+
+def _is_precarious(avatar: Avatar, start: Cell, moves: Sequence[Move]) -> bool:
+    """Whether the first move ends at a brink with a stop or a turn, where the bot could overshoot.
+
+    Crouching is slow, so it is kept for such places.
+    """
+    x, y, z = moves[0].to
+    if y != start[1] or not avatar.terrain.is_brink(x, y, z):
+        return False
+    if len(moves) == 1 or moves[1].to_break or moves[1].to_place or moves[1].to[1] != y:
+        return True
+    next_x, _, next_z = moves[1].to
+    return (x - start[0]) * (next_x - x) + (z - start[2]) * (next_z - z) <= 0
 
 
 def _let_baritone_go(avatar: Avatar, cell: Cell) -> Trial:
@@ -135,13 +152,15 @@ def _make_way(avatar: Avatar, move: Move, request: Walk) -> Steps:
     x, _, z = avatar.feet
     is_vertical = move.to[::2] == (x, z)
     needs_room = is_vertical and (move.to_break or move.to_place or not avatar.is_swimming)
-    if needs_room and not (yield from steering.approach(avatar, x, z)):
+    is_stair = len(move.to_place) > 1  # its step goes right beside the bot's legs
+    if (needs_room or is_stair) and not (yield from steering.approach(avatar, x, z)):
         raise Failed("no_route", "pushed off the spot")
     yield from tidying.open_door(avatar, move.to, 2 if move.to[0] == x else 0)
     for cell in move.to_break:
         yield from _clear(avatar, cell, may_harm=request.life_at_stake)
-    if move.to_place and avatar.terrain.kind(*move.to_place) not in FLOOR:
-        yield from _build(avatar, move.to_place, request.scaffold, is_underfoot=is_vertical)
+    for cell in move.to_place:
+        if avatar.terrain.kind(*cell) not in FLOOR:
+            yield from _build(avatar, cell, request.scaffold, is_underfoot=is_vertical)
 
 
 def _clear(avatar: Avatar, cell: Cell, *, may_harm: bool) -> Steps:

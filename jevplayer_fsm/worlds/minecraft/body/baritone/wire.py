@@ -53,6 +53,8 @@ class Marks(Struct, frozen=True, array_like=True):
     is_kept: bool = False
     is_baby: bool = False
     is_aggressive: bool = False
+    is_using: bool = False
+    is_screaming: bool = False
 
 
 class Item(Struct, frozen=True, array_like=True):
@@ -87,6 +89,8 @@ class Frame(Tagged, frozen=True, gc=False):
     on_ground: bool
     sleeping: bool
     blocked: bool
+    using: bool
+    """A shield is up, a bow is drawn or a meal is under way."""
     target: Cell | None = None
     """The block under the crosshair."""
     hurt_by: str | None = None

@@ -3,7 +3,7 @@
 from jevplayer_bridge.game.members import call, found, get, lacks, make, setting
 from jevplayer_bridge.game.names import SETTINGS
 from jevplayer_bridge.game.senses import crosshair
-from system.pyj.minescript import player_inventory_select_slot, player_set_orientation
+from system.pyj.minescript import get_player, player_inventory_select_slot, player_set_orientation
 
 MOVEMENT_KEYS = ("key_forward", "key_back", "key_left", "key_right", "key_jump")
 
@@ -23,21 +23,27 @@ class Controls:
         self.digging = None
         self.is_clicking = False
         self.is_using = False
+        self.bow_slot = None
         self.is_in_window = False
         self.commands = {
             "attack": self.attack,
             "click": self.click,
             "close": self.close,
             "dig": self.dig,
+            "draw_bow": self.draw_bow,
             "go": self.go,
             "hold": self.hold,
             "look": player_set_orientation,
+            "raise_shield": lambda: self.start_using(get("off_hand", None)),
             "release": self.release,
             "respawn": lambda: call("respawn", self.player()),
             "select": lambda slot: player_inventory_select_slot(int(slot)),
             "set": self.set,
+            "stop_using": self.stop_using,
+            "tilt": lambda pitch: player_set_orientation(get_player().yaw, pitch),
             "use_block": self.use_block,
-            "use_item": self.use_item,
+            "use_item": lambda: self.start_using(self.hand),
+            "use_once": lambda: self.use(self.hand),
             "wake": self.wake,
         }
 
@@ -77,9 +83,9 @@ class Controls:
         call("clear_inputs", self.inputs)
         self.held = []
         self.is_clicking = False
-        if self.is_using:
-            self.is_using = False
-            call("set_down", get("key_use", self.options), False)
+        if self.bow_slot is not None and self.player() is not None:
+            player_inventory_select_slot((self.bow_slot + 1) % 9)  # letting go would shoot
+        self.stop_using()
         if self.digging is not None:
             self.digging = None
             # Baritone hides its dig from the game, which would then not tell the server of its end.
@@ -123,11 +129,35 @@ class Controls:
         call("use_block", self.controller, self.player(), level, self.hand, hit)
         call("swing", self.player(), self.hand)
 
-    def use_item(self):
-        """The game breaks off a meal as soon as it finds the key up."""
+    def use(self, hand):
+        """With the key up, or the game would fill a bucket again that was just emptied."""
+        call("use_item", self.controller, self.player(), get("level", self.minecraft), hand)
+
+    def start_using(self, hand):
+        """The game breaks off a meal, a draw or a block as soon as it finds the key up."""
         self.is_using = True
         call("set_down", get("key_use", self.options), True)
-        call("use_item", self.controller, self.player(), get("level", self.minecraft), self.hand)
+        self.use(hand)
+
+    def draw_bow(self, slot):
+        self.bow_slot = int(slot)
+        self.start_using(self.hand)
+
+    def keep_using(self):
+        """Once nothing is in use, a key that stayed down would click on whatever is ahead."""
+        if not call("is_using", self.player()):
+            self.stop_using()
+
+    def stop_using(self):
+        """The game does not look at its keys while the chat is open, so it is told as well."""
+        if not self.is_using:
+            return
+        self.is_using = False
+        self.bow_slot = None
+        call("set_down", get("key_use", self.options), False)
+        player = self.player()
+        if player is not None and call("is_using", player):
+            call("stop_using", get("game_mode", self.minecraft), player)
 
     def attack(self, number):
         entity = call("entity", get("level", self.minecraft), int(number))

@@ -120,6 +120,8 @@ class Bridge:
             self.line.send_later(self.senses.glance(self.done))
         if self.controls.digging:
             self.controls.keep_digging()
+        if self.controls.is_using:
+            self.controls.keep_using()
 
     def on_render(self, event):
         """A game that is paused draws, but does not tick. One slow frame is no pause."""

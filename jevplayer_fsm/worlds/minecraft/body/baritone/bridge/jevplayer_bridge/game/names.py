@@ -7,11 +7,14 @@ MINECRAFT = "net.minecraft.client.Minecraft"
 PLAYER = "net.minecraft.client.player.LocalPlayer"
 LEVEL = "net.minecraft.client.multiplayer.ClientLevel"
 OPTIONS = "net.minecraft.client.Options"
+GAME_MODE = "net.minecraft.client.multiplayer.MultiPlayerGameMode"
+HAND = "net.minecraft.world.InteractionHand"
 KEY = "net.minecraft.client.KeyMapping"
 MENU = "net.minecraft.world.inventory.AbstractContainerMenu"
 CLICK = "net.minecraft.world.inventory.ContainerInput"
 STACK = "net.minecraft.world.item.ItemStack"
 ENCHANTMENTS = "net.minecraft.world.item.enchantment.ItemEnchantments"
+LIVING = "net.minecraft.world.entity.LivingEntity"
 MOB = "net.minecraft.world.entity.Mob"
 GRAPHICS = "net.minecraft.client.gui.GuiGraphicsExtractor"
 HUD = "net.fabricmc.fabric.api.client.rendering.v1.hud.HudElementRegistry"
@@ -63,10 +66,13 @@ GAME = {
         "enchantment_level": (ENCHANTMENTS, "getLevel(_)"),
         "enchantment_name": ("net.minecraft.core.Holder", "getRegisteredName()"),
         # Hands
-        "hand": ("net.minecraft.world.InteractionHand", "MAIN_HAND"),
+        "hand": (HAND, "MAIN_HAND"),
+        "off_hand": (HAND, "OFF_HAND"),
+        "is_using": (LIVING, "isUsingItem()"),
         "swing": (PLAYER, "swing(_)"),
         "game_mode": (MINECRAFT, "gameMode"),
-        "attack": ("net.minecraft.client.multiplayer.MultiPlayerGameMode", "attack(_, _)"),
+        "attack": (GAME_MODE, "attack(_, _)"),
+        "stop_using": (GAME_MODE, "releaseUsingItem(_)"),
         "cell": ("net.minecraft.core.BlockPos", "new(int, int, int)"),
         "point": ("net.minecraft.world.phys.Vec3", "new(double, double, double)"),
         "side": ("net.minecraft.core.Direction", "valueOf(String)"),
@@ -78,6 +84,7 @@ GAME = {
         "is_named": (MOB, "hasCustomName()"),
         "leash_holder": (MOB, "getLeashHolder()"),
         "is_aggressive": (MOB, "isAggressive()"),
+        "is_screaming": ("net.minecraft.world.entity.monster.EnderMan", "isCreepy()"),
         # Light
         "brightness": (LEVEL, "getBrightness(LightLayer, _)"),
         "block_light": ("net.minecraft.world.level.LightLayer", "BLOCK"),
@@ -136,6 +143,8 @@ SETTINGS = {
     "allowBreak": "false",
     "allowBreakAnyway": "air",
     "allowPlace": "false",
+    "allowDiagonalDescend": "false",
+    "assumeWalkOnLava": "false",
     "allowInventory": "false",
     "allowParkour": "false",
     "allowWaterBucketFall": "false",
@@ -150,5 +159,6 @@ OPTIONAL = {
     "action bar": ("set_action_bar", "literal"),
     "light": ("brightness", "block_light"),
     "enchantments": ("enchantments", "enchantment_kinds", "enchantment_level", "enchantment_name"),
+    "endermen": ("is_screaming",),
     "waking": ("screen", "close_screen"),
 }

@@ -59,6 +59,7 @@ class Senses:
         frame["burning"] = ask("is_on_fire", player)
         frame["on_ground"] = ask("is_on_ground", player)
         frame["sleeping"] = ask("is_sleeping", player)
+        frame["using"] = ask("is_using", player)
         frame["blocked"] = get("is_blocked", player)
         if self.frames % 10 == 0 or level is not self.level:
             self.level = level
@@ -90,7 +91,12 @@ class Senses:
         elif has("is_aggressive", entity):
             is_kept = ask("is_named", entity) or ask("leash_holder", entity) is not None
             flags = (is_kept, ask("is_baby", entity), ask("is_aggressive", entity))
-            self.marks.add(JavaArray((int(number), "") + flags))
+            moods = (ask("is_using", entity), is_screaming(entity))
+            self.marks.add(JavaArray((int(number), "") + flags + moods))
+
+
+def is_screaming(entity):
+    return "endermen" not in lacks and has("is_screaming", entity) and ask("is_screaming", entity)
 
 
 def crosshair():
