@@ -6,6 +6,9 @@ const { stackOf } = require('./stacks')
 const { plantTree } = require('./terrain')
 const { box } = require('./world')
 
+const describe = ({ id, name, world, position, health, stack, angry, shows }) =>
+  ({ id, name, dimension: world.name, position: position.toArray(), health, stack, angry, shows: shows() })
+
 /** Each order gets its arguments, with `at` and `to` as vectors, and `world` and `player` looked up. */
 const ordersFor = serv => ({
   // Setting a scene
@@ -17,8 +20,8 @@ const ordersFor = serv => ({
   tree: ({ world, at, species, height }) =>
     serv.quietly(() => plantTree((x, y, z, name) => world.set(new Vec3(x, y, z), name), at.x, at.y, at.z, species, height)),
   portal: ({ world, at }) => serv.buildPortal(world, at),
-  mob: ({ world, player, at, kind, still, health, marks = [] }) => {
-    serv.keep(serv.addMob(kind, world, at, { still, health }), marks)
+  mob: ({ world, player, at, kind, still, angry, health, size, marks = [] }) => {
+    serv.keep(serv.addMob(kind, world, at, { still, angry, health, size }), marks)
     player?.updateAndSpawn()
   },
   enrage: () => serv.monsters().forEach(mob => { mob.angry = true }),
@@ -54,8 +57,8 @@ const ordersFor = serv => ({
   blocks: ({ world, at, to = at }) => box(at, to).map(cell => world.nameAt(cell)),
   levels: ({ world, at, to = at }) => box(at, to).map(cell => world.liquidAt(cell)?.level ?? null),
   chest: ({ world, at }) => serv.chestAt(world, at).flatMap(({ stack }) => stack ?? []),
-  entities: () => [...serv.entitiesOf('mob'), ...serv.entitiesOf('object')].map(({ id, name, world, position, health, stack }) =>
-    ({ id, name, dimension: world.name, position: position.toArray(), health, stack })),
+  entities: () => [...serv.entitiesOf('mob'), ...serv.entitiesOf('object')].filter(({ isProjectile }) => !isProjectile).map(describe),
+  projectiles: () => serv.entitiesOf('object').filter(({ isProjectile }) => isProjectile).map(describe),
   begin_audit: () => serv.beginAudit(),
   audit: ({ world }) => serv.audit(world),
   clock: () => ({ tick: serv.tickCount, ms: Date.now(), time: serv.time }),

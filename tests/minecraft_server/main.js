@@ -14,7 +14,8 @@ const STOCK = [
 const RULES = [
   'game', 'updates', 'session', 'movement', 'entities', 'drops', 'windows', 'furnaces', 'chests', 'digging',
   'placing', 'hands', 'falling', 'liquids', 'buckets', 'fire', 'frames', 'blasts',
-  'vitals', 'hunger', 'mobs', 'days', 'portals', 'chat', 'people', 'homes', 'livestock', 'audit', 'newer'
+  'bows', 'shields', 'projectiles', 'vitals', 'withering', 'hunger', 'mobs', 'spawning', 'blows', 'days',
+  'portals', 'chat', 'people', 'homes', 'livestock', 'audit', 'newer'
 ]
 
 const args = readOptions()

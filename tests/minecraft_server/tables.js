@@ -41,28 +41,34 @@ function weapon (name = '') {
 }
 
 const ARMOUR_PIECES = ['helmet', 'chestplate', 'leggings', 'boots']
-const ARMOUR_POINTS = { leather: [1, 3, 2, 1], iron: [2, 6, 5, 2], diamond: [3, 8, 6, 3] }
+const ARMOUR_POINTS = { leather: [1, 3, 2, 1], golden: [2, 5, 3, 1], chainmail: [2, 5, 4, 1], iron: [2, 6, 5, 2], diamond: [3, 8, 6, 3] }
 
 /** 0 for a helmet to 3 for boots, or -1. */
 const armourPiece = (name = '') => ARMOUR_PIECES.indexOf(name.split('_')[1])
 const armourPoints = (name = '') => ARMOUR_POINTS[name.split('_')[0]]?.[armourPiece(name)] ?? 0
 
-// Speed is in blocks a tick. Loot is the least and the most of each item. Only a scene adds what is `kept`.
+// Speed is in blocks a tick, and `eyes` and `range`, at which it notices prey, in blocks. Loot is the least
+// and the most of each item; a least below 0 makes nothing likelier. A blow at one that is `loyal`
+// angers its kind. The `damage` of those that shoot or explode only marks them as monsters.
 const MOBS = {
   cow: { health: 10, speed: 0.1, loot: { beef: [1, 3], leather: [0, 2] } },
   pig: { health: 10, speed: 0.1, loot: { porkchop: [1, 3] } },
   sheep: { health: 8, speed: 0.1, loot: { mutton: [1, 2], white_wool: [1, 1] } },
   chicken: { health: 4, speed: 0.1, loot: { chicken: [1, 1], feather: [0, 2] } },
-  horse: { health: 22, speed: 0.15, kept: true, loot: { leather: [0, 2] } },
-  cat: { health: 10, speed: 0.12, kept: true, loot: { string: [0, 2] } },
-  villager: { health: 20, speed: 0.1, kept: true, loot: {} },
-  zombie: { health: 20, speed: 0.115, damage: 3, reach: 1.45, rest: 20, loot: { rotten_flesh: [0, 2] } },
-  // Its arrows are not modelled: whoever it sees within reach is hit. It backs away as it shoots.
-  skeleton: { health: 20, speed: 0.12, damage: 3, reach: 15, rest: 60, spacing: 7, loot: { bone: [0, 2] } },
-  zombified_piglin: { health: 20, speed: 0.115, damage: 5, reach: 1.45, rest: 20, neutral: true, loot: { gold_nugget: [0, 1] } },
-  polar_bear: { health: 30, speed: 0.12, damage: 6, reach: 2, rest: 20, neutral: true, loot: {} },
-  // Its damage is that of the blast at its centre.
-  creeper: { health: 20, speed: 0.125, damage: 43, reach: 3, fuse: 30, loot: { gunpowder: [0, 2] } }
+  horse: { health: 22, speed: 0.15, loot: { leather: [0, 2] } },
+  cat: { health: 10, speed: 0.12, loot: { string: [0, 2] } },
+  villager: { health: 20, speed: 0.1, loot: {} },
+  zombie: { health: 20, speed: 0.115, damage: 3, undead: true, loot: { rotten_flesh: [0, 2] } },
+  skeleton: { health: 20, speed: 0.12, damage: 4, eyes: 1.74, undead: true, loot: { bone: [0, 2], arrow: [0, 2] } },
+  creeper: { health: 20, speed: 0.125, damage: 43, loot: { gunpowder: [0, 2] } },
+  polar_bear: { health: 30, speed: 0.12, damage: 6, neutral: true, loot: {} },
+  enderman: { health: 40, speed: 0.43, damage: 7, eyes: 2.55, range: 64, sight: 96, neutral: true, hatesWater: true, loot: { ender_pearl: [0, 1] } },
+  zombified_piglin: { health: 20, speed: 0.115, damage: 5, neutral: true, loyal: true, fireproof: true, loot: { gold_nugget: [0, 1] } },
+  piglin: { health: 16, speed: 0.26, damage: 8, eyes: 1.79, range: 16, neutral: true, loyal: true, loot: {} },
+  wither_skeleton: { health: 20, speed: 0.19, damage: 8, eyes: 2.1, range: 16, withers: 200, fireproof: true, loot: { bone: [0, 2], coal: [-1, 1] } },
+  blaze: { health: 20, speed: 0.115, damage: 6, range: 48, fireproof: true, hatesWater: true, lootNeedsPlayer: true, loot: { blaze_rod: [0, 1] } },
+  ghast: { health: 10, speed: 0.08, damage: 6, eyes: 2.6, range: 64, sight: 96, fireproof: true, loot: { ghast_tear: [0, 1], gunpowder: [0, 2] } },
+  magma_cube: { speed: 0.1, range: 16, fireproof: true, loot: { magma_cream: [-2, 1] } } // The rest goes by its size.
 }
 
 module.exports = { NEWEST, smeltsInto, burnTicks, weapon, armourPiece, armourPoints, MOBS }

@@ -1,6 +1,7 @@
 // One dimension's blocks. Columns are made on first use and kept in memory.
 const { EventEmitter } = require('node:events')
 const { Vec3 } = require('vec3')
+const { blockOn } = require('./rays')
 
 const SKY = 111 // No terrain reaches above this height.
 const ALWAYS_WET = new Set(['water', 'bubble_column', 'kelp', 'kelp_plant', 'seagrass', 'tall_seagrass'])
@@ -144,9 +145,7 @@ class World extends EventEmitter {
 
   /** Whether no solid block lies on the line between two points. */
   isClear (from, to) {
-    const steps = Math.ceil(from.distanceTo(to) * 4)
-    const step = to.minus(from).scaled(1 / steps)
-    return Array.from({ length: steps }).every((_, i) => !this.isSolid(from.plus(step.scaled(i))))
+    return !blockOn(this, from, to.minus(from), cell => (this.isSolid(cell) ? [[0, 0, 0, 1, 1, 1]] : []))
   }
 }
 

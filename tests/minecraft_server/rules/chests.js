@@ -27,5 +27,6 @@ exports.player = (player, serv) => {
     if (player.world.isSolid(at.offset(0, 1, 0))) return player.refuse('use', at)
     const contents = serv.chestAt(player.world, at)
     player.openWindow('minecraft:generic_9x3', at, { cells: contents, wants: () => contents })
+    player.emit('openedChest')
   })
 }

@@ -60,7 +60,7 @@ exports.player = (player, serv) => {
       return serv.explode(world, head.offset(0.5, 0.5, 0.5), { power: 5, cause: 'bed explosion', fiery: true })
     }
     serv.homes[player.username] = at
-    const unsafe = serv.monsters().some(mob => mob.position.distanceTo(at) < 8)
+    const unsafe = serv.monsters().some(mob => mob.world === world && mob.position.distanceTo(at) < 8)
     if (unsafe || !serv.isNight()) return player.refuse('sleep', at)
     player.bed = { since: serv.tickCount, bedside: player.position }
     player.note('lay_down')

@@ -61,6 +61,7 @@ exports.player = (player, serv) => {
       for (const name of loot(kind)) serv.dropStack(world, position.offset(0.5, 0.3, 0.5), stackOf(name))
     }
     player.note('dug', { block: kind.name, position: position.toArray(), tool })
+    player.emit('dug', kind.name)
     if (kind.hardness > 0) player.wear(player.hand(), tool?.endsWith('_sword') ? 2 : 1)
     player.exhaust(0.005)
   }
@@ -106,8 +107,6 @@ exports.player = (player, serv) => {
       player.note('refused', { what: 'early dig', position: position.toArray() })
     } else if (status === DROP_STACK || status === DROP_ONE) {
       player.toss(take(player.hand(), status === DROP_ONE ? 1 : Infinity))
-    } else {
-      player.emit('changedHands') // The client let go of the use button.
     }
   })
 }

@@ -9,19 +9,21 @@ exports.server = serv => {
   const scatter = () => serv.dice.floatBetween(-0.1, 0.1)
 
   serv.dropStack = (world, position, stack, { delay = 10, velocity = new Vec3(scatter(), 0.2, scatter()) } = {}) => {
-    const drop = Object.assign(serv.addEntity('item', world, position), { stack, velocity })
+    const drop = Object.assign(serv.addEntity('item', world, position, 'object'), { stack, velocity })
     drop.on('shown', player => {
       player.send('entity_metadata', serv.metadata(drop, key, 'item_stack', serv.wire.write(drop.stack)))
     })
     drop.on('tick', () => {
       if (drop.age > LIFETIME || ['lava', 'fire'].includes(world.nameAt(drop.position))) return serv.removeEntity(drop)
       if (world.isSolid(drop.position)) drop.position.y = Math.floor(drop.position.y) + 1
-      const player = drop.age >= delay && serv.players.find(player => canPickUp(player, drop))
-      if (player) pickUp(player, drop)
+      if (drop.age >= delay) serv.offer(drop)
     })
   }
 
-  function pickUp (player, drop) {
+  /** Gives an entity's `stack` to a player who is near enough. */
+  serv.offer = drop => {
+    const player = serv.players.find(player => canPickUp(player, drop))
+    if (!player) return
     const left = player.stow(drop.stack)
     const count = drop.stack.count - (left?.count ?? 0)
     if (!count) return

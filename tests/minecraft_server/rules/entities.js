@@ -1,19 +1,57 @@
 // Shows entities to the players near them, and moves those that are not players.
 const { randomUUID } = require('node:crypto')
-const { box } = require('../world')
+const { Vec3 } = require('vec3')
+const { move } = require('../motion')
 
 const SIGHT = 48
 const GRAVITY = 0.08
-const TALL = /_(fence|fence_gate|wall)$/ // A block and a half, so that nothing jumps over.
 const OLD_METADATA_TYPES = { byte: 0, int: 1, item_stack: 6 }
+// The game's name for each cause of a wound. Any other is a creature's blow.
+const DAMAGE_TYPES = {
+  blow: 'player_attack',
+  burning: 'on_fire',
+  drowning: 'drown',
+  fall: 'fall',
+  fire: 'in_fire',
+  freezing: 'freeze',
+  lava: 'lava',
+  scene: 'generic',
+  starving: 'starve',
+  suffocating: 'in_wall',
+  water: 'drown',
+  wither: 'wither'
+}
 
 exports.server = serv => {
   const { registry } = serv
 
-  serv.addEntity = (name, world, position) => {
-    const { id, width, height } = registry.entitiesByName[name]
-    const entity = serv.initEntity(name === 'item' ? 'object' : 'mob', id, world, position.clone())
-    return Object.assign(entity, { name, width, height, uuid: randomUUID(), data: 0, headPitch: 0, age: 0 })
+  serv.addEntity = (name, world, position, type = 'mob') => {
+    const { id, width, height, metadataKeys = [] } = registry.entitiesByName[name]
+    const entity = serv.initEntity(type, id, world, position.clone())
+    const looks = new Map()
+
+    /** Sets a field of its metadata, in the versions whose fields have names. */
+    entity.show = (field, type, value) => {
+      if (!metadataKeys.includes(field) || looks.get(field)?.value === value) return
+      looks.set(field, { value, packet: serv.metadata(entity, metadataKeys.indexOf(field), type, value) })
+      serv.tellWatchers(entity, 'entity_metadata', looks.get(field).packet)
+    }
+    entity.shows = () => Object.fromEntries([...looks].map(([field, { value }]) => [field, value]))
+    entity.on('shown', player => looks.forEach(({ packet }) => player.send('entity_metadata', packet)))
+    return Object.assign(entity, { name, width, height, uuid: randomUUID(), data: 0, headPitch: 0, age: 0, gravity: GRAVITY })
+  }
+
+  serv.tellWatchers = (entity, packet, fields) => {
+    for (const player of serv.players) if (player === entity || player.watches(entity)) player.send(packet, fields)
+  }
+
+  /** `kind` is the game's name for the damage, and `direct` the projectile that dealt it. */
+  serv.showWound = (body, cause, attacker, { kind = DAMAGE_TYPES[cause] ?? 'mob_attack', direct = attacker }) => {
+    if (registry.version['<']('1.19.4')) return
+    const types = registry.loginPacket.dimensionCodec?.['minecraft:damage_type']?.entries ?? []
+    const sourceTypeId = Math.max(0, types.findIndex(({ key }) => key === `minecraft:${kind}`))
+    const [sourceCauseId, sourceDirectId] = [attacker, direct].map(source => (source ? source.id + 1 : 0))
+    serv.tellWatchers(body, 'damage_event', { entityId: body.id, sourceTypeId, sourceCauseId, sourceDirectId })
   }
 
   serv.removeEntity = entity => { delete serv.entities[entity.id] }
@@ -34,7 +72,7 @@ exports.server = serv => {
       if (!serv.players.some(player => inSight(player, entity))) continue
       entity.age++
       entity.emit('tick')
-      move(entity)
+      if (!entity.isProjectile) move(entity)
     }
     for (const player of serv.players) if (player.joined) player.updateAndSpawn()
   })
@@ -46,6 +84,8 @@ exports.player = (player, serv) => {
   player.entityType = serv.registry.entitiesByName.player.id
   player.on('respawned', () => hide([...shown.keys()]))
 
+  player.watches = entity => shown.has(entity)
+
   function hide (entities) {
     for (const entity of entities) shown.delete(entity)
     if (entities.length) player.despawnEntities(entities)
@@ -56,11 +96,14 @@ exports.player = (player, serv) => {
     for (const entity of Object.values(serv.entities)) {
       if (entity === player || !inSight(player, entity) || shown.get(entity)?.equals(entity.position)) continue
       if (entity.type === 'player' && !entity.joined) continue
+      const flight = entity.isProjectile ? entity.velocity : new Vec3(0, 0, 0)
       if (shown.has(entity)) {
+        if (entity.isProjectile && !entity.stuckIn && entity.age % serv.rules.flightUpdates) continue
         const { x, y, z } = entity.position
-        player.send(moved, { entityId: entity.id, x, y, z, dx: 0, dy: 0, dz: 0, yaw: 0, pitch: 0, onGround: entity.onGround })
+        if (entity.isProjectile) player.send('entity_velocity', { entityId: entity.id, velocity: onWire(flight) })
+        player.send(moved, { entityId: entity.id, x, y, z, dx: flight.x, dy: flight.y, dz: flight.z, yaw: 0, pitch: 0, onGround: entity.onGround })
       } else {
-        player.send(entity.spawnPacketName, { ...entity.getSpawnPacket(), headPitch: 0, objectData: 0 })
+        player.send(entity.spawnPacketName, { ...entity.getSpawnPacket(), headPitch: 0, objectData: entity.owner?.id ?? 0, velocity: onWire(flight) })
         entity.emit('shown', player)
       }
       shown.set(entity, entity.position.clone())
@@ -69,37 +112,7 @@ exports.player = (player, serv) => {
 }
 
 function inSight (player, entity) {
-  return player.world === entity.world && player.position.distanceTo(entity.position) < SIGHT
+  return player.world === entity.world && player.position.distanceTo(entity.position) < (entity.sight ?? SIGHT)
 }
 
-function collides ({ world, width, height }, position) {
-  const half = width / 2 - 0.001
-  const cells = box(position.offset(-half, -0.5, -half), position.offset(half, height - 0.001, half))
-  return cells.some(cell => world.isSolid(cell) && (cell.y + 1 > position.y || TALL.test(world.nameAt(cell))))
-}
-
-/** One tick of falling, floating and sliding. Every solid block counts as a full cube. */
-function move (entity) {
-  const { velocity, world } = entity
-  const afloat = world.nameAt(entity.position) === 'water'
-  velocity.y = afloat ? 0.04 : Math.max(velocity.y - GRAVITY, -0.9)
-  entity.blocked = entity.onGround = false
-  for (const axis of ['y', 'x', 'z']) {
-    if (Math.abs(velocity[axis]) < 0.003) continue
-    const next = entity.position.clone()
-    next[axis] += velocity[axis]
-    if (!collides(entity, next)) {
-      entity.position = next
-      continue
-    }
-    if (axis !== 'y') entity.blocked = true
-    else if (velocity.y < 0) {
-      entity.onGround = true
-      entity.position.y = Math.floor(entity.position.y)
-    }
-    velocity[axis] = 0
-  }
-  const grip = entity.onGround || afloat ? 0.55 : 0.91
-  velocity.x *= grip
-  velocity.z *= grip
-}
+const onWire = velocity => velocity.scaled(8000).floored()

@@ -16,6 +16,8 @@ const RULES = {
   pinned: false, // Every step is undone.
   barren: false, // Blocks drop nothing.
   creeperCraters: false, // A creeper's blast breaks blocks, as it does in the game.
+  scatter: 1, // How much shots stray, the player's too. With 0 none does.
+  flightUpdates: 1, // Ticks between a projectile's positions. The game leaves 10 to 20, for the client to fill in.
   chances: {}, // By item, the chance from 0 to 1 that gravel or a creature drops it, in place of the game's.
   litter: [] // Items, of which one is picked up into each empty slot just before it is clicked.
 }

@@ -7,7 +7,7 @@ const MEAL_TICKS = 32
 const FINISHED_EATING = 9
 
 exports.server = serv => eachTick(serv, player => {
-  if (player.meal && serv.tickCount >= player.meal.ends) player.finishMeal()
+  if (serv.registry.foodsByName[player.using?.name] && serv.tickCount >= player.using.since + MEAL_TICKS) player.finishMeal()
 
   const wounded = player.health < 20
   if (wounded && player.food === 20 && player.foodSaturation > 0) {
@@ -43,18 +43,13 @@ exports.player = (player, serv) => {
     const worn = player.armour[armourPiece(hand.stack?.name)]
     const food = serv.registry.foodsByName[hand.stack?.name]
     if (worn) [worn.stack, hand.stack] = [hand.stack, worn.stack]
-    if (!food || player.food === 20 || player.meal) return
-    player.meal = { food, hand, ends: serv.tickCount + MEAL_TICKS }
-    player.note('eat_started', { item: food.name })
+    if (food && player.food < 20 && player.startUsing(hand)) player.note('eat_started', { item: food.name })
   })
 
-  player.on('changedHands', () => { player.meal = null })
-
   player.finishMeal = () => {
-    const { food, hand } = player.meal
-    player.meal = null
-    if (hand.stack?.name !== food.name) return
-    take(hand, 1)
+    const food = serv.registry.foodsByName[player.using.name]
+    take(player.using.cell, 1)
+    player.stopUsing()
     player.food = Math.min(20, player.food + food.foodPoints)
     player.foodSaturation = Math.min(player.food, player.foodSaturation + food.saturation)
     player.send('entity_status', { entityId: player.id, entityStatus: FINISHED_EATING })

@@ -26,7 +26,7 @@ exports.server = serv => {
       const isNext = Math.max(Math.abs(x), Math.abs(z)) < 1 + (mob.width + target.width) / 2 && Math.abs(y) < 1
       if (mob === target || !isNext || mob.position.distanceTo(player.position) > SWEEP_REACH) continue
       player.note('swept', { mob: mob.name })
-      serv.hurtMob(mob, 1)
+      serv.hurtMob(mob, 1, 'sweep', player)
     }
   }
 }

@@ -2,7 +2,7 @@
 const { Vec3 } = require('vec3')
 const { stackOf } = require('../stacks')
 
-const NUMBERS = ['health', 'food', 'foodSaturation', 'air', 'fireTicks']
+const NUMBERS = ['health', 'food', 'foodSaturation', 'air', 'fireTicks', 'witherTicks']
 const LOGGING_IN = 2
 
 exports.server = serv => {
@@ -45,6 +45,8 @@ exports.player = (player, serv) => {
     dimension: player.world.name,
     slots: Object.fromEntries(player.cells.flatMap(({ stack }, slot) => (stack ? [[slot, stack]] : []))),
     held: player.hand().stack?.name ?? null,
+    using: player.using?.name ?? null,
+    shielded: player.isShielded(),
     digging: player.digging?.position.toArray() ?? null,
     sharpestTurn: player.sharpestTurn,
     sneaking: player.sneaking,

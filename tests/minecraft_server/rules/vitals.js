@@ -1,13 +1,13 @@
 // What hurts a player, on Normal difficulty, and what follows a death.
 const { take } = require('../stacks')
 const { armourPoints } = require('../tables')
+const { woundOf } = require('../wounds')
 const { eachTick } = require('./session')
 
 const FULL_AIR = 300
 const FROZEN_TICKS = 140
-const IMMUNE_TICKS = 10
-const IGNORES_ARMOUR = new Set(['fall', 'drowning', 'starving', 'burning', 'suffocating', 'freezing', 'scene'])
-const UNHURT = { health: 20, food: 20, foodSaturation: 5, air: FULL_AIR, fireTicks: 0, chill: 0 }
+const IGNORES_ARMOUR = new Set(['fall', 'drowning', 'starving', 'burning', 'suffocating', 'freezing', 'wither', 'scene'])
+const UNHURT = { health: 20, food: 20, foodSaturation: 5, air: FULL_AIR, fireTicks: 0, witherTicks: 0, chill: 0 }
 const [FLAGS_KEY, AIR_KEY] = [0, 1]
 
 exports.server = serv => eachTick(serv, player => {
@@ -37,7 +37,6 @@ exports.server = serv => eachTick(serv, player => {
 
 exports.player = (player, serv) => {
   let told = {}
-  let immuneUntil = 0
   Object.assign(player, UNHURT, { fallen: 0 })
 
   function whenChanged (what, value, tell) {
@@ -52,23 +51,24 @@ exports.player = (player, serv) => {
     whenChanged('bars', `${player.health} ${player.food} ${player.foodSaturation > 0}`, () => player.updateHealth(player.health))
   }
 
-  player.hurt = (amount, cause, attacker) => {
-    if (player.health <= 0 || (serv.tickCount < immuneUntil && cause !== 'scene')) return
-    immuneUntil = serv.tickCount + IMMUNE_TICKS
-    const damage = IGNORES_ARMOUR.has(cause) ? amount : throughArmour(amount)
+  /** Returns whether it did harm. `from` is where it came from, if not from the attacker. */
+  player.hurt = (amount, cause, attacker, { from = attacker?.position, ...how } = {}) => {
+    if (player.health <= 0 || (from && player.block(amount, cause, from))) return false
+    if (cause === 'scene') player.lastWound = null
+    const wound = woundOf(player, amount, serv.tickCount)
+    if (wound.damage <= 0) return false
+    const damage = IGNORES_ARMOUR.has(cause) ? wound.damage : throughArmour(wound.damage)
     player.health = Math.max(0, player.health - damage)
     player.wake()
     player.note('hurt', { cause, damage, health: player.health })
-    if (serv.registry.version['>=']('1.19.4')) {
-      const source = attacker ? attacker.id + 1 : 0
-      player.send('damage_event', { entityId: player.id, sourceTypeId: 0, sourceCauseId: source, sourceDirectId: source })
-    }
-    if (attacker) {
-      const { x, z } = player.position.minus(attacker.position).normalize().scaled(0.4 * 8000).floored()
+    if (wound.isFresh) serv.showWound(player, cause, attacker, how)
+    if (wound.isFresh && from) {
+      const { x, z } = player.position.minus(from).normalize().scaled(0.4 * 8000).floored()
       player.send('entity_velocity', { entityId: player.id, velocity: { x, y: 2880, z } })
     }
     if (player.health === 0) die(cause)
     player.sendVitals()
+    return true
   }
 
   function throughArmour (amount) {

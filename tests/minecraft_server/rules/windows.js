@@ -127,7 +127,7 @@ exports.player = (player, serv) => {
       else while (cell.stack?.name === name && fits(targets) >= cell.stack.count) stow(registry, targets, takeFrom(cell))
       return
     }
-    const wanted = window === inventory ? armour : window.grid ?? window.wants(name)
+    const wanted = window === inventory ? (name === 'shield' ? offHand : armour) : window.grid ?? window.wants(name)
     cell.stack = stow(registry, fits(wanted) ? wanted : pack.includes(cell) ? hotbar : pack, cell.stack)
   }
 
@@ -179,8 +179,8 @@ exports.player = (player, serv) => {
     player.sendChanges() // Now, or a numbered click in the same tick would pass them off as known.
   })
   player.handle('held_item_slot', ({ slotId }) => {
-    if (slotId !== player.heldItemSlot) player.emit('changedHands')
     player.heldItemSlot = slotId
+    player.emit('changedHands')
   })
   player.on('became', sendAll)
   player.on('respawned', sendAll)

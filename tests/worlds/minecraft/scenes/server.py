@@ -28,6 +28,7 @@ MINING_KIT = (
 
 _PACK = [*range(36, 45), *range(9, 36)]  # the hotbar fills first
 _ARMOUR = range(5, 9)
+_WORN = {"head": 5, "torso": 6, "legs": 7, "feet": 8, "off_hand": 45}
 
 
 class Server:
@@ -124,6 +125,10 @@ class Server:
         fields = (dict(zip(("name", "count", "damage"), stack, strict=False)) for stack in stacks)
         self.become(slots=dict(zip(_PACK, fields, strict=False)))
 
+    def equip(self, **items):
+        """Put on an item at each place named: head, torso, legs, feet or off_hand."""
+        self.become(slots={_WORN[place]: {"name": item} for place, item in items.items()})
+
     def tell(self, sender, text, kind="whisper"):
         self.order("tell", sender=sender, text=text, kind=kind)
 
@@ -152,6 +157,10 @@ class Server:
 
     def worn(self):
         return [stack["name"] for stack in self.stacks(_ARMOUR)]
+
+    def off_hand(self):
+        """The stack that is there, or None."""
+        return self.body().slots.get(str(_WORN["off_hand"]))
 
     def blocks(self, at, to=None, **arguments):
         return self.order("blocks", at=at, to=to or at, **arguments)

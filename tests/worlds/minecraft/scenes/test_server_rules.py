@@ -23,12 +23,19 @@ class Actor:
         self.server.order("act", packet=packet, fields=fields)
 
     def use(self, towards, hand=0):
+        """With an empty hand, this only turns the head."""
         x, y, z = self.server.body().position
         east, up, south = towards[0] - x, towards[1] - y - 1.62, towards[2] - z
         yaw, pitch = math.atan2(-east, south), -math.atan2(up, math.hypot(east, south))
         self.send(
             "use_item", hand=hand, rotation={"x": math.degrees(yaw), "y": math.degrees(pitch)}
         )
+
+    def release(self):
+        self.send("block_dig", status=5, location={"x": 0, "y": 0, "z": 0})
+
+    def attack(self, target):
+        self.send("use_entity", target=target, mouse=1)
 
     def click(self, at, face=UP):
         self.send("block_place", location=dict(zip("xyz", at, strict=True)), direction=face, hand=0)
@@ -174,3 +181,150 @@ def test_items_come_out_of_a_chest(server, actor):
     actor.click((2, 64, 0))
     actor.send("window_click", windowId=1, slot=0, mouseButton=0, mode=1)
     assert (server.inventory(), server.chest((2, 64, 0))) == ({"bucket": 3}, {"flint": 1})
+
+
+def ticks_of(entries):
+    return [entry.tick - entries[0].tick for entry in entries]
+
+
+def shoot(server, actor, towards, ticks=20):
+    actor.use(towards)
+    hurry(server, ticks)
+    actor.release()
+    hurry(server, 20)
+
+
+def test_a_skeleton_shoots_arrows_that_a_late_wall_stops(server, actor):
+    server.rules(scatter=0)
+    server.mob("skeleton", (10.5, 64, 0.5), still=True)
+    hurry(server, 40)
+    [wound] = server.journal("hurt", cause="skeleton")
+    assert 3 <= wound.damage <= 5
+    while len(server.journal("shot")) < 2:
+        hurry(server, 1)
+    server.fill("stone", (2, 64, 0), (2, 66, 0))
+    hurry(server, 100)
+    assert [hit.target for hit in server.journal("struck")] == ["player", "stone"]
+    assert ticks_of(server.journal("shot")) == [0, 60]
+
+
+def test_a_bow_is_as_strong_as_it_is_drawn(server, actor):
+    server.rules(scatter=0)
+    server.carry(bow=1, arrow=2)
+    server.mob("horse", (20.5, 64, 0.5), still=True)
+    shoot(server, actor, (20.5, 66, 0.5))
+    shoot(server, actor, (20.5, 66, 0.5), ticks=5)
+    shoot(server, actor, (20.5, 66, 0.5))
+    full, weak = server.journal("shot")
+    assert weak.speed < full.speed == 3
+    assert [hit.target for hit in server.journal("struck")] == ["horse", "grass_block"]
+    assert 6 <= 22 - server.entities("horse")[0].health <= 10
+
+    server.become(position=server.order("projectiles")[0]["position"])
+    hurry(server, 1)
+    assert server.inventory() == {"bow": 1, "arrow": 1}
+
+
+@pytest.mark.parametrize(("facing", "outcome"), [(9, "blocked"), (-9, "hurt")])
+@pytest.mark.parametrize(("kind", "x"), [("zombie", 1.5), ("skeleton", 9.5), ("creeper", 3.4)])
+def test_a_shield_covers_the_front(server, actor, kind, x, facing, outcome):
+    server.rules(scatter=0)
+    server.equip(off_hand="shield")
+    actor.use((facing, 65, 0.5), hand=1)
+    hurry(server, 5)
+    server.mob(kind, (x, 64, 0.5), still=True)
+    hurry(server, 35)
+    assert {entry.type for entry in server.journal("blocked", "hurt")} == {outcome}
+    assert outcome == "hurt" or server.off_hand()["damage"] >= 4
+
+
+def test_a_shield_takes_five_ticks_and_is_lowered_by_letting_go(server, actor):
+    server.carry(shield=1)
+    actor.use((9, 65, 0.5))
+    hurry(server, 5)
+    assert server.body().shielded
+    actor.release()
+    actor.use((9, 65, 0.5))
+    assert not server.body().shielded
+    assert server.journal("shield_lowered")
+
+
+def test_a_blaze_shoots_three_fireballs_that_burn(server, actor):
+    server.rules(scatter=0)
+    server.mob("blaze", (8.5, 66, 0.5), still=True)
+    hurry(server, 110)
+    assert ticks_of(server.journal("shot")) == [0, 6, 12]
+    assert server.journal("hurt", cause="blaze", damage=5)
+    assert server.body().fireTicks > 0
+
+
+@pytest.mark.parametrize(("chance", "rods"), [(0, 0), (1, 1)])
+def test_a_scene_can_fix_the_chance_of_loot(server, actor, chance, rods):
+    server.rules(chances={"blaze_rod": chance})
+    server.mob("blaze", (3.4, 64, 0.5), still=True, health=0.1)
+    actor.attack(server.entities("blaze")[0].id)
+    assert server.journal("killed", mob="blaze")
+    assert len(server.entities("item")) == rods
+
+
+def test_a_ghast_dies_of_its_own_fireball(server, actor):
+    server.mob("ghast", (12.5, 67, 0.5), still=True)
+    actor.use((12.5, 69, 0.5))
+    while not (near := [b for b in server.order("projectiles") if b["position"][0] < 4.5]):
+        hurry(server, 1)
+    actor.attack(near[0]["id"])
+    hurry(server, 20)
+    assert server.journal("killed", mob="ghast")
+    assert server.journal("exploded")
+    assert not server.journal("hurt")
+
+
+@pytest.mark.parametrize(
+    ("kind", "comes_in"), [("enderman", False), ("wither_skeleton", False), ("piglin", True)]
+)
+def test_a_low_roof_keeps_out_what_is_tall(server, actor, kind, comes_in):
+    server.fill("stone", (-1, 66, -1), (1, 66, 1))
+    server.mob(kind, (6.5, 64, 0.5), angry=True)
+    hurry(server, 60)
+    assert server.entities(kind)[0].position[0] < 2.5
+    assert bool(server.journal("hurt")) == comes_in
+
+
+def test_a_wither_skeleton_withers(server, actor):
+    server.become(food=17)
+    server.mob("wither_skeleton", (1.5, 64, 0.5), still=True)
+    hurry(server, 1)
+    server.become(position=(9.5, 64, 0.5))
+    hurry(server, 220)
+    assert [wound.damage for wound in server.journal("hurt")] == [8, 1, 1, 1, 1]
+
+
+def test_a_piglin_spares_whoever_wears_gold_until_it_is_robbed(server, actor):
+    server.equip(feet="golden_boots")
+    server.stock((0, 64, 2), gold_ingot=1)
+    server.mob("piglin", (1.5, 64, 0.5), still=True)
+    hurry(server, 40)
+    assert not server.journal("hurt")
+    actor.click((0, 64, 2))
+    hurry(server, 1)
+    assert server.journal("hurt", cause="piglin")
+
+
+def test_an_enderman_minds_a_stare_and_dodges_an_arrow(server, actor):
+    server.carry(bow=1, arrow=1)
+    server.mob("enderman", (8.5, 64, 0.5), still=True)
+    for height, angry in ((64.5, False), (66.55, True)):
+        actor.use((8.5, height, 0.5), hand=1)
+        hurry(server, 6)
+        assert server.entities("enderman")[0].shows["creepy"] == angry
+    shoot(server, actor, (8.5, 65.5, 0.5))
+    assert server.journal("teleported")
+    assert server.entities("enderman")[0].health == 40
+
+
+def test_a_magma_cube_leaps_and_splits(server, actor):
+    server.mob("magma_cube", (7.5, 64, 0.5), health=0.1)
+    while not server.journal("hurt", damage=6):
+        hurry(server, 2)
+    actor.attack(server.entities("magma_cube")[0].id)
+    assert {cube.shows["size"] for cube in server.entities("magma_cube")} == {2}
