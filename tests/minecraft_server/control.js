@@ -12,7 +12,10 @@ const describe = ({ id, name, world, position, health, stack, angry, shows }) =>
 /** Each order gets its arguments, with `at` and `to` as vectors, and `world` and `player` looked up. */
 const ordersFor = serv => ({
   // Setting a scene
-  reset: ({ terrain = 'flat', seed = 1 }) => serv.newGame({ terrain, seed }),
+  reset: ({ terrain = 'flat', seed = 1 }) => {
+    if (!serv.tickInterval) serv.setTickInterval(20) // The last scene paused it.
+    serv.newGame({ terrain, seed })
+  },
   fill: ({ world, at, to = at, block, properties, stir }) => {
     serv.quietly(() => box(at, to).forEach(cell => world.set(cell, block, properties)))
     if (stir) box(at, to).forEach(cell => serv.stir(world, cell))
@@ -38,8 +41,9 @@ const ordersFor = serv => ({
   },
   blast: ({ world, at, power }) => serv.explode(world, at, { power, cause: 'blast' }),
 
-  // For tests of the rules themselves: a real client cannot keep up with either.
+  // For tests of the rules themselves: a real client cannot keep up with these.
   act: ({ player, packet, fields }) => { player._client.emit(packet, fields) },
+  pause: () => serv.stopTickInterval(),
   hurry: ({ ticks }) => {
     for (let i = 0; i < ticks; i++) serv.emit('tick', 0.05, ++serv.tickCount)
   },

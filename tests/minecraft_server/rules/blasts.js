@@ -13,7 +13,8 @@ const RAYS = box(new Vec3(0, 0, 0), new Vec3(15, 15, 15))
 function exposure ({ world, position, width, height }, centre) {
   const points = box(new Vec3(-1, 0, -1), new Vec3(1, 4, 1))
     .map(({ x, y, z }) => position.offset(x * width * 0.49, 0.01 + y * height * 0.245, z * width * 0.49))
-  return points.filter(point => !blockOn(world, point, centre.minus(point))).length / points.length
+  // Outwards, because a line that ends on the ground, at a creeper's feet, counts as meeting it.
+  return points.filter(point => !blockOn(world, centre, point.minus(centre))).length / points.length
 }
 
 exports.server = serv => {

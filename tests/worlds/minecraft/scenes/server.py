@@ -107,6 +107,7 @@ class Server:
             self.fill("oak_leaves", leaves)
 
     def mob(self, kind, at, **arguments):
+        """It may be `still` or `angry`, and have a `health`, `marks` or a magma cube's `size`."""
         self.order("mob", kind=kind, at=at, **arguments)
 
     def rules(self, **rules):
@@ -172,6 +173,10 @@ class Server:
     def entities(self, name=None):
         found = (SimpleNamespace(**each) for each in self.order("entities"))
         return [entity for entity in found if name in (None, entity.name)]
+
+    def projectiles(self):
+        """Arrows and fireballs in flight, and arrows that are stuck in a block."""
+        return [SimpleNamespace(**each) for each in self.order("projectiles")]
 
     def journal(self, *kinds, **fields):
         """What has happened, of these kinds and with these fields. Each entry has an `index`."""

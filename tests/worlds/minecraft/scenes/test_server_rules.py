@@ -18,6 +18,7 @@ class Actor:
         server.place_player("JevPlayer", START)
         while not server.journal("joined"):
             time.sleep(0.01)
+        server.order("pause")  # only `hurry` passes time, so a slow machine changes nothing
 
     def send(self, packet, **fields):
         self.server.order("act", packet=packet, fields=fields)
@@ -183,6 +184,14 @@ def test_items_come_out_of_a_chest(server, actor):
     assert (server.inventory(), server.chest((2, 64, 0))) == ({"bucket": 3}, {"flint": 1})
 
 
+def hurry_until(server, condition):
+    for _ in range(200):
+        if found := condition():
+            return found
+        hurry(server, 1)
+    pytest.fail("it did not happen in ten seconds of the game")
+
+
 def ticks_of(entries):
     return [entry.tick - entries[0].tick for entry in entries]
 
@@ -200,8 +209,7 @@ def test_a_skeleton_shoots_arrows_that_a_late_wall_stops(server, actor):
     hurry(server, 40)
     [wound] = server.journal("hurt", cause="skeleton")
     assert 3 <= wound.damage <= 5
-    while len(server.journal("shot")) < 2:
-        hurry(server, 1)
+    hurry_until(server, lambda: len(server.journal("shot")) == 2)
     server.fill("stone", (2, 64, 0), (2, 66, 0))
     hurry(server, 100)
     assert [hit.target for hit in server.journal("struck")] == ["player", "stone"]
@@ -220,7 +228,7 @@ def test_a_bow_is_as_strong_as_it_is_drawn(server, actor):
     assert [hit.target for hit in server.journal("struck")] == ["horse", "grass_block"]
     assert 6 <= 22 - server.entities("horse")[0].health <= 10
 
-    server.become(position=server.order("projectiles")[0]["position"])
+    server.become(position=server.projectiles()[0].position)
     hurry(server, 1)
     assert server.inventory() == {"bow": 1, "arrow": 1}
 
@@ -241,12 +249,33 @@ def test_a_shield_covers_the_front(server, actor, kind, x, facing, outcome):
 def test_a_shield_takes_five_ticks_and_is_lowered_by_letting_go(server, actor):
     server.carry(shield=1)
     actor.use((9, 65, 0.5))
-    hurry(server, 5)
-    assert server.body().shielded
+    for ticks, shielded in ((4, False), (1, True)):
+        hurry(server, ticks)
+        assert server.body().shielded == shielded
     actor.release()
-    actor.use((9, 65, 0.5))
     assert not server.body().shielded
     assert server.journal("shield_lowered")
+
+
+def test_the_hands_swap_what_they_hold(server, actor):
+    server.carry(shield=1)
+    server.equip(off_hand="torch")
+    actor.send("block_dig", status=6, location={"x": 0, "y": 0, "z": 0})
+    assert (server.body().held, server.off_hand()["name"]) == ("torch", "shield")
+
+
+def test_the_journal_says_which_steps_were_sneaked(server, actor):
+    for action, x in ((0, 0.6), (1, 0.7)):
+        actor.send("entity_action", actionId=action)
+        actor.send("position", x=x, y=64, z=0.5, onGround=True)
+    assert [step.sneaking for step in server.journal("moved")] == [True, False]
+
+
+def test_a_blow_soon_after_another_counts_only_for_what_is_worse(server, actor):
+    for kind in ("zombie", "zombie", "zombified_piglin"):
+        server.mob(kind, (1.5, 64, 0.5), still=True, angry=True)
+    hurry(server, 1)
+    assert [wound.damage for wound in server.journal("hurt")] == [3, 2]
 
 
 def test_a_blaze_shoots_three_fireballs_that_burn(server, actor):
@@ -267,12 +296,38 @@ def test_a_scene_can_fix_the_chance_of_loot(server, actor, chance, rods):
     assert len(server.entities("item")) == rods
 
 
+@pytest.mark.parametrize(
+    ("kind", "loot"),
+    [
+        ("blaze", {"blaze_rod"}),
+        ("enderman", {"ender_pearl"}),
+        ("ghast", {"ghast_tear", "gunpowder"}),
+        ("magma_cube", {"magma_cream"}),
+        ("piglin", set()),
+        ("skeleton", {"arrow", "bone"}),
+        ("wither_skeleton", {"bone", "coal"}),
+    ],
+)
+def test_a_creature_drops_its_loot(server, actor, kind, loot):
+    for _ in range(30):
+        server.mob(kind, (3.4, 64, 0.5), still=True, health=0.1)
+        actor.attack(max(mob.id for mob in server.entities(kind)))
+    assert {drop.stack["name"] for drop in server.entities("item")} == loot
+
+
+def test_a_ghast_shoots_every_three_seconds_and_its_fireball_explodes(server, actor):
+    server.mob("ghast", (12.5, 67, 0.5), still=True)
+    hurry(server, 80)
+    assert ticks_of(server.journal("shot")) == [0, 60]
+    assert server.journal("hurt", cause="ghast")[0].damage == 6
+    assert server.journal("exploded", cause="ghast")
+
+
 def test_a_ghast_dies_of_its_own_fireball(server, actor):
     server.mob("ghast", (12.5, 67, 0.5), still=True)
     actor.use((12.5, 69, 0.5))
-    while not (near := [b for b in server.order("projectiles") if b["position"][0] < 4.5]):
-        hurry(server, 1)
-    actor.attack(near[0]["id"])
+    [ball] = hurry_until(server, lambda: [b for b in server.projectiles() if b.position[0] < 4.5])
+    actor.attack(ball.id)
     hurry(server, 20)
     assert server.journal("killed", mob="ghast")
     assert server.journal("exploded")
@@ -284,7 +339,7 @@ def test_a_ghast_dies_of_its_own_fireball(server, actor):
 )
 def test_a_low_roof_keeps_out_what_is_tall(server, actor, kind, comes_in):
     server.fill("stone", (-1, 66, -1), (1, 66, 1))
-    server.mob(kind, (6.5, 64, 0.5), angry=True)
+    server.mob(kind, (6.5, 64, 0.5), angry=kind == "enderman")
     hurry(server, 60)
     assert server.entities(kind)[0].position[0] < 2.5
     assert bool(server.journal("hurt")) == comes_in
@@ -313,7 +368,12 @@ def test_a_piglin_spares_whoever_wears_gold_until_it_is_robbed(server, actor):
 def test_an_enderman_minds_a_stare_and_dodges_an_arrow(server, actor):
     server.carry(bow=1, arrow=1)
     server.mob("enderman", (8.5, 64, 0.5), still=True)
-    for height, angry in ((64.5, False), (66.55, True)):
+    for head, height, angry in (
+        ("iron_helmet", 64.5, False),
+        ("carved_pumpkin", 66.55, False),
+        ("iron_helmet", 66.55, True),
+    ):
+        server.equip(head=head)
         actor.use((8.5, height, 0.5), hand=1)
         hurry(server, 6)
         assert server.entities("enderman")[0].shows["creepy"] == angry
@@ -324,7 +384,6 @@ def test_an_enderman_minds_a_stare_and_dodges_an_arrow(server, actor):
 
 def test_a_magma_cube_leaps_and_splits(server, actor):
     server.mob("magma_cube", (7.5, 64, 0.5), health=0.1)
-    while not server.journal("hurt", damage=6):
-        hurry(server, 2)
+    hurry_until(server, lambda: server.journal("hurt", damage=6))
     actor.attack(server.entities("magma_cube")[0].id)
     assert {cube.shows["size"] for cube in server.entities("magma_cube")} == {2}
