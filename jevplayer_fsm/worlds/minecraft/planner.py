@@ -6,7 +6,7 @@ and is made again after every step.
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -70,6 +70,24 @@ def independent(knowledge: Knowledge, steps: Iterable[PlanStep]) -> list[PlanSte
     return free
 
 
+def end_products(knowledge: Knowledge, steps: Sequence[PlanStep]) -> list[PlanStep]:
+    """Those that make nothing for a later one."""
+    return [
+        step
+        for index, step in enumerate(steps, 1)
+        if all(step.items.isdisjoint(_inputs(knowledge, later.way)) for later in steps[index:])
+    ]
+
+
+def used_up(steps: Iterable[PlanStep]) -> Counter[str]:
+    """By the crafts among them. One name stands for all that would do in its place."""
+    used: Counter[str] = Counter()
+    for way, _, amount in steps:
+        if isinstance(way, Crafting):
+            used.update([min(cell) for cell in way.cells] * (amount // way.makes))
+    return used
+
+
 def _inputs(knowledge: Knowledge, way: Way) -> Names:
     match way:
         case Crafting():
@@ -85,6 +103,10 @@ def _inputs(knowledge: Knowledge, way: Way) -> Names:
 def is_crafting(steps: Iterable[PlanStep]) -> bool:
     """Whether all of them are crafts."""
     return all(isinstance(step.way, Crafting) for step in steps)
+
+
+def is_ore(step: PlanStep) -> bool:
+    return isinstance(step.way, Mining) and min(step.way.blocks).endswith("_ore")
 
 
 def seconds_for(step: PlanStep) -> float:

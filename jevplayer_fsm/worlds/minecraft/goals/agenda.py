@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -13,19 +14,20 @@ from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.facts.amounts import Amount, read_amount
 from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
 from jevplayer_fsm.worlds.minecraft.goals import overworld
-from jevplayer_fsm.worlds.minecraft.goals.choice import Choice
+from jevplayer_fsm.worlds.minecraft.goals.choice import Choice, own_name
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal, item_goal
 from jevplayer_fsm.worlds.minecraft.goals.kit import EVERYDAY, kit_for
 from jevplayer_fsm.worlds.minecraft.goals.route import whole_game
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.chores import chore_offers
-from jevplayer_fsm.worlds.minecraft.offers.menu import CRAFT, Offers, Outlook, words
-from jevplayer_fsm.worlds.minecraft.offers.plan import step_offers
+from jevplayer_fsm.worlds.minecraft.offers.homeward import homeward_offers
+from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Stage, words
+from jevplayer_fsm.worlds.minecraft.offers.plan import seconds_of, step_offers
 from jevplayer_fsm.worlds.minecraft.offers.portals import portal_offers
 from jevplayer_fsm.worlds.minecraft.offers.spares import spare_offers
 from jevplayer_fsm.worlds.minecraft.offers.supplies import supply_offers
 from jevplayer_fsm.worlds.minecraft.offers.survival import survival_offers
-from jevplayer_fsm.worlds.minecraft.planner import PlanStep, Want, is_crafting, plan, seconds_for
+from jevplayer_fsm.worlds.minecraft.planner import PlanStep, Want, is_crafting, plan
 from jevplayer_fsm.worlds.minecraft.skills.making import stations
 
 _TRIPS = ("explore", "climb_out")  # not worth making for a goal that can wait
@@ -166,8 +168,9 @@ class Agenda:
 
     def seconds_left(self, goal: Goal) -> float:
         """The work that the goal still takes."""
-        steps = self._plan(goal.remaining(self._bot))
-        return goal.extra_seconds + sum(map(seconds_for, steps))
+        bot = self._bot
+        kit = goal.kit(bot) if bot.senses.dimension == OVERWORLD else ()
+        return goal.extra_seconds + seconds_of(bot, self._plan([*kit, *goal.remaining(bot)]))
 
     def _is_there(self, goal: Goal) -> bool:
         return goal.dimension in (None, self._bot.senses.dimension)
@@ -190,12 +193,16 @@ class Agenda:
             if goal in (self._order, self._target, self._last)
             and index >= ahead.index(self.current)
         )
-        supplies = self.current.supplies
+        supplies, due = self.current.supplies, ahead[: end + 1]
         return Outlook(
             steps=steps,
             goal=self.current.text,
-            required=self._plan(_wants(ahead[: end + 1])),
-            later=self._plan([*_wants(ahead[: end + 1]), *supplies]),
+            stages=[
+                Stage(goal.text, _wants([goal]), partial(self._plan, _wants(due[: index + 1])))
+                for index, goal in enumerate(due)
+            ],
+            required=self._plan(_wants(due)),
+            later=self._plan([*_wants(due), *supplies]),
             wants=[*_wants(ahead), *supplies, *EVERYDAY],
             supplies=supplies,
         )
@@ -211,6 +218,7 @@ class Agenda:
             *spare_offers(bot),
             *self._work_for(self.current, outlook),
             *supply_offers(bot, outlook),
+            *homeward_offers(bot, outlook),
         ]
         yield from offers
         yield from self._rival_offers(outlook, {each.name for each in offers if _has_use(each)})
@@ -229,9 +237,9 @@ class Agenda:
             steps = self._steps_to(goal)
             needless = _TRIPS if goal.can_wait(self._bot) else ()
             for each in list(self._work_for(goal, outlook._replace(steps=steps, goal=goal.text))):
-                # But what is crafted for one goal uses up what another could be made of.
-                is_other_craft = each.name == CRAFT and CRAFT in taken and is_crafting(steps)
-                name = f"craft_{goal.name}" if is_other_craft else each.name
+                name = each.name
+                if name in taken:
+                    name = own_name(name, goal, steps, outlook.steps)
                 if each.need is Need.MILESTONE and name not in (*taken, *needless):
                     taken.add(name)
                     yield self._choice.option(goal, replace(each, name=name), open_goals)

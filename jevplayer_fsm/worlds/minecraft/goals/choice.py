@@ -7,8 +7,11 @@ from msgspec.structs import replace
 
 from jevplayer_fsm.protocols.world import Option, Skill
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
+from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
 from jevplayer_fsm.worlds.minecraft.offers import ratings
+from jevplayer_fsm.worlds.minecraft.offers.menu import CRAFT, TUNNEL, listed
+from jevplayer_fsm.worlds.minecraft.planner import PlanStep, is_crafting, is_ore
 
 _MOST_RIVALS = 3
 _SETTLED_TICKS = 120 * TICKS_PER_SECOND  # no other goal is offered, so that the bot cannot dither
@@ -38,8 +41,12 @@ class Choice:
     def option(self, rival: Goal, option: Option, open_goals: Sequence[Goal]) -> Option:
         """A rival's work. To begin it is to pick that goal, and to pass over those before it."""
         before = open_goals[: open_goals.index(rival)]
+        left = [goal.text for goal in before if not goal.can_wait(self._bot)]
+        # Among optional goals only the order is at stake.
+        without = f", going without {listed(left)}" if left and not rival.is_optional else ""
         return replace(
             option,
+            cost=option.cost + without,
             rating=ratings.OTHER_GOAL - 1 / option.rating,  # its options keep their order
             skill=partial(self._begin, rival, before, option.skill),
             goal=rival.text,
@@ -50,3 +57,18 @@ class Choice:
         self._passed_over |= dict.fromkeys(before, self._bot.tick + _KEPT_TICKS)
         self._passed_over.pop(goal, None)
         yield from skill()
+
+
+def own_name(name: str, rival: Goal, steps: Sequence[PlanStep], current: Sequence[PlanStep]) -> str:
+    """For a rival's option whose name is on the menu. It is left as it is if the work is the same.
+
+    What is crafted for one goal uses up what another could be made of, and a tunnel for gold runs
+    at another level than one for iron.
+    """
+    if name == CRAFT and is_crafting(steps):
+        return f"craft_{rival.name}"
+    if name == TUNNEL and not rival.is_optional:
+        sought = game.RAW_IRON.union(*(step.items for step in current))
+        if any(sought.isdisjoint(step.items) for step in steps[:1] if is_ore(step)):
+            return f"{TUNNEL}_for_{rival.name}"
+    return name

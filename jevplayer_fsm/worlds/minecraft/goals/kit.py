@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from jevplayer_fsm.worlds.minecraft.bot import MOST_FURNACES, Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Hunting, Mining, Smelting
-from jevplayer_fsm.worlds.minecraft.planner import FURNACE, TABLE, PlanStep, Want, want
+from jevplayer_fsm.worlds.minecraft.planner import FURNACE, TABLE, PlanStep, Want, is_ore, want
 from jevplayer_fsm.worlds.minecraft.skills.making import stations
 
 SWORD = Want(game.tools("sword", "stone"))
@@ -26,7 +26,7 @@ _STONE_PER_TOOL = _INGOTS_PER_PICKAXE = 3
 
 
 def kit_for(bot: Bot, steps: Sequence[PlanStep]) -> Iterator[Want]:
-    is_mining = any(_is_ore(step) for step in steps)
+    is_mining = any(is_ore(step) for step in steps)
     if is_mining:
         # With the table, a pickaxe that wears out can be replaced on the spot.
         yield from (_pickaxe(bot), SWORD, Want(TABLE))
@@ -36,10 +36,6 @@ def kit_for(bot: Bot, steps: Sequence[PlanStep]) -> Iterator[Want]:
     if "crafting_table" in (*bot.inventory, *stations(bot).values()):
         yield from _hand_tools(bot, steps, is_mining=is_mining)
         yield from _furnaces(bot, steps)
-
-
-def _is_ore(step: PlanStep) -> bool:
-    return isinstance(step.way, Mining) and min(step.way.blocks).endswith("_ore")
 
 
 def _pickaxe(bot: Bot) -> Want:

@@ -32,14 +32,14 @@ def _seconds_to_spare(bot: Bot) -> float:
 def _emptying(bot: Bot, outlook: Outlook) -> Offers:
     batches = bot.batches()
     amount = sum(batch.amount for batch in batches.values())
-    product = words(min(batch.product for batch in batches.values()))
-    purpose = Purpose(Need.MILESTONE, ratings.EMPTY_FURNACE, f"{amount} {product} from the furnace")
-    if _seconds_to_spare(bot) > 0:
-        purpose = Purpose(Need.MILESTONE, ratings.WAIT_FOR_FURNACE, f"waits for {purpose.gain}")
-    if any(batch.product in outlook.needed(bot.knowledge) for batch in batches.values()):
-        purpose = purpose._replace(goal=outlook.goal)
+    product = min(batch.product for batch in batches.values())
     seconds = 2 + max(smelting.seconds_left(bot), steps.seconds_to(bot, min(batches)))
-    skill, worth = partial(smelting.unload, bot), amount * game.SECONDS_PER_SMELT
+    gain = f"{amount} {words(product)} from the furnace"
+    rating, worth = ratings.EMPTY_FURNACE, float(amount * game.SECONDS_PER_SMELT)
+    if _seconds_to_spare(bot) > 0:  # it burns no faster for being watched
+        rating, gain, worth = ratings.WAIT_FOR_FURNACE, f"waits for {gain}", seconds
+    purpose = Purpose(Need.MILESTONE, rating, gain, outlook.goal_made_of(bot.knowledge, product))
+    skill = partial(smelting.unload, bot)
     yield purpose.option("smelt", seconds, skill, limit=240, worth=worth)
 
 

@@ -1,5 +1,6 @@
 """The options that can be carried out now, each with its gain, its cost and its rating."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,16 +14,24 @@ from jevplayer_fsm.worlds.minecraft.planner import PlanStep, Want, ingredients
 
 Offers = Iterator[Option]
 
-LATER_GOALS = "later goals"
 CRAFT = "craft_essentials"
+TUNNEL = "branch_mine"
 
-_SEARCHES = ("branch_mine", "follow_cave")
-_RATED_AFRESH = frozenset({"fight", "shoot", "flee", "hold", "explore", *_SEARCHES})
+_SEARCHES = (TUNNEL, "follow_cave")
+_RATED_AFRESH = frozenset({"fight", "shoot", "flee", "hold", "explore", TUNNEL})
 _RULED_OUT_BY = {  # the work in hand, and what would undo or repeat it
     "smelt": ("pick_up",),
     CRAFT: ("pick_up", CRAFT),
-    "climb_out": _SEARCHES,
+    "climb_out": (TUNNEL,),
 }
+
+
+class Stage(NamedTuple):
+    goal: str
+    """In words."""
+    wants: Sequence[Want]
+    plan: Callable[[], Sequence[PlanStep]]
+    """For this goal and all before it."""
 
 
 class Outlook(NamedTuple):
@@ -32,8 +41,10 @@ class Outlook(NamedTuple):
     """The plan for the current goal."""
     goal: str
     """That goal, in words."""
+    stages: Sequence[Stage]
+    """The goals ahead, in order."""
     required: Sequence[PlanStep]
-    """A plan for all the goals ahead."""
+    """A plan for all of them."""
     later: Sequence[PlanStep]
     """The same, with the supplies."""
     wants: Sequence[Want]
@@ -46,15 +57,23 @@ class Outlook(NamedTuple):
 
     def missing(self, items: Names) -> int:
         """How many of them the goals ahead still call for."""
-        plans = (self.steps, self.required)
-        return max(sum(step.amount for step in plan if step.items & items) for plan in plans)
+        return max(_amount(items, self.steps), _amount(items, self.required))
 
     def purpose(self, items: Names, otherwise: "Purpose") -> "Purpose":
         """Getting them is progress if a goal calls for them. The rating stays as it is."""
-        for goal, steps in ((self.goal, self.steps), (LATER_GOALS, self.required)):
-            if any(step.items & items for step in steps):
-                return Purpose(Need.MILESTONE, otherwise.rating, words(max(items)), goal)
-        return otherwise
+        if not (missing := self.missing(items)):
+            return otherwise
+        goal = self.goal
+        if not _amount(items, self.steps):
+            goal = next(each.goal for each in self.stages if _amount(items, each.plan()))
+        return Purpose(Need.MILESTONE, otherwise.rating, words(max(items)), goal, missing)
+
+    def goal_made_of(self, knowledge: Knowledge, item: str) -> str:
+        """The first that the item goes into, in words. Empty if there is none."""
+        for stage in self.stages:
+            if any(item in ingredients(knowledge, each.items) for each in stage.wants):
+                return stage.goal
+        return ""
 
     def asked_for(self) -> Names:
         """What a goal ahead names, with nothing else that would do in its place."""
@@ -69,6 +88,10 @@ class Outlook(NamedTuple):
         return sum(each.amount for each in self.supplies if each.items == items)
 
 
+def _amount(items: Names, steps: Iterable[PlanStep]) -> int:
+    return sum(step.amount for step in steps if step.items & items)
+
+
 class Purpose(NamedTuple):
     """Why something is offered. The same skill may be offered for several purposes."""
 
@@ -77,6 +100,8 @@ class Purpose(NamedTuple):
     gain: str
     goal: str = ""
     """What it is work for, in words. The gain then says how much work."""
+    missing: float = math.inf
+    """How many of the things the goals call for. Any more take no work off them."""
 
     def rated(self, rating: float) -> "Purpose":
         return self._replace(rating=rating)
@@ -96,7 +121,7 @@ class Purpose(NamedTuple):
     ) -> Option:
         """`worth` is the seconds of work that it takes off the goal, if not just its own."""
         cost = f"about {duration(seconds)}" + (f", {risk}" if risk else "")
-        need, rating, gain, goal = self
+        need, rating, gain, goal, _ = self
         if goal:
             gain += f", {duration(seconds if worth is None else worth)} of the work for {goal}"
         return Option(
@@ -118,13 +143,17 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
 def duration(seconds: float) -> str:
     return f"{max(1, round(seconds))} s"
 
 
 def action_of(name: str) -> str:
     """The action that an option is a form of. A ban on that covers the option too."""
-    return CRAFT if name.startswith("craft_") else _SEARCHES[0] if name in _SEARCHES else name
+    return CRAFT if name.startswith("craft_") else TUNNEL if name.startswith(_SEARCHES) else name
 
 
 class Menu:
@@ -134,11 +163,12 @@ class Menu:
 
     def options(self, running: str | None) -> list[Option]:
         best = _best_by_name(self._offers())
-        begun = self._last.get(running) if running and running not in _RATED_AFRESH else None
+        action = action_of(running or "")
+        begun = self._last.get(running) if running and action not in _RATED_AFRESH else None
         self._last = dict(best)
-        for name in _RULED_OUT_BY.get(action_of(running or ""), ()):
-            if name != running:
-                best.pop(name, None)
+        for name in self._last:
+            if name != running and action_of(name) in _RULED_OUT_BY.get(action, ()):
+                del best[name]
         # Work in hand stays on offer: with its iron in the furnace, the bot has none to smelt.
         if begun:
             self._last[begun.name] = begun

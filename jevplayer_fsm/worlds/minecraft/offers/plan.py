@@ -1,6 +1,6 @@
 """Menu entries for the plan: each step that can be taken now, by each way that there is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import takewhile
 
@@ -17,9 +17,17 @@ from jevplayer_fsm.worlds.minecraft.facts.knowledge import (
     Smelting,
 )
 from jevplayer_fsm.worlds.minecraft.offers import ratings
-from jevplayer_fsm.worlds.minecraft.offers.menu import CRAFT, Offers, Outlook, Purpose
+from jevplayer_fsm.worlds.minecraft.offers.menu import (
+    CRAFT,
+    Offers,
+    Outlook,
+    Purpose,
+    listed,
+    words,
+)
 from jevplayer_fsm.worlds.minecraft.offers.ore import ORE_RANGE, prospecting
 from jevplayer_fsm.worlds.minecraft.offers.steps import (
+    CLIMB_SECONDS,
     describe_step,
     hunting,
     in_sight,
@@ -30,7 +38,13 @@ from jevplayer_fsm.worlds.minecraft.offers.steps import (
     searching,
     smelting,
 )
-from jevplayer_fsm.worlds.minecraft.planner import PlanStep, independent, seconds_for
+from jevplayer_fsm.worlds.minecraft.planner import (
+    PlanStep,
+    end_products,
+    independent,
+    seconds_for,
+    used_up,
+)
 from jevplayer_fsm.worlds.minecraft.skills import gathering, making, travel
 from jevplayer_fsm.worlds.minecraft.skills.highlands import is_in_mountains, seek_mountain
 from jevplayer_fsm.worlds.minecraft.skills.prospecting import (
@@ -39,6 +53,7 @@ from jevplayer_fsm.worlds.minecraft.skills.prospecting import (
 )
 
 _LOGS_PER_TRIP = 6
+_SCARCE = ("iron_ingot", "gold_ingot", "diamond")  # what one goal takes, another has to wait for
 
 
 def step_offers(bot: Bot, outlook: Outlook, replan: Callable[[], list[PlanStep]]) -> Offers:
@@ -88,18 +103,23 @@ def _crafting(
         free = independent(bot.knowledge, replan())
         return next((each for each in free if _can_craft(bot, each)), None)
 
-    run = [*takewhile(_is_craft, outlook.steps)] if is_first else [step]
-    gain = describe_step(bot, run[-1])
-    seconds = sum(map(seconds_for, run))
-    if len(run) == len(outlook.steps):
-        purpose = Purpose(purpose.need, purpose.rating, f"{gain}, ready for {purpose.goal}")
-    else:
-        purpose = purpose._replace(gain=gain)
-    return purpose.option(CRAFT, seconds, partial(making.craft, bot, next_craft))
+    run = [*takewhile(partial(_follows_on, bot), outlook.steps)] if is_first else [step]
+    made = [describe_step(bot, each) for each in end_products(bot.knowledge, run)]
+    used = [f"{amount} {words(item)}" for item, amount in used_up(run).items() if item in _SCARCE]
+    return purpose._replace(gain=listed(made)).option(
+        CRAFT,
+        sum(map(seconds_for, run)),
+        partial(making.craft, bot, next_craft),
+        risk=listed(used),
+    )
 
 
-def _is_craft(step: PlanStep) -> bool:
-    return isinstance(step.way, Crafting)
+def _follows_on(bot: Bot, step: PlanStep) -> bool:
+    """A craft that does not have to wait for a furnace."""
+    if not isinstance(step.way, Crafting):
+        return False
+    burning = {batch.product for batch in bot.batches().values()}
+    return _can_craft(bot, step) or all(burning.isdisjoint(cell) for cell in step.way.cells)
 
 
 def _can_craft(bot: Bot, step: PlanStep) -> bool:
@@ -119,6 +139,20 @@ def leads_away(bot: Bot, step: PlanStep) -> bool:
         return False
     seam = game.seam(max(step.way.blocks), deep_world=bot.knowledge.deep_world)
     return seam is None or is_above(bot, seam)
+
+
+def seconds_of(bot: Bot, steps: Sequence[PlanStep]) -> float:
+    """The work of a plan, with the climb to the surface if a step calls for one."""
+    is_below = is_overworld(bot) and not is_near_surface(bot)
+    climbs = is_below and any(_is_outdoors(bot, step) for step in steps)
+    return sum(map(seconds_for, steps)) + climbs * bot.senses.cover * CLIMB_SECONDS
+
+
+def _is_outdoors(bot: Bot, step: PlanStep) -> bool:
+    if not isinstance(step.way, Mining):
+        return isinstance(step.way, Hunting)
+    seam = game.seam(max(step.way.blocks), deep_world=bot.knowledge.deep_world)
+    return seam is None and not step.way.blocks <= game.STONE
 
 
 def _mining(

@@ -69,9 +69,11 @@ NEEDLESS_FLIGHT = 8
 NEEDLESS_SHELTER = 6
 NEEDLESS_MEAL = 5
 NEEDLESS_TORCH = 4
+EARLY_RETURN = 3.5
 NEEDLESS_PORTAL = 3
 WANDER_OFF = 2
 DO_NOTHING = 1
+EARLY_CLIMB = 0.5
 
 CAVE = 0.5
 """Added to a search for ore that follows a cave, so that it goes before the tunnel."""

@@ -108,7 +108,8 @@ def mining_known(
         likely = min(amount, in_sight(bot, blocks, within), _MOST_IN_A_SHIFT)
         if purpose.goal:
             purpose = purpose._replace(gain=describe_items(bot, items, likely))
-        seconds, worth = seconds_to(bot, cell) + 3 * likely, likely * bot.knowledge.seconds(items)
+        seconds = seconds_to(bot, cell) + 3 * likely
+        worth = min(likely, purpose.missing) * bot.knowledge.seconds(items)
         skill = partial(gathering.mine, bot, blocks, items, amount, within + _DRIFT)
         yield purpose.option(name, seconds, skill, limit=150, risk=risk, worth=worth)
 
@@ -151,5 +152,5 @@ def smelting(bot: Bot, source: str, amount: int, purpose: Purpose) -> Offers:
         if purpose.goal:
             product = frozenset({game.SMELTING.get(source, "charcoal")})
             purpose = purpose._replace(gain=describe_items(bot, product, total(share)))
-        skill, worth = partial(load, bot, source, amount), total(share) * game.SECONDS_PER_SMELT
-        yield purpose.option("smelt", seconds, skill, worth=worth)
+        worth = min(total(share), purpose.missing) * game.SECONDS_PER_SMELT
+        yield purpose.option("smelt", seconds, partial(load, bot, source, amount), worth=worth)
