@@ -1,0 +1,10 @@
+"""What a bot carries when a scene begins late in the game."""
+
+_ARMOUR = ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots", "golden_boots")
+_TOOLS = ("iron_pickaxe", "iron_pickaxe", "iron_sword", "iron_shovel", "shield")
+
+EXPEDITION = (
+    *((name, 1) for name in (*_TOOLS, *_ARMOUR, "crafting_table", "furnace", "red_bed")),
+    *(("cooked_beef", 16), ("cobblestone", 64), ("torch", 16), ("stick", 20)),
+)
+"""Enough for every milestone before the portal, but for the buckets."""

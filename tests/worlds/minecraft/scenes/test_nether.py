@@ -1,0 +1,36 @@
+"""Getting about in the Nether, and getting home."""
+
+import pytest
+
+from tests.worlds.minecraft.scenes.server import NETHER
+from tests.worlds.minecraft.scenes.kits import EXPEDITION
+
+pytestmark = pytest.mark.slow
+
+
+async def test_a_fortress_is_reached_over_lava_by_a_crouching_bot(server, bot):
+    server.fill("air", (-16, 60, -16), (24, 63, 16), dimension=NETHER)
+    server.fill("lava", (-16, 59, -16), (24, 59, 16), dimension=NETHER)
+    server.fill("netherrack", (-1, 60, -1), (1, 63, 1), dimension=NETHER)
+    server.fill("nether_bricks", (12, 60, -3), (16, 66, 3), dimension=NETHER)
+    server.become(dimension=NETHER)
+    server.carry(*EXPEDITION)
+    await bot.join(until="fortress")
+    await bot.perform("reach_fortress")
+    await bot.until(lambda: bot.events("milestone_reached", milestone="fortress"))
+    assert server.body().position[0] > 6
+    assert server.journal("start_sneaking")
+    assert server.journal("hurt") == []
+
+
+async def test_a_portal_that_was_put_out_is_found_and_lit_again(server, bot):
+    server.order("portal", at=(0, 64, 3))
+    server.carry(*EXPEDITION, flint_and_steel=1)
+    await bot.join(until="blaze_rods")
+    await bot.perform("cross_portal")
+    arrival = server.body().position
+    await bot.begin("explore")
+    await bot.until(lambda: max(abs(server.body().position[i] - arrival[i]) for i in (0, 2)) > 26)
+    server.fill("air", (0, 64, 0), (1, 66, 0), dimension=NETHER)
+    await bot.perform("cross_portal")
+    assert server.body().dimension == "overworld"
