@@ -32,5 +32,6 @@ def sift(bot: Bot) -> Skill:
         is_flint_down = any(drop.name == "flint" for drop in bot.senses.drops)
         if not has_flint() and (is_flint_down or "gravel" not in bot.inventory):
             yield from collect(bot, _DROPS)
+            feet = None  # it may now stand half in the cell
     if not has_flint():
         raise SkillFailed("the gravel gave no flint")

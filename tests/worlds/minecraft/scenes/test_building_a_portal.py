@@ -47,7 +47,7 @@ async def test_obsidian_is_mined_laid_and_lit_and_spares_are_left(server, bot):
     for action in ("mine_obsidian", "build_portal", "keep_spares", "light_portal"):
         await bot.perform(action)
     assert server.blocks(*AROUND).count("nether_portal") == 6
-    [chest] = [entry.at for entry in server.journal("placed", block="chest")]
+    [chest] = [entry.position for entry in server.journal("placed", block="chest")]
     assert server.chest(chest) == {"iron_ingot": 5, "bucket": 2}
 
     server.become(slots=dict.fromkeys(range(5, 46)))

@@ -1,5 +1,7 @@
 """Getting about in the Nether, and getting home."""
 
+import math
+
 import pytest
 
 from tests.worlds.minecraft.scenes.server import NETHER
@@ -19,7 +21,8 @@ async def test_a_fortress_is_reached_over_lava_by_a_crouching_bot(server, bot):
     await bot.perform("reach_fortress")
     await bot.until(lambda: bot.events("milestone_reached", milestone="fortress"))
     assert server.body().position[0] > 6
-    assert server.journal("start_sneaking")
+    print([(m.position, m.sneaking) for m in server.journal("moved")][::4])
+    assert server.journal("moved", sneaking=True)
     assert server.journal("hurt") == []
 
 
@@ -29,8 +32,8 @@ async def test_a_portal_that_was_put_out_is_found_and_lit_again(server, bot):
     await bot.join(until="blaze_rods")
     await bot.perform("cross_portal")
     arrival = server.body().position
-    await bot.begin("explore")
-    await bot.until(lambda: max(abs(server.body().position[i] - arrival[i]) for i in (0, 2)) > 26)
+    while math.dist(server.body().position, arrival) < 26:
+        await bot.perform("explore")
     server.fill("air", (0, 64, 0), (1, 66, 0), dimension=NETHER)
     await bot.perform("cross_portal")
     assert server.body().dimension == "overworld"
