@@ -13,7 +13,13 @@ AXE = Want(game.tools("axe", "stone"))
 SHOVEL = Want(game.tools("shovel", "stone"))
 STONE_PICKAXE = Want(game.tools("pickaxe", "stone"))
 IRON_PICKAXE = Want(game.tools("pickaxe", "iron"))
-EVERYDAY = (STONE_PICKAXE, SWORD, Want(TABLE), Want(FURNACE), want("torch"))
+EVERYDAY = (
+    STONE_PICKAXE,
+    SWORD,
+    Want(TABLE),
+    Want(FURNACE),
+    *map(want, ("torch", "chest", "gravel")),
+)
 """Whatever the goal, neither these nor their makings are thrown out."""
 
 _TORCHES_PER_COAL = 4

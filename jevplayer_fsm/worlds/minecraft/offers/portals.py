@@ -9,9 +9,9 @@ from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose, spare
 from jevplayer_fsm.worlds.minecraft.skills import buckets, framing, portals, travel
+from jevplayer_fsm.worlds.minecraft.skills.depths import seek_lava
 from jevplayer_fsm.worlds.minecraft.skills.flint import sift
 from jevplayer_fsm.worlds.minecraft.skills.framing import OBSIDIAN
-from jevplayer_fsm.worlds.minecraft.skills.prospecting import CAVE_FLOOR
 
 _GRAVEL = frozenset({"gravel"})
 _HANDY = 30  # blocks of effort
@@ -109,8 +109,7 @@ def _from_lava(bot: Bot, missing: int, approach: float) -> Offers:
         skill = partial(buckets.quench, bot, lava)
         yield purpose.option("quench_lava", 8 + steps.seconds_to(bot, lava), skill, risk=risk)
     if not lava and (seam := game.seam("obsidian", deep_world=bot.knowledge.deep_world)):
-        bot.watch(CAVE_FLOOR)
         purpose = _progress(ratings.NEXT_STEP - 1, "lava, to make the portal's obsidian").looking()
         seconds = 60 + steps.CLIMB_SECONDS * max(0, bot.feet[1] - seam.best)
-        skill = partial(buckets.seek_lava, bot, seam, found)
+        skill = partial(seek_lava, bot, seam.best, found)
         yield purpose.option("seek_lava", seconds, skill, limit=240)

@@ -1,19 +1,14 @@
 """Finding water and lava, and filling buckets."""
 
 import math
-from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
-from jevplayer_fsm.worlds.minecraft.body.requests import Centre, Pour, Reach, Scoop, Tunnel
+from jevplayer_fsm.worlds.minecraft.body.requests import Centre, Pour, Reach, Scoop
 from jevplayer_fsm.worlds.minecraft.bot import Bot, pause
-from jevplayer_fsm.worlds.minecraft.facts.game import Seam
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
-from jevplayer_fsm.worlds.minecraft.skills.light import light_the_way
-from jevplayer_fsm.worlds.minecraft.skills.prospecting import branch_mine, cave_in_sight, is_above
-from jevplayer_fsm.worlds.minecraft.skills.travel import QUARTER, ahead, sampled
 from jevplayer_fsm.worlds.minecraft.terrain import LAVA, WATER, beside, shift
 
 Liquid: TypeAlias = Literal["water", "lava"]
@@ -24,7 +19,6 @@ _RANGE = 220
 _ARM = 3.2
 _POOL = 6  # blocks across
 _TRIES = 4
-_LEGS, _LEG = 5, 6
 _FLOOD_TICKS = 50
 
 
@@ -36,33 +30,6 @@ def source(bot: Bot, liquid: Liquid) -> Cell | None:
 def lava_around(bot: Bot, cell: Cell) -> int:
     """How many sources have been seen there. From afar, one stands for several."""
     return sum(math.dist(at, cell) <= _POOL for _, at in bot.memory.blocks(["lava"], bot.tick))
-
-
-def seek_lava(bot: Bot, seam: Seam, found: Callable[[], object]) -> Skill:
-    """Pools lie in deep caves, which a long straight tunnel meets sooner than a mine for ore."""
-    memory, start = bot.memory, bot.feet
-
-    def is_in_rock() -> bool:
-        return not (is_above(bot, seam) or cave_in_sight(bot, seam))
-
-    for _ in range(_LEGS):
-        if not is_in_rock():
-            yield from branch_mine(bot, seam, lambda: found() or is_in_rock())
-        else:
-            memory.heading = round(memory.heading / QUARTER) * QUARTER
-            x, y, z = ahead(bot, memory.heading, _LEG)
-            tunnel = Tunnel((x, min(seam.best, y + 3), z))
-            if (
-                yield from bot.walk(
-                    tunnel, 20, until=sampled(bot, lambda: found() or not is_in_rock())
-                )
-            ):
-                memory.heading += QUARTER
-            yield from light_the_way(bot)
-        if found():
-            return
-    if math.dist(start, bot.feet) < 3:
-        raise SkillFailed("the rock here cannot be tunnelled")
 
 
 def go_to_shore(bot: Bot, liquid: Liquid, cell: Cell) -> Skill:

@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from tests.worlds.minecraft.scenes.server import NETHER
 from tests.worlds.minecraft.scenes.kits import EXPEDITION
+from tests.worlds.minecraft.scenes.server import NETHER
 
 pytestmark = pytest.mark.slow
 
@@ -21,7 +21,6 @@ async def test_a_fortress_is_reached_over_lava_by_a_crouching_bot(server, bot):
     await bot.perform("reach_fortress")
     await bot.until(lambda: bot.events("milestone_reached", milestone="fortress"))
     assert server.body().position[0] > 6
-    print([(m.position, m.sneaking) for m in server.journal("moved")][::4])
     assert server.journal("moved", sneaking=True)
     assert server.journal("hurt") == []
 

@@ -21,6 +21,17 @@ function correctKnockback (bot) {
   bot._client.on('entity_velocity', ({ entityId, velocity: { x, y, z } }) => { bot.entities[entityId]?.velocity.set(x, y, z) })
 }
 
+/** From 1.21.3 mineflayer tells of crouching only in a packet that the game heeds from 1.21.6. @param {import('mineflayer').Bot} bot */
+function correctCrouching (bot) {
+  if (bot.registry.isNewerOrEqualTo('1.21.6')) return
+  const client = bot._client
+  const write = client.write.bind(client)
+  client.write = (name, packet) => {
+    if (name === 'player_input') write('entity_action', { entityId: bot.entity.id, actionId: packet.inputs.shift ? 0 : 1, jumpBoost: 0 })
+    write(name, packet)
+  }
+}
+
 /** From 1.21 the server numbers the enchantments, and a data pack can shift them. @param {import('mineflayer').Bot} bot */
 function correctEnchantments (bot) {
   bot._client.on('registry_data', ({ id, entries }) => {
@@ -34,6 +45,7 @@ function correct (bot) {
   correctSent(bot._client)
   correctEnchantments(bot)
   bot.once('login', () => correctKnockback(bot)) // by then mineflayer's own listener is there, and so runs first
+  bot.once('login', () => correctCrouching(bot))
 }
 
 module.exports = { correct, correctSent }
