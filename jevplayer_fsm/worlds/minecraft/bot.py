@@ -148,6 +148,10 @@ class Bot:
     def has_shield(self) -> bool:
         return "shield" in self.carried.worn
 
+    @property
+    def armour_pieces(self) -> int:
+        return len(self.carried.worn) - self.has_shield
+
     def is_foe(self, monster: Entity) -> bool:
         return creatures.attacks(monster.name, angry=monster.angry, worn=self.carried.worn)
 

@@ -119,7 +119,7 @@ def describe(bot: Bot, agenda: Agenda) -> dict[str, object]:
         "health": health_band(bot),
         "food": hunger_band(bot),
         "food_carried": "plenty" if bot.food_points() >= 16 else "some" if bot.meals() else "none",
-        "armour": f"{len(bot.carried.worn)} of 4 pieces",
+        "armour": f"{bot.armour_pieces} of 4 pieces",
         "time": "night" if bot.is_night else "day",
         "place": f"{_place(bot)}, {words(bot.senses.dimension)}",
         "carried": [words(item) for item in notable],

@@ -75,7 +75,7 @@ def outdoors(bot: Bot, purpose: Purpose) -> Purpose:
 
 def keeps_in(bot: Bot) -> bool:
     """Whether it is night, and the bot is not fit to be out in it."""
-    is_fit = len(bot.carried.worn) >= _PIECES_FOR_THE_NIGHT and bot.senses.health > LOW_HEALTH
+    is_fit = bot.armour_pieces >= _PIECES_FOR_THE_NIGHT and bot.senses.health > LOW_HEALTH
     return bot.is_night and not is_fit
 
 
