@@ -48,6 +48,7 @@ _WORN_OUT_USES = 12
 _FURNACE_RANGE, _FURNACE_RANGE_BY_HAND = 150, 20
 _HURT_TICKS = 80
 _TRACKED = ("blaze", "enderman")  # remembered like animals, as they are hunted for what they drop
+_MOST_SHIELD_FAILURES = 3
 _SHUT_IN_TICKS = 200  # then it tries the door again
 _GRACE_TICKS = 40  # past its deadline, for the body's answer to arrive
 
@@ -71,6 +72,8 @@ class Bot:
         """By dimension."""
         self.minds_shots = False
         """Whether the running skill has its own answer to being shot at."""
+        self.shield_failures = 0
+        """How many shots have hurt it through the raised shield."""
         self._watched: Names = frozenset()
         self._may_sprint = sprint
         self._hurt_until = 0
@@ -146,7 +149,8 @@ class Bot:
 
     @property
     def has_shield(self) -> bool:
-        return "shield" in self.carried.worn
+        """Whether it holds one that works. On some servers a shield stops nothing."""
+        return "shield" in self.carried.worn and self.shield_failures < _MOST_SHIELD_FAILURES
 
     @property
     def armour_pieces(self) -> int:
@@ -161,7 +165,8 @@ class Bot:
     def cost_of_beating(self, *monsters: Entity) -> float:
         """In health, with what the bot holds and wears."""
         foes = [creatures.creature(monster.name) for monster in monsters]
-        return creatures.cost_of_fight(foes, self.weapon(), self.carried.worn)
+        worn = [item for item in self.carried.worn if item != "shield" or self.has_shield]
+        return creatures.cost_of_fight(foes, self.weapon(), worn)
 
     def is_outclassed_by(self, monster: Entity) -> bool:
         """Whether it would win even against the bot at full health, or may not be struck."""

@@ -10,9 +10,10 @@ from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts.clock import time_of_day
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
+from jevplayer_fsm.worlds.minecraft.offers.danger import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.offers.menu import duration, words
 from jevplayer_fsm.worlds.minecraft.offers.steps import describe_step, is_overworld
-from jevplayer_fsm.worlds.minecraft.offers.survival import HUNGRY, LOW_HEALTH
+from jevplayer_fsm.worlds.minecraft.offers.survival import HUNGRY
 from jevplayer_fsm.worlds.minecraft.skills.fighting import is_near
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
 from jevplayer_fsm.worlds.minecraft.terrain import WATER, cell_of

@@ -49,8 +49,8 @@ from jevplayer_fsm.worlds.minecraft.keeper import Keeper
 from jevplayer_fsm.worlds.minecraft.keyboard import Keyboard
 from jevplayer_fsm.worlds.minecraft.manners import Manners
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
+from jevplayer_fsm.worlds.minecraft.offers.danger import with_peril
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
-from jevplayer_fsm.worlds.minecraft.offers.survival import with_peril
 from jevplayer_fsm.worlds.minecraft.orders.owners import Owners
 from jevplayer_fsm.worlds.minecraft.orders.servant import MinecraftServant
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes

@@ -8,8 +8,8 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Entity, Stack
 from jevplayer_fsm.worlds.minecraft.body.requests import Away
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
+from jevplayer_fsm.worlds.minecraft.offers.danger import with_peril
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
-from jevplayer_fsm.worlds.minecraft.offers.survival import with_peril
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
 from jevplayer_fsm.worlds.minecraft.skills.pack import junk
 from jevplayer_fsm.worlds.minecraft.terrain import Terrain

@@ -35,6 +35,8 @@ class Creature(NamedTuple):
     """It does not fit under a roof two blocks high."""
     dodges: bool = False
     """No arrow hits it."""
+    pierces: bool = False
+    """No wall stops its shots."""
 
     @property
     def shoots(self) -> bool:
@@ -92,7 +94,7 @@ _CREATURES = {
     "slime": Creature(16, 4),
     "spider": Creature(16, 2),
     "vex": Creature(14, 9),
-    "warden": Creature(500, 30, reach=15),
+    "warden": Creature(500, 30, reach=15, pierces=True),
     "witch": Creature(26, 3, reach=10),
     "wither": Creature(300, 8, reach=32),
     "wither_skeleton": Creature(20, 8, lingers=5, is_tall=True),

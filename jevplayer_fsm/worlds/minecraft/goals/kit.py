@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from jevplayer_fsm.worlds.minecraft.bot import MOST_FURNACES, Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Crafting, Hunting, Mining, Smelting
+from jevplayer_fsm.worlds.minecraft.goals.arms import fighting_kit
 from jevplayer_fsm.worlds.minecraft.planner import FURNACE, TABLE, PlanStep, Want, is_ore, want
 from jevplayer_fsm.worlds.minecraft.skills.making import stations
 
@@ -42,6 +43,7 @@ def kit_for(bot: Bot, steps: Sequence[PlanStep]) -> Iterator[Want]:
     if "crafting_table" in (*bot.inventory, *stations(bot).values()):
         yield from _hand_tools(bot, steps, is_mining=is_mining)
         yield from _furnaces(bot, steps)
+        yield from fighting_kit(bot)
 
 
 def _pickaxe(bot: Bot) -> Want:

@@ -15,6 +15,7 @@ BLAZE = frozenset({"blaze"})
 ROD = frozenset({"blaze_rod"})
 
 _FEWEST_USES = 60  # of pickaxes, to dig the way back with
+_FIT = 16  # the health for one more fight, and the way home
 _RISK = "about 3 health to the Nether's monsters"
 
 
@@ -45,7 +46,7 @@ def shortage(bot: Bot) -> str | None:
     """What has run out that the Nether cannot make good."""
     if not bot.food_points() and bot.senses.food < HEALS_FROM - 4:
         return "food"
-    if not bot.food_points() and bot.senses.food < HEALS_FROM and bot.senses.health <= 12:
+    if not bot.food_points() and bot.senses.food < HEALS_FROM and bot.senses.health < _FIT:
         return "food"
     return "pickaxes" if bot.pickaxe_uses() < _FEWEST_USES else None
 

@@ -14,8 +14,8 @@ from jevplayer_fsm.worlds.minecraft.facts.knowledge import (
 )
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings
+from jevplayer_fsm.worlds.minecraft.offers.danger import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose, words
-from jevplayer_fsm.worlds.minecraft.offers.survival import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.planner import PlanStep
 from jevplayer_fsm.worlds.minecraft.skills import gathering, travel
 from jevplayer_fsm.worlds.minecraft.skills.smelting import charges, load, total

@@ -23,6 +23,8 @@ _DEFUSED = 7  # a creeper's fuse burns for as long as its prey is this close
 _SWEEP = 2.5  # a sword also cuts whatever stands this near to its target
 _LINE_OF_FIRE = 2
 _BOWSHOT = 16
+_RAISING_TICKS = 10  # to turn, and for the shield to take effect
+_BURN = 4  # the health that a fire still takes, on average
 
 
 def in_view(bot: Bot, creature: Entity) -> Entity | None:
@@ -46,7 +48,8 @@ def is_near(bot: Bot, threat: Entity) -> bool:
 
 def is_outmatched(bot: Bot) -> bool:
     """Whether beating them all would leave too little health to get away with."""
-    return bot.senses.health - bot.cost_of_beating(*foes(bot)) < RESERVE
+    health = bot.senses.health - _BURN * bot.senses.burning
+    return health - bot.cost_of_beating(*foes(bot)) < RESERVE
 
 
 def kill(bot: Bot, creature: Entity) -> Attempt:
@@ -129,12 +132,20 @@ def shot_at(bot: Bot) -> Entity | None:
 
 def block(bot: Bot) -> Skill:
     """Stand behind the shield until the shot has landed."""
-    if shooter := shot_at(bot):
+    if not (shooter := shot_at(bot)):
+        return
+    started, before = bot.tick, bot.senses
 
-        def has_landed() -> bool:
-            return not (now := shot_at(bot)) or now.id != shooter.id
+    def has_landed() -> bool:
+        nonlocal before
+        senses = bot.senses
+        is_hit = not before.burning and (senses.burning or senses.health < before.health)
+        if is_hit and bot.tick > started + _RAISING_TICKS and len(foes(bot)) == 1:
+            bot.shield_failures += 1
+        before = senses
+        return not (now := shot_at(bot)) or now.id != shooter.id
 
-        yield from bot.attempt(Guard(shooter.id), 3, until=has_landed)
+    yield from bot.attempt(Guard(shooter.id), 3, until=has_landed)
 
 
 def strike(bot: Bot, creature: Entity, *, chase: bool, seconds: float = 12) -> Attempt:

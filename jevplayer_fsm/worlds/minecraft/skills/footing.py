@@ -7,9 +7,11 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity, Point
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.terrain import (
     FLOOR,
+    HAZARD,
     LAVA,
     OPEN,
     UNKNOWN,
+    WATER,
     Terrain,
     beside,
     cell_of,
@@ -57,6 +59,15 @@ def firmer_ground(bot: Bot) -> Cell | None:
     spots = (spot for spot in _within_steps(bot) if math.dist(spot, bot.feet) < 3)
     best = min(spots, key=lambda spot: _exposure(bot.terrain, spot))
     return best if _exposure(bot.terrain, best) <= here / 2 else None
+
+
+def can_be_walled(terrain: Terrain, spot: Cell) -> bool:
+    """No block can be put where a fence or a portal is."""
+    return all(terrain[gap] in OPEN + HAZARD + LAVA + WATER for gap in terrain.gaps(spot))
+
+
+def walling_site(bot: Bot) -> Cell | None:
+    return next((at for at in _within_steps(bot) if can_be_walled(bot.terrain, at)), None)
 
 
 def line_to(spot: Cell, height: float, shooter: Entity) -> Iterator[Cell]:

@@ -66,7 +66,7 @@ def shooters(bot: Bot) -> list[Entity]:
 
 
 def can_take_cover(bot: Bot) -> bool:
-    if not (them := shooters(bot)):
+    if not (them := shooters(bot)) or any(creature(each.name).pierces for each in them):
         return False
     has_blocks = bot.count(game.BUILDING_BLOCKS) >= len(footing.screen(bot, them))
     return (has_blocks and not bot.senses.is_guarded) or bool(footing.hiding_place(bot, them))
@@ -138,6 +138,8 @@ def build_shelter(bot: Bot) -> Skill:
 
 def _wall_in(bot: Bot) -> Skill:
     yield from reach_free_ground(bot)
+    if (site := footing.walling_site(bot)) and site != bot.feet:
+        yield from bot.walk(Near(site), seconds=3, builds=False)
     yield from bot.do(Centre(), 3)
     gaps, blocks = len(bot.terrain.gaps(bot.feet)), bot.count(game.BUILDING_BLOCKS)
     if gaps >= blocks and can_dig_in(bot):
