@@ -49,7 +49,9 @@ ACTIONS = (
     *(f"mine_ore_{ore}" for ore in ("coal", "iron", "copper", "gold", "redstone", "diamond")),
     *("craft_essentials", "smelt", "hunt", "eat", "fight", "flee", "build_shelter", "hold"),
     *("place_torch", "sleep", "wear_armour", "make_room", "pick_up", "recover_items"),
-    "cross_portal",
+    *("fetch_water", "sift_gravel", "seek_lava", "cast_portal", "quench_lava", "mine_obsidian"),
+    *("build_portal", "light_portal", "cross_portal", "reach_fortress"),
+    *("keep_spares", "fetch_spares"),
 )
 """The usual ones. Any other is known once it has been on a menu."""
 
