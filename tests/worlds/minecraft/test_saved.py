@@ -3,6 +3,7 @@
 import json
 from contextlib import asynccontextmanager
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 from platformdirs import user_data_path
@@ -13,6 +14,9 @@ from jevplayer_fsm.worlds.minecraft import keeper
 from jevplayer_fsm.worlds.minecraft.body import link
 from jevplayer_fsm.worlds.minecraft.body.messages import Carried, Joined, Left, Senses, Stack
 from jevplayer_fsm.worlds.minecraft.body.requests import Protect, Tell
+from jevplayer_fsm.worlds.minecraft.memory.saved import SavedDimension
+from jevplayer_fsm.worlds.minecraft.memory.sightings import Memory
+from jevplayer_fsm.worlds.minecraft.memory.site import Site
 from tests.support import eventually
 from tests.worlds.minecraft.body.test_link import opened, sent
 from tests.worlds.minecraft.fakes import FakeConnection, catalogue, context
@@ -183,3 +187,13 @@ async def test_a_folder_that_cannot_be_written_costs_only_the_memory(monkeypatch
         order(world, "set home")
         assert has_home(world)
     assert sum("will not remember" in line for line in log) == 1
+
+
+def test_the_portal_and_the_way_back_to_it_are_saved():
+    memory, restored = Memory(), Memory()
+    memory.site, memory.portal, memory.spares = Site((1, 2, 3), (0, 1)), (1, 2, 5), ("coal",)
+    memory.trail.extend((9, 2, 5))
+    text = msgspec.json.encode(SavedDimension.of(memory))
+    msgspec.json.decode(text, type=SavedDimension).restore(restored)
+    assert (restored.site, restored.portal) == (memory.site, memory.portal)
+    assert (restored.spares, restored.trail.marks) == (("coal",), [(9, 2, 5)])
