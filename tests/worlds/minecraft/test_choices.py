@@ -107,6 +107,19 @@ def test_work_for_a_later_goal_names_it_and_is_worth_only_what_is_missing():
     assert gain == "4 more cobblestone, 4 s of the work for a furnace and a store of food"
 
 
+def test_planks_and_sticks_ahead_of_time_are_no_alternative():
+    bot = bot_with({"wooden_pickaxe": 1, "crafting_table": 1, "oak_log": 9})
+    agenda = Agenda(bot, "stone_tools")
+    assert any(step.items <= bot.knowledge.planks for step in agenda.steps())
+    assert set(progress(agenda)) == {"mine_stone"}
+
+
+def test_the_portal_does_not_go_without_the_bucket_that_it_needs():
+    carrying = {item: count for item, count in STOCKED.items() if item != "water_bucket"}
+    cost = progress(Agenda(mine_with(carrying), None))["branch_mine_for_portal"].cost
+    assert cost.endswith(", going without iron armour")
+
+
 def test_the_work_left_for_a_goal_counts_the_climb_that_it_calls_for():
     def seconds(bot, item):
         agenda = agenda_of(bot, item, 20)

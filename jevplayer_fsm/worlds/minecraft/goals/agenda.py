@@ -228,7 +228,7 @@ class Agenda:
         yield from portal_offers(bot, is_next_step=not (outlook.steps or is_there))
         if is_there:
             yield from goal.offers(bot)
-        yield from step_offers(bot, outlook, self.steps)
+        yield from step_offers(bot, outlook, self.steps, is_current=goal is self.current)
 
     def _rival_offers(self, outlook: Outlook, taken: set[str]) -> Offers:
         """Work that is on the menu already serves both goals, and so settles nothing."""

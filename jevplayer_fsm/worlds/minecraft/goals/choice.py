@@ -41,7 +41,7 @@ class Choice:
     def option(self, rival: Goal, option: Option, open_goals: Sequence[Goal]) -> Option:
         """A rival's work. To begin it is to pick that goal, and to pass over those before it."""
         before = open_goals[: open_goals.index(rival)]
-        left = [goal.text for goal in before if not goal.can_wait(self._bot)]
+        left = [it.text for it in before if it.serves is not rival and not it.can_wait(self._bot)]
         # Among optional goals only the order is at stake.
         without = f", going without {listed(left)}" if left and not rival.is_optional else ""
         return replace(

@@ -1,6 +1,7 @@
 """The options that can be carried out now, each with its gain, its cost and its rating."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -61,11 +62,16 @@ class Outlook(NamedTuple):
 
     def purpose(self, items: Names, otherwise: "Purpose") -> "Purpose":
         """Getting them is progress if a goal calls for them. The rating stays as it is."""
-        if not (missing := self.missing(items)):
+        if not self.missing(items):
             return otherwise
-        goal = self.goal
-        if not _amount(items, self.steps):
-            goal = next(each.goal for each in self.stages if _amount(items, each.plan()))
+        # It is put down to the current goal if that needs any, or else to the one that needs most.
+        shares, before = Counter[str](), 0
+        for stage in self.stages:
+            so_far = _amount(items, stage.plan())
+            shares[stage.goal], before = so_far - before, so_far
+        now = _amount(items, self.steps)
+        goal = self.goal if now else max(shares, key=shares.__getitem__)
+        missing = max(now, shares[goal])
         return Purpose(Need.MILESTONE, otherwise.rating, words(max(items)), goal, missing)
 
     def goal_made_of(self, knowledge: Knowledge, item: str) -> str:
@@ -101,7 +107,7 @@ class Purpose(NamedTuple):
     goal: str = ""
     """What it is work for, in words. The gain then says how much work."""
     missing: float = math.inf
-    """How many of the things the goals call for. Any more take no work off them."""
+    """How many of the things that goal calls for. Any more take no work off it."""
 
     def rated(self, rating: float) -> "Purpose":
         return self._replace(rating=rating)
@@ -175,6 +181,8 @@ class Menu:
             fresh, gain = best.get(begun.name, begun), "finishes the work in hand"
             if fresh is not begun and fresh.need is begun.need:  # its amounts are up to date
                 begun, gain = replace(begun, cost=fresh.cost), f"{gain}: {fresh.gain}"
+            else:
+                begun = replace(begun, cost=f"the rest of {begun.cost}")
             best[begun.name] = replace(begun, gain=gain, rating=begun.rating + ratings.WORK_IN_HAND)
         return list(best.values())
 

@@ -56,9 +56,13 @@ _LOGS_PER_TRIP = 6
 _SCARCE = ("iron_ingot", "gold_ingot", "diamond")  # what one goal takes, another has to wait for
 
 
-def step_offers(bot: Bot, outlook: Outlook, replan: Callable[[], list[PlanStep]]) -> Offers:
+def step_offers(
+    bot: Bot, outlook: Outlook, replan: Callable[[], list[PlanStep]], *, is_current: bool
+) -> Offers:
     """The plan's first step, and each that could as well be done before it."""
     for index, step in enumerate(independent(bot.knowledge, outlook.steps)):
+        if (index or not is_current) and _is_trifle(bot, _run_from(bot, outlook, step)):
+            continue
         for option in _step(bot, outlook, step, replan):
             if not index:
                 yield option
@@ -103,7 +107,7 @@ def _crafting(
         free = independent(bot.knowledge, replan())
         return next((each for each in free if _can_craft(bot, each)), None)
 
-    run = [*takewhile(partial(_follows_on, bot), outlook.steps)] if is_first else [step]
+    run = _run_from(bot, outlook, step)
     made = [describe_step(bot, each) for each in end_products(bot.knowledge, run)]
     used = [f"{amount} {words(item)}" for item, amount in used_up(run).items() if item in _SCARCE]
     return purpose._replace(gain=listed(made)).option(
@@ -112,6 +116,17 @@ def _crafting(
         partial(making.craft, bot, next_craft),
         risk=listed(used),
     )
+
+
+def _run_from(bot: Bot, outlook: Outlook, step: PlanStep) -> list[PlanStep]:
+    if step is outlook.steps[0] and _follows_on(bot, step):
+        return [*takewhile(partial(_follows_on, bot), outlook.steps)]
+    return [step]
+
+
+def _is_trifle(bot: Bot, run: Sequence[PlanStep]) -> bool:
+    """Planks and sticks take a moment when they are needed. Making them early is no alternative."""
+    return all(step.items <= bot.knowledge.planks | {"stick"} for step in run)
 
 
 def _follows_on(bot: Bot, step: PlanStep) -> bool:
