@@ -184,16 +184,19 @@ class Agenda:
             self._plans[key] = plan(self._bot.knowledge, stock, key)
         return self._plans[key]
 
-    def outlook(self) -> Outlook:
-        steps, ahead = self.steps(), [*self._ahead(), self._last]
-        # Nothing is stocked for what lies beyond an order, or beyond the end of the match.
+    def _due(self) -> list[Goal]:
+        """Nothing is stocked for what lies beyond an order, or beyond the end of the match."""
+        ahead = [*self._ahead(), self._last]
         end = next(
             index
             for index, goal in enumerate(ahead)
             if goal in (self._order, self._target, self._last)
             and index >= ahead.index(self.current)
         )
-        supplies, due = self.current.supplies, ahead[: end + 1]
+        return ahead[: end + 1]
+
+    def outlook(self) -> Outlook:
+        steps, supplies, due = self.steps(), self.current.supplies, self._due()
         return Outlook(
             steps=steps,
             goal=self.current.text,
@@ -203,7 +206,7 @@ class Agenda:
             ],
             required=self._plan(_wants(due)),
             later=self._plan([*_wants(due), *supplies]),
-            wants=[*_wants(ahead), *supplies, *EVERYDAY],
+            wants=[*_wants([*self._ahead(), self._last]), *supplies, *EVERYDAY],
             supplies=supplies,
         )
 
@@ -218,6 +221,7 @@ class Agenda:
             *spare_offers(bot),
             *self._work_for(self.current, outlook),
             *supply_offers(bot, outlook),
+            *(offer for goal in self._due() for offer in goal.chances(bot)),
             *homeward_offers(bot, outlook),
         ]
         yield from offers

@@ -69,6 +69,10 @@ class Goal:
         """Its own menu entries, beside those for the plan's steps."""
         return iter(())
 
+    def chances(self, bot: Bot) -> Offers:
+        """What is close at hand now and would take a trip later. Offered while the goal is ahead."""
+        return iter(())
+
 
 def item_goal(
     knowledge: Knowledge, name: str, amount: Amount, dimension: str | None = OVERWORLD

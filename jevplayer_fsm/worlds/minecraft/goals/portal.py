@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
+from jevplayer_fsm.worlds.minecraft.goals.kit import IRON_PICKAXE
 from jevplayer_fsm.worlds.minecraft.goals.provisions import (
     FLINT_AND_STEEL,
     KEPT,
@@ -45,11 +46,12 @@ class Portal(Goal):
         return (_BUCKETS, FLINT_AND_STEEL if bot.count(_FIRE) else want("iron_ingot"))
 
     def offers(self, bot: Bot) -> Offers:
-        yield from flint_offers(bot)
-        is_planned = plan(bot.knowledge, bot.stock(), [*self.kit(bot), *self.requires(bot)])
-        if not is_planned:
+        if not plan(bot.knowledge, bot.stock(), [*self.kit(bot), *self.requires(bot)]):
             yield from frame_offers(bot)
-        else:
+
+    def chances(self, bot: Bot) -> Offers:
+        if bot.count(IRON_PICKAXE.items) and not self.can_wait(bot):
+            yield from flint_offers(bot)
             yield from water_offers(bot, is_due=False)
 
 

@@ -126,23 +126,30 @@ def light_frame(bot: Bot) -> Skill:
 def _count_fault(bot: Bot) -> None:
     """A site at which nothing works is given up."""
     bot.memory.site_faults += 1
-    if bot.memory.site_faults >= _FAULTS_BORNE:
-        bot.memory.site, bot.memory.site_faults = None, 0
+    if bot.memory.site and bot.memory.site_faults >= _FAULTS_BORNE:
+        _give_up(bot, bot.memory.site.sill)
+
+
+def _give_up(bot: Bot, culprit: Cell) -> None:
+    """No site with that cell in it is tried again soon."""
+    bot.memory.rest(culprit, bot.tick)
+    bot.memory.site, bot.memory.site_faults = None, 0
 
 
 def _at_site(bot: Bot) -> Generator[Waiting | None, None, Site]:
     """Stand before the mould, with all in order."""
-    if bot.memory.site is None:
-        bot.memory.site = yield from _choose_site(bot)
-    site = bot.memory.site
-    try:
-        yield from go_to(bot, Near(site.stand))
-        yield from bot.do(Centre(), 3)
-        yield from _shape(bot, site)
-    except SkillFailed:
-        _count_fault(bot)
-        raise
-    return site
+    for _ in range(_SITES_TRIED):
+        site = bot.memory.site = bot.memory.site or (yield from _choose_site(bot))
+        try:
+            yield from go_to(bot, Near(site.stand))
+            yield from bot.do(Centre(), 3)
+            yield from _shape(bot, site)
+        except SkillFailed:
+            _count_fault(bot)
+            raise
+        if bot.memory.site:
+            return site
+    raise SkillFailed("something that is protected is in the way of every site")
 
 
 def _choose_site(bot: Bot) -> Generator[Waiting | None, None, Site]:
@@ -173,6 +180,7 @@ def _fits(bot: Bot, site: Site) -> bool:
         and all(terrain[cell] in OPEN + FLOOR for cell in site.surroundings())
         and all(terrain[cell] in OPEN + DIGGABLE for cell in hollow)
         and not any(bot.memory.has_seen("obsidian", cell) for cell in hollow)
+        and not any(bot.memory.is_resting(cell, bot.tick) for cell in hollow)
         and bot.memory.stations.keys().isdisjoint(hollow)
         and all(
             terrain[at] != LOOSE for cell in hollow if (at := shift(cell, 0, 1, 0)) not in hollow
@@ -200,7 +208,11 @@ def _shape(bot: Bot, site: Site) -> Skill:
         if not (cells := _to_dig(bot, site)):
             break
         yield from pause(_DRAIN_TICKS, lambda: WATER not in map(bot.terrain.__getitem__, hollow))
-        yield from bot.do(Dig(cells[0]), 12)
+        failure = yield from bot.attempt(Dig(cells[0]), 12)
+        if failure and failure.reason == "protected":  # such as a prop in a mineshaft
+            return _give_up(bot, cells[0])
+        if failure:
+            raise SkillFailed(failure)
     for _ in site.mould():
         if not (gaps := _to_fill(bot, site)):
             break
