@@ -70,7 +70,7 @@ class Goal:
         return iter(())
 
     def chances(self, bot: Bot) -> Offers:
-        """What is close at hand now and would take a trip later. Offered while the goal is ahead."""
+        """What is close at hand now, and would take a trip once the goal is due."""
         return iter(())
 
 

@@ -21,6 +21,7 @@ _WOOL_PER_BED = 3
 _FEW_GAPS = 3
 _FEWEST_STICKS = 5
 _LOGS_FOR_A_TRIP = 12
+_MEALS_FOR_A_TRIP = 16  # to last through the mine and into the Nether
 
 
 class Milestone(Goal):
@@ -192,4 +193,4 @@ def _armour(tier: str) -> tuple[Want, ...]:
 
 def _long_trip(knowledge: Knowledge) -> tuple[Want, ...]:
     logs, next_pickaxe = Want(knowledge.logs, _LOGS_FOR_A_TRIP), want("iron_ingot", 3)
-    return logs, Want(knowledge.meals, 10), Want(game.COAL, 10), next_pickaxe
+    return logs, Want(knowledge.meals, _MEALS_FOR_A_TRIP), Want(game.COAL, 10), next_pickaxe

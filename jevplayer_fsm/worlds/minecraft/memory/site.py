@@ -60,7 +60,8 @@ class Site(Struct, frozen=True):
         face = [self.at(*place) for place in _FACE]
         eye = self.at(1, 2, 2)
         rows = (sorted(cells, key=lambda cell: math.dist(cell, eye)) for cells in (front, face))
-        return [self.at(1, 3, 2), *(cell for row in rows for cell in row)]
+        headroom = (self.at(1, 3, 2), self.at(2, 2, 2), self.at(2, 3, 2))  # to see the far corner
+        return [*headroom, *(cell for row in rows for cell in row)]
 
     def mould(self) -> list[Cell]:
         """What has to be solid, the lowest first: the trench's floor and rim, and the back wall."""

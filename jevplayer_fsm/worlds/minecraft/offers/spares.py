@@ -7,7 +7,7 @@ from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose, spare, words
-from jevplayer_fsm.worlds.minecraft.skills import framing, spares
+from jevplayer_fsm.worlds.minecraft.skills import spares
 
 _BESIDE_SECONDS = 5
 _NAMED = 3
@@ -19,7 +19,7 @@ def spare_offers(bot: Bot) -> Offers:
         return
     seconds = steps.seconds_to(bot, site.stand)
     if bot.count(game.tools("sword", "iron")):
-        is_time = seconds <= _BESIDE_SECONDS and not memory.spares and not framing.missing(bot)
+        is_time = seconds <= _BESIDE_SECONDS and not memory.spares and memory.portal is not None
         has_chest = "chest" in bot.inventory or spares.has_chest(bot, site)
         is_free = has_chest and not memory.is_resting(site.chest, bot.tick)
         if is_time and is_free and spares.carried_along(bot):

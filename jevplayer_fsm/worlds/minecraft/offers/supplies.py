@@ -16,7 +16,7 @@ from jevplayer_fsm.worlds.minecraft.offers.survival import HUNGRY
 from jevplayer_fsm.worlds.minecraft.skills import gathering, survival, travel
 
 _FOOD_STORE = 24  # food points, raw
-_HANDY_PREY = 24  # blocks
+_HANDY_PREY, _PREY_FOR_A_TRIP = 24, 60  # blocks
 _FEWEST_LOGS = 1
 _LOGS_FOR_A_MINE = 6
 _LOGS_AT_ONCE = 6
@@ -54,12 +54,12 @@ def _exploring(bot: Bot, outlook: Outlook) -> Offers:
     )
 
 
-def handy_prey(bot: Bot) -> Entity | None:
+def handy_prey(bot: Bot, within: float = _HANDY_PREY) -> Entity | None:
     """An animal that can be had for a short detour."""
     if bot.senses.cover > SHALLOW or not bot.count(game.tools("sword")):
         return None
     target = gathering.prey(bot, game.FARM_ANIMALS)
-    return target if target and effort(bot.feet, target.position) < _HANDY_PREY else None
+    return target if target and effort(bot.feet, target.position) < within else None
 
 
 def _hunting(bot: Bot, outlook: Outlook) -> Offers:
@@ -72,7 +72,9 @@ def _hunting(bot: Bot, outlook: Outlook) -> Offers:
         purpose = Purpose(Need.FOOD, ratings.HUNT_WHEN_HUNGRY, "food, ending the hunger")
         yield from steps.hunting(bot, game.FARM_ANIMALS, meals, 6, purpose)
     elif is_welcome and bot.senses.cover <= SHALLOW and gathering.prey(bot, game.FARM_ANIMALS):
-        rating = ratings.HANDY_PREY if is_wanted and handy_prey(bot) else ratings.SPARE_FOOD
+        # Before a long trip a walk is cheaper than the climb back for food would be.
+        is_handy = is_wanted and handy_prey(bot, _PREY_FOR_A_TRIP)
+        rating = ratings.HANDY_PREY if is_handy else ratings.SPARE_FOOD
         yield from steps.hunting(bot, game.FARM_ANIMALS, meals, 4, spare(rating, "food for later"))
 
 

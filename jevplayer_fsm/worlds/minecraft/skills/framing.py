@@ -1,4 +1,4 @@
-"""Building a portal: choosing its site, shaping the mould, setting the frame and lighting it."""
+"""Building a portal: shaping the mould, setting the frame and lighting it."""
 
 import math
 from collections.abc import Generator
@@ -6,22 +6,18 @@ from collections.abc import Generator
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill, Waiting
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
-from jevplayer_fsm.worlds.minecraft.body.requests import Away, Centre, Dig, Near, Place, Pour
+from jevplayer_fsm.worlds.minecraft.body.requests import Centre, Dig, Near, Place, Pour, Scoop
 from jevplayer_fsm.worlds.minecraft.bot import Bot, pause
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.memory.site import FRAME_BLOCKS, Site
 from jevplayer_fsm.worlds.minecraft.skills import buckets
 from jevplayer_fsm.worlds.minecraft.skills.errands import go_to
 from jevplayer_fsm.worlds.minecraft.skills.portals import light
-from jevplayer_fsm.worlds.minecraft.skills.travel import reach_free_ground
+from jevplayer_fsm.worlds.minecraft.skills.siting import choose_site, to_dig, to_fill
 from jevplayer_fsm.worlds.minecraft.terrain import (
-    DIGGABLE,
     FLOOR,
     LAVA,
-    LOOSE,
     OPEN,
-    PLANT,
-    SIDES,
     WATER,
     beside,
     shift,
@@ -30,8 +26,7 @@ from jevplayer_fsm.worlds.minecraft.terrain import (
 OBSIDIAN = frozenset({"obsidian"})
 
 _FEWEST_SOURCES = 7  # in sight; a pool has more under its surface
-_CLEAR_OF_LAVA = 3
-_SITES_TRIED = 8
+_SITES_TRIED = 4
 _MOST_DIGS = 90
 _DRAIN_TICKS = 100
 _HARDEN_TICKS = 40
@@ -139,10 +134,11 @@ def _give_up(bot: Bot, culprit: Cell) -> None:
 def _at_site(bot: Bot) -> Generator[Waiting | None, None, Site]:
     """Stand before the mould, with all in order."""
     for _ in range(_SITES_TRIED):
-        site = bot.memory.site = bot.memory.site or (yield from _choose_site(bot))
+        site = bot.memory.site = bot.memory.site or (yield from choose_site(bot))
         try:
             yield from go_to(bot, Near(site.stand))
             yield from bot.do(Centre(), 3)
+            yield from _mop_up(bot, site)
             yield from _shape(bot, site)
         except SkillFailed:
             _count_fault(bot)
@@ -152,54 +148,16 @@ def _at_site(bot: Bot) -> Generator[Waiting | None, None, Site]:
     raise SkillFailed("something that is protected is in the way of every site")
 
 
-def _choose_site(bot: Bot) -> Generator[Waiting | None, None, Site]:
-    """The first place, a few steps from any lava, where the mould can be made in the dry."""
-    tried: list[Cell] = []
-    for _ in range(_SITES_TRIED):
-        yield from reach_free_ground(bot)
-        yield from bot.attempt(Centre(), 2)
-        sites = [Site(bot.feet, side) for side in SIDES]
-        if fitting := [site for site in sites if _fits(bot, site)]:
-            return min(fitting, key=lambda site: len(_to_dig(bot, site) + 2 * _to_fill(bot, site)))
-        tried += [bot.feet, *_liquid_edge(bot)]
-        yield from bot.walk(Away(tuple(tried), _CLEAR_OF_LAVA), seconds=15)
-    bot.memory.rest_around(bot.feet, 24, bot.tick, ["lava"])
-    raise SkillFailed("there is no dry, firm place for a portal here")
-
-
-def _liquid_edge(bot: Bot) -> list[Cell]:
-    cells = bot.terrain.find(WATER + LAVA)
-    return sorted(cells, key=lambda cell: math.dist(cell, bot.feet))[:12]
-
-
-def _fits(bot: Bot, site: Site) -> bool:
-    terrain, hollow = bot.terrain, site.hollow()
-    return (
-        not bot.senses.is_guarded
-        and terrain.has_floor(site.stand)
-        and all(terrain[cell] in OPEN + FLOOR for cell in site.surroundings())
-        and all(terrain[cell] in OPEN + DIGGABLE for cell in hollow)
-        and not any(bot.memory.has_seen("obsidian", cell) for cell in hollow)
-        and not any(bot.memory.is_resting(cell, bot.tick) for cell in hollow)
-        and bot.memory.stations.keys().isdisjoint(hollow)
-        and all(
-            terrain[at] != LOOSE for cell in hollow if (at := shift(cell, 0, 1, 0)) not in hollow
-        )
-        and len(_to_fill(bot, site)) <= bot.count(bot.building_blocks())
-    )
+def _mop_up(bot: Bot, site: Site) -> Skill:
+    """A fight may have broken into a cast, with the water still poured."""
+    if "bucket" in bot.inventory:
+        for cell in [at for at in site.frame().values() if bot.terrain[at] == WATER][-1:]:
+            yield from bot.attempt(Scoop(cell, "water"), 4)
 
 
 def _to_dig(bot: Bot, site: Site) -> list[Cell]:
     frame = site.frame()
-    return [
-        cell
-        for cell in site.hollow()
-        if bot.terrain[cell] in DIGGABLE + PLANT and not (cell in frame and _is_set(bot, cell))
-    ]
-
-
-def _to_fill(bot: Bot, site: Site) -> list[Cell]:
-    return [cell for cell in site.mould() if bot.terrain[cell] not in FLOOR]
+    return [cell for cell in to_dig(bot, site) if not (cell in frame and _is_set(bot, cell))]
 
 
 def _shape(bot: Bot, site: Site) -> Skill:
@@ -214,7 +172,7 @@ def _shape(bot: Bot, site: Site) -> Skill:
         if failure:
             raise SkillFailed(failure)
     for _ in site.mould():
-        if not (gaps := _to_fill(bot, site)):
+        if not (gaps := to_fill(bot, site)):
             break
         if not (blocks := bot.building_blocks()):
             raise SkillFailed("out of blocks")
