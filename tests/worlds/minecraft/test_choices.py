@@ -164,7 +164,7 @@ def test_a_goal_that_is_passed_over_waits_ten_minutes_or_until_a_death():
 
 
 def test_the_nether_may_be_gone_to_without_armour_and_is_not_left_for_it():
-    bot = bot_with(ARMED, seen=PORTAL)
+    bot = bot_with(STOCKED | {"golden_boots": 1}, seen=PORTAL)
     agenda = Agenda(bot, None)
     assert {"branch_mine", "cross_portal"} <= set(progress(agenda))
     assert agenda.current.name == "iron_armour"
@@ -231,11 +231,11 @@ def test_neither_the_state_nor_the_words_of_an_option_give_the_planners_pick_awa
     assert len(endings) > 2
 
 
-@pytest.mark.parametrize(("worn", "expected"), [((), "branch_mine"), (ARMOUR, "gather_wood")])
-def test_armour_lets_the_bot_work_in_the_open_by_night(worn, expected):
+@pytest.mark.parametrize("worn", [(), ARMOUR])
+def test_work_in_the_open_waits_for_the_morning_even_in_armour(worn):
     carrying = KIT | {"iron_pickaxe": 1}
     bot = bot_with(carrying, worn=worn, time=NIGHT, seen=[("oak_log", 9, 64, 0)])
-    assert choice(bot, "oak_log", 20).name == expected
+    assert choice(bot, "oak_log", 20).name == "branch_mine"
 
 
 @pytest.mark.parametrize("cover", [0, 60])

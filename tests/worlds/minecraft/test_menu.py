@@ -72,7 +72,7 @@ def test_nobody_eats_or_builds_with_a_monster_in_reach():
     ],
 )
 def test_the_heuristic_sees_to_the_most_pressing_thing(senses, expected):
-    assert choice(bot_with(KIT | {"bread": 3, "gravel": 9}, **senses), "raw_iron") == expected
+    assert choice(bot_with(KIT | {"bread": 3, "clay_ball": 9}, **senses), "raw_iron") == expected
 
 
 def test_by_night_a_bot_with_a_pickaxe_mines_and_one_with_a_bed_sleeps():

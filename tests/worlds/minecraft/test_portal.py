@@ -86,6 +86,20 @@ def test_the_next_step_to_a_portal_follows_from_the_pack_and_the_land(carried, s
     assert best(equipped(carried, seen=seen)) == action
 
 
+def test_by_night_it_seeks_lava_and_leaves_food_and_water_for_the_morning():
+    pack = {"bucket": 2, "cooked_beef": 1, "torch": 0}
+    assert best(equipped(pack, cover=12)) == "climb_out"
+    assert best(equipped(pack, cover=12, time=15000)) == "seek_lava"
+
+
+def test_water_close_by_is_taken_while_the_armour_is_still_to_be_made():
+    bot = bot_with(KIT | {"bucket": 1}, worn=("shield",), seen=(("water", 5, 63, 0),))
+    agenda = Agenda(bot, "blaze_rods")
+    assert best(bot) == "fetch_water"
+    agenda.update()
+    assert agenda.current.name == "iron_armour"
+
+
 def test_with_a_diamond_pickaxe_casting_and_mining_are_both_progress():
     bot = equipped(BUCKETS | {"diamond_pickaxe": 1}, seen=(*POOL, ("obsidian", 3, 63, 3)))
     menu = menu_of(bot)

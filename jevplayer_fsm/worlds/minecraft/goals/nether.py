@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.game import NETHER, OVERWORLD
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
+from jevplayer_fsm.worlds.minecraft.goals.portal import first_provisions
 from jevplayer_fsm.worlds.minecraft.goals.provisions import FLINT_AND_STEEL, KEPT, provisions
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers
 from jevplayer_fsm.worlds.minecraft.offers.nether import rod_offers
@@ -23,6 +25,10 @@ class Crossing(Goal):
 
     def can_wait(self, bot: Bot) -> bool:
         return known_portal(bot) is None
+
+    def kit(self, bot: Bot) -> Sequence[Want]:
+        """With no iron tools, the bot has only been asked to step through."""
+        return first_provisions(bot) if bot.count(game.tools("pickaxe", "iron")) else ()
 
 
 class Expedition(Goal):

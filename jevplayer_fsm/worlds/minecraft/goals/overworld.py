@@ -10,7 +10,7 @@ from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
 from jevplayer_fsm.worlds.minecraft.goals.kit import AXE, IRON_PICKAXE, STONE_PICKAXE, SWORD
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose
-from jevplayer_fsm.worlds.minecraft.offers.steps import is_barren, keeps_in
+from jevplayer_fsm.worlds.minecraft.offers.steps import is_barren
 from jevplayer_fsm.worlds.minecraft.offers.supplies import handy_prey
 from jevplayer_fsm.worlds.minecraft.offers.survival import shelter_offers
 from jevplayer_fsm.worlds.minecraft.planner import FURNACE, TABLE, Want, want
@@ -87,7 +87,7 @@ class Outfit(Milestone):
 
     def kit(self, bot: Bot) -> Sequence[Want]:
         """Without wood there are no torches and no new tools, so it is fetched early, by day."""
-        if bot.sticks() >= _FEWEST_STICKS or keeps_in(bot):
+        if bot.sticks() >= _FEWEST_STICKS or bot.is_night:
             return super().kit(bot)
         return (*super().kit(bot), Want(bot.knowledge.logs, _LOGS_FOR_A_TRIP))
 

@@ -37,7 +37,7 @@ class Portal(Goal):
         if bot.memory.site:
             return ()
         has_wood = "chest" in bot.inventory or bot.sticks() >= _STICKS_FOR_A_CHEST
-        return (*provisions(bot), want("chest")) if has_wood else (*provisions(bot),)
+        return (*first_provisions(bot), want("chest")) if has_wood else first_provisions(bot)
 
     def requires(self, bot: Bot) -> Sequence[Want]:
         """Gravel is likely to turn up on the way, so it is not sought before the frame stands."""
@@ -53,6 +53,12 @@ class Portal(Goal):
         if bot.count(IRON_PICKAXE.items) and not self.can_wait(bot):
             yield from flint_offers(bot)
             yield from water_offers(bot, is_due=False)
+
+
+def first_provisions(bot: Bot) -> Sequence[Want]:
+    """No food is sought by night, which is better spent on the portal and a look through it."""
+    meals = bot.knowledge.meals
+    return [each for each in provisions(bot) if not (bot.is_night and each.items == meals)]
 
 
 def milestone() -> Goal:

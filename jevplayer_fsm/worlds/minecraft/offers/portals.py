@@ -83,6 +83,8 @@ def frame_offers(bot: Bot) -> Offers:
         yield from _mining(bot, missing - carried)
         if "water_bucket" in bot.inventory:
             yield from _from_lava(bot, missing, approach)
+        elif bot.is_night and not any(buckets.source(bot, each) for each in ("water", "lava")):
+            yield from _lava_search(bot)  # caves hold water too
         else:
             yield from water_offers(bot, is_due=True)
 
@@ -96,8 +98,7 @@ def _mining(bot: Bot, amount: int) -> Offers:
 
 
 def _from_lava(bot: Bot, missing: int, approach: float) -> Offers:
-    found = partial(buckets.source, bot, "lava")
-    lava, risk = found(), "a little health beside the lava"
+    lava, risk = buckets.source(bot, "lava"), "a little health beside the lava"
     has_two_buckets = bot.count(["bucket", "lava_bucket"]) > 0
     if has_two_buckets and (lava or (bot.memory.site and "lava_bucket" in bot.inventory)):
         seconds = approach + _CAST_SECONDS * missing + steps.seconds_to(bot, lava or bot.feet)
@@ -108,7 +109,16 @@ def _from_lava(bot: Bot, missing: int, approach: float) -> Offers:
         purpose = _progress(ratings.SEARCH_MEANWHILE, "obsidian to mine for the portal's frame")
         skill = partial(buckets.quench, bot, lava)
         yield purpose.option("quench_lava", 8 + steps.seconds_to(bot, lava), skill, risk=risk)
-    if not lava and (seam := game.seam("obsidian", deep_world=bot.knowledge.deep_world)):
+    if not lava:
+        yield from _lava_search(bot)
+
+
+def _lava_search(bot: Bot) -> Offers:
+    def found() -> object:
+        is_dry = "water_bucket" not in bot.inventory
+        return buckets.source(bot, "lava") or (is_dry and buckets.source(bot, "water"))
+
+    if seam := game.seam("obsidian", deep_world=bot.knowledge.deep_world):
         purpose = _progress(ratings.NEXT_STEP - 1, "lava, to make the portal's obsidian").looking()
         seconds = 60 + steps.CLIMB_SECONDS * max(0, bot.feet[1] - seam.best)
         skill = partial(seek_lava, bot, seam.best, found)

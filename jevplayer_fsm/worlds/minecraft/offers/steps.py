@@ -31,7 +31,6 @@ _STARVING = 6
 _VEIN = 4
 _MOST_IN_A_SHIFT = 12
 _FIGHTS_BY_NIGHT = 2.5
-_PIECES_FOR_THE_NIGHT = 3
 
 _Search = Callable[[Bot, Callable[[], object]], Skill]
 
@@ -64,19 +63,13 @@ def seconds_to(bot: Bot, place: Cell | Point) -> float:
 def outdoors(bot: Bot, purpose: Purpose) -> Purpose:
     """By night it is better to mine until morning, or with no pickaxe to stay in a shelter.
 
-    But a pickaxe that is running out must be kept for the climb, and armour makes the night safe.
+    But a pickaxe that is running out must be kept for the climb.
     """
     uses = bot.pickaxe_uses()
     can_stay = uses > 2 * bot.senses.cover + 30 if uses else is_sheltered(bot)
-    if keeps_in(bot) and can_stay:
+    if bot.is_night and can_stay:
         return purpose.rated(min(purpose.rating, ratings.OUTDOORS_BY_NIGHT))
     return purpose
-
-
-def keeps_in(bot: Bot) -> bool:
-    """Whether it is night, and the bot is not fit to be out in it."""
-    is_fit = bot.armour_pieces >= _PIECES_FOR_THE_NIGHT and bot.senses.health > LOW_HEALTH
-    return bot.is_night and not is_fit
 
 
 def outdoor_risk(bot: Bot) -> str:

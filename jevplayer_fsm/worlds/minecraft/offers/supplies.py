@@ -136,7 +136,7 @@ def _mining(bot: Bot, outlook: Outlook) -> Offers:
         purpose = spare(rating, "looks for ore for later, no progress")
         if _is_work_here(outlook):
             purpose = purpose.rated(ratings.WANDER_OFF)
-        elif steps.keeps_in(bot):
+        elif bot.is_night:
             gain = "looks for ore for later, away from the night's monsters"
             purpose = spare(ratings.MINE_BY_NIGHT, gain)
         purpose = ore.for_iron(bot, outlook, purpose)

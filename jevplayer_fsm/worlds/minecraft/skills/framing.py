@@ -156,8 +156,9 @@ def _mop_up(bot: Bot, site: Site) -> Skill:
 
 
 def _to_dig(bot: Bot, site: Site) -> list[Cell]:
-    frame = site.frame()
-    return [cell for cell in to_dig(bot, site) if not (cell in frame and _is_set(bot, cell))]
+    gaps = missing(bot)
+    kept = site.frame().keys() - gaps if gaps else {*site.frame(), site.doorstep}
+    return [cell for cell in to_dig(bot, site) if cell not in kept]
 
 
 def _shape(bot: Bot, site: Site) -> Skill:
