@@ -20,6 +20,7 @@ from jevplayer_fsm.worlds.minecraft.skills.portals import known_portal
 
 _BUCKETS = Want(game.BUCKETS, 2)  # one for the water and one for the lava
 _FIRE = ("flint", "flint_and_steel")
+_SHORT_CLIMB = 24
 _STICKS_FOR_A_CHEST = 24  # its planks, and some wood left over
 
 
@@ -56,9 +57,9 @@ class Portal(Goal):
 
 
 def first_provisions(bot: Bot) -> Sequence[Want]:
-    """No food is sought by night, which is better spent on the portal and a look through it."""
-    meals = bot.knowledge.meals
-    return [each for each in provisions(bot) if not (bot.is_night and each.items == meals)]
+    """By night, or from far down, food is left until the bot has had a look through its portal."""
+    can_hunt = not bot.is_night and bot.senses.cover <= _SHORT_CLIMB
+    return [each for each in provisions(bot) if can_hunt or each.items != bot.knowledge.meals]
 
 
 def milestone() -> Goal:
