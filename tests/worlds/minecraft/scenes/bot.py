@@ -132,7 +132,12 @@ class Bot:
         return self.player.machines.state == "waiting_for_turn" and self.mode != "reflex"
 
     async def tick_now(self):
-        """The player's tick once the server has sent all that it was ordered to."""
-        self._server.order("clock")
-        await asyncio.sleep(0.001)  # snapshots that queued up meanwhile are from before
+        """The player's tick once it has heard of all that the server was ordered to do.
+
+        A feather is sent after the rest, since on a busy machine snapshots queue up on their way.
+        """
+        self._server.become(slots={35: {"name": "feather"}})
+        async with asyncio.timeout(PATIENCE):
+            while "feather" not in self.match.world.sense().inventory:
+                await asyncio.sleep(0.001)
         return self.match.ticks

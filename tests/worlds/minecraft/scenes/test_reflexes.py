@@ -45,8 +45,8 @@ async def test_lava_at_the_head_alone_is_felt(server, bot, spring):
 async def test_a_drowning_bot_swims_out_from_under_a_roof(server, bot, spring):
     server.fill("water", (-1, 60, -1), (3, 62, 1))
     server.fill("water", (3, 63, -1), (3, 63, 1))
-    server.become(position=(0.5, 60, 0.5))
     await bot.join()
+    server.become(position=(0.5, 60, 0.5))  # only now, since joining may take longer than a breath
     await spring("drowning", lambda: server.become(air=59))
     await bot.until(lambda: server.body().air > 100)
     assert server.journal("dig_started", "died") == []
@@ -86,10 +86,22 @@ async def test_a_bot_under_fallen_gravel_digs_itself_free(server, bot, spring):
 
 
 @pytest.mark.slow
-async def test_a_bot_steps_out_of_a_fire_and_away_from_it(server, bot, spring):
+async def test_a_burning_bot_steps_out_of_a_fire(server, bot, spring):
+    await bot.join()
+    server.become(fireTicks=160)
+    await bot.until(lambda: server.journal("hurt"))
+    await spring("burning", lambda: server.fill("fire", (0, 64, 0), (1, 64, 1)))
+    assert math.dist(server.body().position, START) > 0.8
+    assert server.blocks(server.body().position) == ["air"]
+    assert server.journal("died") == []
+
+
+@pytest.mark.slow
+async def test_a_fire_at_the_feet_is_left_or_beaten_out(server, bot, spring):
+    """Which it is depends on whether the bot hears first of the fire, or that it burns."""
     await bot.join()
     await spring("burning or snared", lambda: server.fill("fire", (0, 64, 0), (1, 64, 1)))
-    assert math.dist(server.body().position, START) > 0.8
+    assert server.blocks(server.body().position) == ["air"]
     assert server.journal("died") == []
 
 
