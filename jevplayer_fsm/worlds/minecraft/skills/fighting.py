@@ -4,12 +4,16 @@ import math
 
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Entity, Failure, Point
-from jevplayer_fsm.worlds.minecraft.body.requests import Guard, Near, Shoot, Strike
+from jevplayer_fsm.worlds.minecraft.body.requests import Centre, Guard, Near, Shoot, Strike
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Attempt, Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature as facts_of
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
-from jevplayer_fsm.worlds.minecraft.skills.footing import firmer_ground, is_under_low_roof
+from jevplayer_fsm.worlds.minecraft.skills.footing import (
+    firmer_ground,
+    is_under_low_roof,
+    roof_beside,
+)
 from jevplayer_fsm.worlds.minecraft.terrain import cell_of
 
 POINT_BLANK = 5  # any nearer, and there is no time to draw a bow or to move first
@@ -94,7 +98,10 @@ def _close_in(bot: Bot, creature: Entity, *, is_close: bool) -> Attempt:
         return not is_close and now is not None and now.visible and now.distance < _CLOSE
 
     if is_threat and not foe.shoots and not is_close:
-        if creature.distance > POINT_BLANK:
+        if foe.is_tall and (shelter := roof_beside(bot)):
+            yield from bot.walk(Near(shelter), 1, builds=False)
+            yield from bot.attempt(Centre(), 1)
+        elif creature.distance > POINT_BLANK:
             yield from take_footing(bot)
         if foe.is_tall and is_under_low_roof(bot):
             return (yield from bot.attempt(Guard(creature.id), 5, until=has_come))

@@ -130,6 +130,13 @@ def is_under_low_roof(bot: Bot) -> bool:
     return not roof_gaps(bot.terrain, bot.feet) and _is_level(bot.terrain, bot.feet)
 
 
+def roof_beside(bot: Bot) -> Cell | None:
+    """The middle of a whole low roof, if that is no more than a step away."""
+    terrain = bot.terrain
+    spots = (at for at in (bot.feet, *_square(bot.feet, 1)) if terrain.can_stand(at))
+    return next((at for at in spots if not roof_gaps(terrain, at) and _is_level(terrain, at)), None)
+
+
 def roof_site(bot: Bot) -> Cell | None:
     """The level place close by, with a view, at which the least is left to build."""
     terrain = bot.terrain
