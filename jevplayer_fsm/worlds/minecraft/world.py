@@ -231,7 +231,8 @@ class MinecraftWorld(World):
         self._journey.note_death(self._death)
         # What lies in lava is burnt, and what lies under water is not worth drowning for.
         if bot.count(game.tools("pickaxe")) and self._death not in ("lava", "drowning"):
-            bot.memory.grave = Grave(bot.feet, bot.senses.cover > 3, bot.tick + game.DROP_TICKS)
+            gone_at, is_precious = bot.tick + game.DROP_TICKS, bot.count(game.TROPHIES) > 0
+            bot.memory.grave = Grave(bot.feet, bot.senses.cover > 3, gone_at, is_precious)
 
     def sense(self) -> Snapshot:
         bot, agenda = self._bot, self._agenda

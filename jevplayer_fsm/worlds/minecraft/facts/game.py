@@ -78,6 +78,7 @@ FARM_ANIMALS = frozenset({"cow", "pig", "sheep", "chicken"})
 CHANCE_DROPS = {"gravel": "flint", "oak_leaves": "apple", "short_grass": "wheat_seeds"}
 
 FULL_HEALTH = 20
+TROPHIES = frozenset({"blaze_rod", "ender_pearl"})
 DUSK, DAWN = 12_600, 23_300
 DROP_TICKS = 6000  # a dropped item lasts this long
 

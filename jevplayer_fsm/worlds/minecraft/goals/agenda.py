@@ -119,7 +119,8 @@ class Agenda:
         if not self._is_possible(goal) or self._choice.is_passed_over(goal):
             return False
         # What `--until` asks for does not wait for a cheap moment.
-        return (goal is self._target and bool(goal.wants)) or not goal.can_wait(self._bot)
+        is_urged = goal is self._target and bool(goal.wants) and not goal.has_hours
+        return is_urged or not goal.can_wait(self._bot)
 
     def _is_possible(self, goal: Goal) -> bool:
         """No portal is crossed for a goal that can be done without."""

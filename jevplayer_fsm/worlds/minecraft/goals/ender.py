@@ -3,22 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 
-from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.knowledge import Knowledge
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
-from jevplayer_fsm.worlds.minecraft.offers import ratings
-from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose
-from jevplayer_fsm.worlds.minecraft.planner import Want, want
-from jevplayer_fsm.worlds.minecraft.skills import gathering, survival
-from jevplayer_fsm.worlds.minecraft.skills.endermen import ROOF_BLOCKS
+from jevplayer_fsm.worlds.minecraft.goals.provisions import provisions
+from jevplayer_fsm.worlds.minecraft.planner import Want, plan, want
+from jevplayer_fsm.worlds.minecraft.skills import gathering
+from jevplayer_fsm.worlds.minecraft.skills.endermen import ENDERMAN, ROOF_BLOCKS, own_roof
 
 EYES = 12
 
-_ENDERMAN = frozenset({"enderman"})
-_CLIMB_TICKS = 30  # for each block of cover
-_ROOFS_PER_NIGHT = 5
-_WAIT_SECONDS = 30
+_CLIMB_TICKS, _DEEP_CLIMB_TICKS = 1000, 3000  # before dusk, to be up from the diamonds by dark
+_MEALS_FOR_A_NIGHT = 6
 
 
 def _pearls(bot: Bot) -> int:
@@ -26,34 +23,34 @@ def _pearls(bot: Bot) -> int:
 
 
 def _is_hunting_time(bot: Bot) -> bool:
-    """Endermen come out at night. From a mine, the bot sets off in time to be up by then."""
-    is_dusk_near = game.DUSK - _CLIMB_TICKS * bot.senses.cover <= bot.senses.time < game.DAWN
-    return is_dusk_near or gathering.prey(bot, _ENDERMAN) is not None
+    """The hour is the same at every depth, or a bot that had climbed fast would go down again."""
+    climb = _DEEP_CLIMB_TICKS if bot.knowledge.deep_world else _CLIMB_TICKS
+    is_late = game.DUSK - climb <= bot.senses.time < game.DAWN
+    return is_late or gathering.prey(bot, ENDERMAN) is not None
 
 
 class Pearls(Goal):
-    """By day it gives way to later goals, or else gets ready for the night."""
+    """By day it stocks up for the night, and then gives way to later goals."""
 
     def is_met(self, bot: Bot) -> bool:
         return _pearls(bot) >= EYES
 
     def can_wait(self, bot: Bot) -> bool:
-        return _pearls(bot) < EYES and not _is_hunting_time(bot)
+        if _pearls(bot) >= EYES or _is_hunting_time(bot) or bot.senses.dimension != self.dimension:
+            return False
+        return not plan(bot.knowledge, bot.stock(), self.kit(bot))
+
+    def kit(self, bot: Bot) -> Sequence[Want]:
+        if _pearls(bot) >= EYES or gathering.prey(bot, ENDERMAN):
+            return ()
+        if not _is_hunting_time(bot):
+            return (*provisions(bot),)
+        if bot.count(game.BUILDING_BLOCKS) < ROOF_BLOCKS and not own_roof(bot):
+            return (Want(game.TOOL_STONE & bot.knowledge.items, 2 * ROOF_BLOCKS),)
+        return ()
 
     def requires(self, bot: Bot) -> Sequence[Want]:
-        blocks = bot.count(game.BUILDING_BLOCKS)
-        stone = Want(game.TOOL_STONE, ROOF_BLOCKS * _ROOFS_PER_NIGHT)
-        if self.can_wait(bot):
-            return (stone,) if blocks < stone.amount else ()
-        if blocks < ROOF_BLOCKS and not gathering.prey(bot, _ENDERMAN):
-            return (stone,)
         return (want("ender_pearl", EYES - bot.count(["ender_eye"])),)
-
-    def offers(self, bot: Bot) -> Offers:
-        if self.can_wait(bot):
-            gain = "waits for the night, when endermen come out"
-            purpose = Purpose(Need.MILESTONE, ratings.WAIT_FOR_MORNING, gain)
-            yield purpose.option("hold", _WAIT_SECONDS, partial(survival.hold, bot, _WAIT_SECONDS))
 
 
 class Eyes(Pearls):
@@ -64,8 +61,10 @@ class Eyes(Pearls):
         return self.wants if _pearls(bot) >= EYES else super().requires(bot)
 
 
-def milestones() -> list[Goal]:
+def milestones(knowledge: Knowledge) -> list[Goal]:
+    supplies = (Want(knowledge.meals, _MEALS_FOR_A_NIGHT),)
+    pearls, eyes = (partial(kind, supplies=supplies, has_hours=True) for kind in (Pearls, Eyes))
     return [
-        Pearls("ender_pearls", f"{EYES} ender pearls", (want("ender_pearl", EYES),)),
-        Eyes("eyes_of_ender", f"{EYES} eyes of ender", (want("ender_eye", EYES),)),
+        pearls("ender_pearls", f"{EYES} ender pearls", (want("ender_pearl", EYES),)),
+        eyes("eyes_of_ender", f"{EYES} eyes of ender", (want("ender_eye", EYES),)),
     ]

@@ -41,6 +41,8 @@ class Goal:
     """Whether it stays met through a death."""
     is_optional: bool = False
     """Whether the goals after it can be worked on first, and so are offered beside it."""
+    has_hours: bool = False
+    """Whether it cannot be hurried, and so waits even when `--until` asks for it."""
     benefit: str = ""
     """For the model, what it is good for: "blocks arrows"."""
     extra_seconds: float = 0

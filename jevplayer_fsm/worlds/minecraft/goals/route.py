@@ -30,8 +30,9 @@ def whole_game(knowledge: Knowledge) -> Route:
     armour = overworld.iron_armour(knowledge)
     there, back = nether.round_trip()
     to_the_nether = [*start, shield, bucket, armour, lit, there]
+    eyes = ender.milestones(knowledge)
     return Route(
-        milestones=[*to_the_nether, *nether.milestones(), back, *ender.milestones(), diamonds],
+        milestones=[*to_the_nether, *nether.milestones(), back, *eyes, diamonds],
         shortcuts=[
             # A portal that is already there is taken at once. Until then, these two wait.
             [there],

@@ -43,6 +43,8 @@ class Grave(NamedTuple):
     is_buried: bool
     gone_at: int
     """The tick at which dropped items vanish."""
+    is_precious: bool = False
+    """Whether rods or pearls lie there, which took far longer to get than any tool."""
 
 
 class Memory:
@@ -145,6 +147,9 @@ class Memory:
     def animals(self, now: int) -> list[Entity]:
         """Each as it was last seen."""
         return [last for at, last in self._animals.values() if now - at < _ANIMAL_TICKS]
+
+    def lose_track_of(self, animal: int) -> None:
+        self._animals.pop(animal, None)
 
     def rest(self, target: Cell | int, now: int, ticks: int = _REST_TICKS) -> None:
         """Leave a block or an entity alone for a while."""

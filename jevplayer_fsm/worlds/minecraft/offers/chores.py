@@ -44,7 +44,7 @@ def _grave(bot: Bot) -> Offers:
     if grave and (not grave.is_buried or bot.count(game.tools("pickaxe"))):
         seconds = 6 + seconds_to(bot, grave.cell)
         if bot.tick + 1.5 * seconds * TICKS_PER_SECOND < grave.gone_at:
-            is_risky = bot.is_night and not grave.is_buried
+            is_risky = bot.is_night and not (grave.is_buried or grave.is_precious)
             rating = ratings.RECOVER_BY_NIGHT if is_risky else ratings.RECOVER_ITEMS
             purpose = Purpose(Need.MILESTONE, rating, "the tools dropped in dying")
             skill = partial(gathering.recover, bot, grave.cell)

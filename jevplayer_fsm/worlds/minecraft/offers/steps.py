@@ -18,6 +18,8 @@ from jevplayer_fsm.worlds.minecraft.offers.danger import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose, words
 from jevplayer_fsm.worlds.minecraft.planner import PlanStep
 from jevplayer_fsm.worlds.minecraft.skills import gathering, travel
+from jevplayer_fsm.worlds.minecraft.skills.endermen import ENDERMAN
+from jevplayer_fsm.worlds.minecraft.skills.prowling import prowl
 from jevplayer_fsm.worlds.minecraft.skills.smelting import charges, load, total
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
 
@@ -130,7 +132,8 @@ def hunting(bot: Bot, creatures: Names, items: Names, amount: int, purpose: Purp
         worth, risk = amount * bot.knowledge.seconds(items), outdoor_risk(bot)
         yield purpose.option("hunt", seconds, skill, limit=180, risk=risk, worth=worth)
     else:
-        yield from searching(bot, found, purpose, travel.forage if is_farming else travel.explore)
+        search = prowl if creatures == ENDERMAN and is_overworld(bot) else travel.explore
+        yield from searching(bot, found, purpose, travel.forage if is_farming else search)
 
 
 def is_barren(bot: Bot) -> bool:

@@ -46,7 +46,7 @@ def _loot(bot: Bot) -> Offers:
 def _hunts_monsters(outlook: Outlook) -> bool:
     return any(
         isinstance(step.way, Hunting) and not step.way.creatures & game.FARM_ANIMALS
-        for step in outlook.steps[:1]
+        for step in outlook.steps
     )
 
 

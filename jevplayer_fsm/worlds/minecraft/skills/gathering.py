@@ -10,7 +10,7 @@ from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Attempt, Bot, m
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Names
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
-from jevplayer_fsm.worlds.minecraft.skills.endermen import ambush
+from jevplayer_fsm.worlds.minecraft.skills import endermen
 from jevplayer_fsm.worlds.minecraft.skills.fighting import in_view, kill
 from jevplayer_fsm.worlds.minecraft.skills.travel import reach_free_ground
 from jevplayer_fsm.worlds.minecraft.terrain import OPEN, cell_of
@@ -26,7 +26,6 @@ _DROP_RANGE = 7
 _RUBBLE_RANGE = 2.6
 _NEXT_PREY = 40
 _LOOT_RANGE = 40
-_TROPHIES = frozenset({"blaze_rod", "ender_pearl"})
 _DROP_TICKS = 8  # for a drop to appear and come to rest
 
 
@@ -159,7 +158,7 @@ def loot(bot: Bot) -> Entity | None:
     """The nearest drop of a fight that is worth going for."""
     for drop in bot.senses.drops if bot.carried.free else ():
         is_handy = drop.name == "arrow" and effort(bot.feet, drop.position) <= _DROP_RANGE
-        is_prized = drop.name in _TROPHIES and effort(bot.feet, drop.position) <= _LOOT_RANGE
+        is_prized = drop.name in game.TROPHIES and effort(bot.feet, drop.position) <= _LOOT_RANGE
         is_left = bot.memory.is_resting(drop.id, bot.tick) or bot.memory.is_junk(drop)
         if (is_prized or (is_handy and "bow" in bot.inventory)) and not is_left:
             return drop
@@ -215,21 +214,35 @@ def hunt(bot: Bot, creatures: Names, items: Names, amount: int) -> Skill:
             break
         if bot.count(items) > before and effort(bot.feet, target.position) > _NEXT_PREY:
             break
+        is_enderman = target.name in endermen.ENDERMAN
+        if is_enderman and not (in_view(bot, target) and target.distance <= endermen.LURING_RANGE):
+            yield from reclaim_roof(bot)
         if not in_view(bot, target):
             yield from _track(bot, target, creatures)
             continue
-        failure = yield from (ambush if target.name == "enderman" else kill)(bot, target)
+        failure = yield from (endermen.ambush if is_enderman else kill)(bot, target)
         if failure and failure.reason == "unsafe":
             break
-        bot.memory.rest(target.id, bot.tick)
+        if is_enderman and failure:  # they are few, and it may soon stand in a better place
+            bot.memory.rest(target.id, bot.tick, _SHIFT_TICKS)
+        else:
+            bot.memory.rest(target.id, bot.tick)
         if not failure:
             has_killed |= not in_view(bot, target)
             yield from collect(bot)
-        if items <= _TROPHIES:  # each fight is weighed up afresh
+        if items <= game.TROPHIES:  # each fight is weighed up afresh
             break
     # Half of all blazes and endermen drop nothing.
-    if bot.count(items) <= before and not (has_killed and items <= _TROPHIES):
+    if bot.count(items) <= before and not (has_killed and items <= game.TROPHIES):
         raise SkillFailed(failure or "the hunt gave nothing")
+
+
+def reclaim_roof(bot: Bot) -> Skill:
+    """If blocks are short, taking the last roof down is quicker than digging stone for the next."""
+    is_short = bot.count(game.BUILDING_BLOCKS) < 2 * endermen.ROOF_BLOCKS
+    if is_short and (roof := endermen.own_roof(bot)):
+        yield from endermen.take_down(bot, roof)
+        yield from collect(bot, frozenset(game.BUILDING_BLOCKS))
 
 
 def _track(bot: Bot, remembered: Entity, creatures: Names) -> Skill:
@@ -242,4 +255,4 @@ def _track(bot: Bot, remembered: Entity, creatures: Names) -> Skill:
     seconds = min(30, 4 + effort(bot.feet, remembered.position) / 2)
     yield from bot.walk(Near(cell_of(remembered.position), 4), seconds, until=sees_prey)
     if not (target := prey(bot, creatures)) or not in_view(bot, target):
-        bot.memory.rest(remembered.id, bot.tick)
+        bot.memory.lose_track_of(remembered.id)

@@ -1,0 +1,72 @@
+"""Looking for endermen, which appear out of a player's way and have to be walked up to."""
+
+import math
+from collections.abc import Callable
+
+from jevplayer_fsm.errors import SkillFailed
+from jevplayer_fsm.protocols.world import Skill
+from jevplayer_fsm.worlds.minecraft.body.messages import Cell
+from jevplayer_fsm.worlds.minecraft.body.requests import Column
+from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.skills.endermen import ENDERMAN
+from jevplayer_fsm.worlds.minecraft.skills.gathering import reclaim_roof
+from jevplayer_fsm.worlds.minecraft.skills.travel import QUARTER, ahead, climb_out, sampled
+
+_LEG, _LEGS = 32, 3
+_LEASH = 200  # from any further, a bot that died would not get back to its things in time
+_BEAT = 40  # around the last that it saw
+_BAD_GROUND = {"water": 4, "leaves": 1}  # endermen shun the one, and the other hides them
+
+
+def prowl(bot: Bot, found: Callable[[], object]) -> Skill:
+    """Cross open, dry land within reach of home, until something is found."""
+    yield from reclaim_roof(bot)
+    if bot.senses.cover > 3:
+        yield from climb_out(bot)
+    memory, start = bot.memory, bot.feet
+    for _ in range(_LEGS):
+        memory.visits[_chunk(bot.feet)] += 1
+        memory.heading = best_heading(bot)
+        target = ahead(bot, memory.heading, _LEG)
+        if (yield from bot.walk(Column(target, 8), seconds=12, until=sampled(bot, found))):
+            memory.visits[_chunk(target)] += 3
+        if found():
+            return
+    if math.dist(start, bot.feet) < 4:
+        raise SkillFailed("no way on from here")
+
+
+def _chunk(cell: Cell) -> tuple[int, int]:
+    return cell[0] >> 4, cell[2] >> 4
+
+
+def best_heading(bot: Bot) -> float:
+    """Where one has appeared, more will. Where none has for a while, the bot moves on."""
+    memory = bot.memory
+    centre: tuple[float, ...]
+    centre, leash = (memory.home or memory.portal or bot.feet)[::2], _LEASH
+    met = [each.position[::2] for each in memory.animals(bot.tick) if each.name in ENDERMAN]
+    if met and math.dist(met[-1], centre) < _LEASH + 2 * _BEAT:
+        centre, leash = met[-1], _BEAT
+
+    def cost(turn: int) -> float:
+        heading = memory.heading + turn * QUARTER / 2
+        visits = sum(memory.visits[_chunk(ahead(bot, heading, far))] for far in (20, _LEG, 48))
+        shows_land = bot.map.land[round(heading / (QUARTER / 2)) % 8]
+        strays = max(0, math.dist(ahead(bot, heading, _LEG)[::2], centre) - leash) / 8
+        return visits / 3 + abs(turn) / 2 + (not shows_land) + _bad_ground(bot, heading) + strays
+
+    return memory.heading + min(range(-3, 5), key=cost) * QUARTER / 2
+
+
+def _bad_ground(bot: Bot, heading: float) -> float:
+    """The mean over what has been seen in that direction."""
+    ground, radius = bot.map, len(bot.map.rows) // 2
+    rays = (heading + veer for veer in (-0.3, 0, 0.3))
+    letters = (
+        ground.rows[radius + round(far * math.sin(ray))][radius + round(far * math.cos(ray))]
+        for ray in rays
+        for far in range(radius // 3, radius + 1)
+    )
+    seen = [name for letter in letters if (name := ground.palette[ord(letter) - ord("0")])]
+    return sum(_BAD_GROUND.get(name.rpartition("_")[2], 0) for name in seen) / max(1, len(seen))

@@ -1,0 +1,49 @@
+"""Pearls and eyes."""
+
+import pytest
+
+from tests.worlds.minecraft.scenes.kits import EXPEDITION
+from tests.worlds.minecraft.scenes.server import NETHER, START
+
+pytestmark = pytest.mark.slow
+
+
+async def come_home(server, bot, **more):
+    """From the Nether, with its rods."""
+    server.order("portal", at=(0, 64, -6))
+    server.carry(*EXPEDITION, ("bucket", 1), blaze_rod=6, **more)
+    server.become(dimension=NETHER)
+    await bot.join(until="eyes_of_ender")
+    await bot.until(lambda: bot.events("milestone_reached", milestone="nether"))
+    server.become(dimension="overworld", position=START)
+    await bot.until(lambda: bot.events("milestone_reached", milestone="nether_return"))
+
+
+@pytest.mark.parametrize("distance", [7, 18], ids=["near", "far"])
+async def test_an_enderman_is_killed_from_under_a_low_roof(server, bot, distance):
+    server.rules(chances={"ender_pearl": 1})
+    await come_home(server, bot)
+    server.mob("enderman", (distance + 0.5, 64, 0.5))
+    await bot.until(lambda: "hunt" in bot.menu())
+    bot.let_loose()
+    await bot.until(lambda: server.inventory()["ender_pearl"])
+    [angered] = server.journal("angered", by="stare")
+    assert sum(each.index < angered.index for each in server.journal("placed")) == 11
+    assert server.journal("hurt") == []
+
+
+async def test_an_enderman_in_the_way_is_not_looked_in_the_eyes(server, bot):
+    server.fill("air", (12, 63, -1), (14, 63, 1))  # in this dip, its eyes are level with the bot's
+    server.mob("enderman", (13.5, 63, 0.5), still=True)
+    server.trunk("oak_log", (11, 64, 0))
+    await bot.join()
+    await bot.perform("gather_wood")
+    assert server.journal("angered") == []
+
+
+async def test_eyes_are_made_of_rods_and_pearls(server, bot):
+    await come_home(server, bot, ender_pearl=12)
+    await bot.perform("craft_essentials")
+    await bot.until(lambda: bot.events("milestone_reached", milestone="eyes_of_ender"))
+    carried = server.inventory()
+    assert (carried["ender_eye"], carried["ender_pearl"], carried["blaze_rod"]) == (12, 0, 0)

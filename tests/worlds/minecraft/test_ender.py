@@ -1,0 +1,83 @@
+"""The hunt for pearls: what the bot does at each hour, and where it looks."""
+
+import math
+
+import pytest
+
+from jevplayer_fsm.worlds.minecraft.body.messages import Map
+from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
+from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
+from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
+from jevplayer_fsm.worlds.minecraft.skills.prowling import best_heading
+from tests.worlds.minecraft.fakes import bot_with, creature
+from tests.worlds.minecraft.test_portal import BUCKETS, best, equipped
+
+NOON, EVENING, NIGHT = 6000, 10_500, 15_000
+EAST = 0.0
+
+
+def choice(until="eyes_of_ender", carried=(), **senses):
+    """The goal and the action of a bot that is home with its rods."""
+    bot = equipped({"blaze_rod": 6, **BUCKETS, **dict(carried)}, **senses)
+    bot.memory.portal = (30, 12, 0)
+    agenda = Agenda(bot, until)
+    agenda.recall(["nether", "nether_return"])
+    options = Menu(agenda.offers).options(None)
+    return agenda.current.name, max(options, key=lambda option: option.rating).name
+
+
+@pytest.mark.parametrize("until", [None, "ender_pearls", "eyes_of_ender"])
+def test_by_day_it_mines_for_diamonds(until):
+    assert choice(until, time=NOON) == ("diamond_pickaxe", "branch_mine")
+
+
+def test_by_day_food_for_the_night_comes_first():
+    senses = {"time": NOON, "animals": [creature("cow", 30)]}
+    assert choice(carried={"cooked_beef": 4}, **senses) == ("ender_pearls", "hunt")
+
+
+def test_an_enderman_is_hunted_at_any_hour():
+    assert choice(time=NOON, monsters=[creature("enderman", 20)]) == ("ender_pearls", "hunt")
+
+
+def test_in_the_evening_it_climbs_and_then_stays_up():
+    assert choice(time=EVENING, cover=110, light=12) == ("ender_pearls", "climb_out")
+    assert choice(time=EVENING) == ("ender_pearls", "explore")
+
+
+@pytest.mark.parametrize(("blocks", "action"), [(64, "explore"), (3, "mine_stone")])
+def test_it_does_not_sleep_through_a_night_of_hunting(blocks, action):
+    assert choice(carried={"cobblestone": blocks}, time=NIGHT) == ("ender_pearls", action)
+
+
+def test_the_eyes_are_made_at_once():
+    assert choice(carried={"ender_pearl": 12}, time=NOON) == ("eyes_of_ender", "craft_essentials")
+
+
+def test_rods_and_pearls_are_fetched_from_a_grave_even_by_night():
+    bot = bot_with(time=NIGHT)
+    bot.memory.grave = Grave((150, 64, 0), is_buried=False, gone_at=6000)
+    assert best(bot) != "recover_items"
+    bot.memory.grave = bot.memory.grave._replace(is_precious=True)
+    assert best(bot) == "recover_items"
+
+
+def test_the_search_keeps_straight_on_over_open_land():
+    assert best_heading(bot_with()) == EAST
+
+
+def test_the_search_keeps_out_of_water():
+    shore = Map(("", "grass_block", "water"), ("1" * 18 + "2" * 15,) * 33)
+    assert math.cos(best_heading(bot_with(map=shore))) < 0.1
+
+
+def test_the_search_turns_back_far_from_the_portal():
+    bot = bot_with()
+    bot.memory.portal = (-220, 12, 0)
+    assert math.cos(best_heading(bot)) < 0
+
+
+def test_the_search_stays_where_an_enderman_was_lately_seen():
+    bot = bot_with()
+    bot.memory.note_animals([creature("enderman", -45)], bot.tick)
+    assert math.cos(best_heading(bot)) < 0
