@@ -48,7 +48,8 @@ _WORN_OUT_USES = 12
 _FURNACE_RANGE, _FURNACE_RANGE_BY_HAND = 150, 20
 _HURT_TICKS = 80
 _TRACKED = ("blaze", "enderman")  # remembered like animals, as they are hunted for what they drop
-_MOST_SHIELD_FAILURES = 3
+_MOST_SHIELD_FAILURES = 2
+_FOOD_TO_SPARE, _FOOD_TO_SPARE_ABROAD = 18, 80  # in the Nether it is needed for healing
 _SHUT_IN_TICKS = 200  # then it tries the door again
 _GRACE_TICKS = 40  # past its deadline, for the body's answer to arrive
 
@@ -88,6 +89,8 @@ class Bot:
         self.tick += 1
         if senses.health < self.senses.health:
             self._hurt_until = self.tick + _HURT_TICKS
+            near = [f"{each.name} at {each.distance:.0f}" for each in self.threats]
+            logger.trace("Health fell to {:.0f} at {}, near {}", senses.health, senses.feet, near)
         self.senses = senses
         if senses.seen or senses.gone:
             self.memory.note(senses.seen, senses.gone)
@@ -154,7 +157,7 @@ class Bot:
 
     @property
     def armour_pieces(self) -> int:
-        return len(self.carried.worn) - self.has_shield
+        return sum(item != "shield" for item in self.carried.worn)
 
     def is_foe(self, monster: Entity) -> bool:
         return creatures.attacks(monster.name, angry=monster.angry, worn=self.carried.worn)
@@ -236,8 +239,9 @@ class Bot:
 
     def sprints(self, *, urgent: bool) -> bool:
         """Sprinting is paid for in food, and the game allows none at 6 or less."""
-        food = self.senses.food
-        return self._may_sprint and food > 6 and (urgent or food + self.food_points() > 18)
+        food, is_home = self.senses.food, self.senses.dimension == game.OVERWORLD
+        plenty = _FOOD_TO_SPARE if is_home else _FOOD_TO_SPARE_ABROAD
+        return self._may_sprint and food > 6 and (urgent or food + self.food_points() > plenty)
 
     # Acting
 
@@ -290,7 +294,7 @@ class Bot:
         """Follow a route that keeps clear of every threat but one that it leads to."""
         target = to.cell if isinstance(to, Near) else None
         avoid = tuple(at for threat in self.threats if (at := cell_of(threat.position)) != target)
-        sprint = self.sprints(urgent=isinstance(to, Away))
+        sprint = self.sprints(urgent=isinstance(to, Away) or len(avoid) < len(self.threats))
         walk = Walk(
             to,
             scaffold=game.BUILDING_BLOCKS if builds else (),

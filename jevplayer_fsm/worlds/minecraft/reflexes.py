@@ -11,7 +11,7 @@ from jevplayer_fsm.worlds.minecraft.body.requests import Air, Away, Dash, Dig, N
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.skills import survival
-from jevplayer_fsm.worlds.minecraft.skills.fighting import block, shot_at, strike
+from jevplayer_fsm.worlds.minecraft.skills.fighting import evade, shot_at, strike
 from jevplayer_fsm.worlds.minecraft.terrain import (
     DIGGABLE,
     FLOOR,
@@ -52,12 +52,13 @@ def _is_in_flames(bot: Bot) -> bool:
 def _is_shot_at(bot: Bot) -> bool:
     if bot.minds_shots or not (shooter := shot_at(bot)):
         return False
-    is_due = shooter.distance <= _SURE_SHOT or not bot.is_walking
+    # A route stops wherever it has to dig or build, and a fireball does harm by a near miss too.
+    is_due = shooter.distance <= _SURE_SHOT or not bot.is_walking or creature(shooter.name).flies
     return is_due and not bot.memory.is_resting(_BLOCKED, bot.tick)
 
 
-def _raise_shield(bot: Bot) -> Skill:
-    yield from block(bot)
+def _evade(bot: Bot) -> Skill:
+    yield from evade(bot)
     bot.memory.rest(_BLOCKED, bot.tick, _TICKS_TO_DECIDE)  # or steady fire would pin it down
 
 
@@ -131,6 +132,8 @@ def _defend(bot: Bot) -> Skill:
             continue
         failure = yield from strike(bot, threat, chase=not foe.explodes, seconds=6)
         if failure and failure.reason == "out_of_reach":
+            if not bot.threat_within(survival.REACH):  # a blow threw it where a route has to lead
+                return
             raise SkillFailed(failure)
 
 
@@ -143,7 +146,7 @@ _REFLEXES: list[tuple[str, _Trigger, Callable[[Bot], Skill], float]] = [  # the 
     ("hostile", lambda bot: bot.threat_within(survival.REACH), _defend, 30),
     ("burning", _is_burning, _put_out, 12),
     ("snared", lambda bot: HAZARD in bot.senses.touching, _dig_free, 15),
-    ("shot_at", _is_shot_at, _raise_shield, 4),
+    ("shot_at", _is_shot_at, _evade, 4),
     ("starving", _is_starving, survival.eat, 20),
 ]
 

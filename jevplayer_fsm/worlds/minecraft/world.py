@@ -233,6 +233,8 @@ class MinecraftWorld(World):
         if bot.count(game.tools("pickaxe")) and self._death not in ("lava", "drowning"):
             gone_at, is_precious = bot.tick + game.DROP_TICKS, bot.count(game.TROPHIES) > 0
             bot.memory.grave = Grave(bot.feet, bot.senses.cover > 3, gone_at, is_precious)
+        if bot.senses.dimension != game.OVERWORLD and not bot.armour_pieces:
+            bot.memory.grave = None  # it died on the way to its things, and does not try twice
 
     def sense(self) -> Snapshot:
         bot, agenda = self._bot, self._agenda

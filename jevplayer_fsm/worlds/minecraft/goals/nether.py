@@ -7,7 +7,12 @@ from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.game import NETHER, OVERWORLD
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
 from jevplayer_fsm.worlds.minecraft.goals.portal import first_provisions
-from jevplayer_fsm.worlds.minecraft.goals.provisions import FLINT_AND_STEEL, KEPT, provisions
+from jevplayer_fsm.worlds.minecraft.goals.provisions import (
+    FLINT_AND_STEEL,
+    KEPT,
+    provisions,
+    spare_pickaxe,
+)
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers
 from jevplayer_fsm.worlds.minecraft.offers.nether import rod_offers
 from jevplayer_fsm.worlds.minecraft.planner import Want, want
@@ -41,7 +46,7 @@ class Expedition(Goal):
         return (*provisions(bot), FLINT_AND_STEEL)
 
     def requires(self, bot: Bot) -> Sequence[Want]:
-        return ()
+        return spare_pickaxe(bot)
 
     def offers(self, bot: Bot) -> Offers:
         return rod_offers(bot, max(1, RODS - _rods(bot)))

@@ -1,12 +1,14 @@
 """What the bot takes into the Nether, where little of it can be had."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.goals.kit import IRON_PICKAXE, STONE_PICKAXE
 from jevplayer_fsm.worlds.minecraft.offers.steps import is_barren
-from jevplayer_fsm.worlds.minecraft.planner import Want, want
+from jevplayer_fsm.worlds.minecraft.planner import Want, is_crafting, plan, want
+from jevplayer_fsm.worlds.minecraft.skills.making import stations
 
 FLINT_AND_STEEL = want("flint_and_steel")
 IRON_SWORD = Want(game.tools("sword", "iron"))
@@ -14,7 +16,7 @@ KEPT = (IRON_PICKAXE, IRON_SWORD, FLINT_AND_STEEL)
 
 _FEWEST_MEALS, _MEALS = 8, 14
 _FEWEST_BLOCKS, _BLOCKS = 24, 48
-_FEWEST_USES = 250
+_FEWEST_USES, _FEWEST_USES_ABROAD = 250, 90
 _RAW_WORTH_COOKING = 3
 
 
@@ -28,11 +30,25 @@ def provisions(bot: Bot) -> Iterator[Want]:
             yield want(cooked := game.SMELTING[meat], stock[cooked] + stock[meat])
     yield from (IRON_PICKAXE, IRON_SWORD)
     if bot.pickaxe_uses() < _FEWEST_USES:
-        yield Want(STONE_PICKAXE.items, sum(stock[item] for item in STONE_PICKAXE.items) + 1)
+        yield _another_pickaxe(bot)
     if bot.count(game.BUILDING_BLOCKS) < _FEWEST_BLOCKS:
         yield Want(game.TOOL_STONE & bot.knowledge.items, _BLOCKS)
     if "piglin_spawn_egg" in bot.knowledge.items:  # piglins leave alone whoever wears gold
         yield want("golden_boots")
+
+
+def _another_pickaxe(bot: Bot) -> Want:
+    stock = bot.stock()
+    return Want(STONE_PICKAXE.items, sum(stock[item] for item in STONE_PICKAXE.items) + 1)
+
+
+def spare_pickaxe(bot: Bot) -> Sequence[Want]:
+    """Netherrack wears a pickaxe out as fast as stone does. More are made from the pack."""
+    if bot.pickaxe_uses() >= _FEWEST_USES_ABROAD:
+        return ()
+    another = _another_pickaxe(bot)
+    stock = bot.stock() + Counter(stations(bot).values())
+    return (another,) if is_crafting(plan(bot.knowledge, stock, (another,))) else ()
 
 
 def lighter(bot: Bot) -> Iterator[Want]:

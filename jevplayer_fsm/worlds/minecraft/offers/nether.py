@@ -1,10 +1,13 @@
 """Menu entries for a trip in the Nether: press on, or go home."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
 from jevplayer_fsm.protocols.world import Need
+from jevplayer_fsm.worlds.minecraft.body.messages import Entity
 from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose
 from jevplayer_fsm.worlds.minecraft.offers.portals import crossing
@@ -16,16 +19,27 @@ ROD = frozenset({"blaze_rod"})
 
 _FEWEST_USES = 60  # of pickaxes, to dig the way back with
 _FIT = 16  # the health for one more fight, and the way home
+_WORTH_THE_WAY = 70  # blocks of effort
 _RISK = "about 3 health to the Nether's monsters"
 
 
 def rod_offers(bot: Bot, missing: int) -> Offers:
-    found = partial(gathering.prey, bot, BLAZE)
-    purpose = Purpose(Need.MILESTONE, ratings.QUICK_STEP, f"{missing} more blaze rods")
-    if found():
-        yield from steps.hunting(bot, BLAZE, ROD, missing, purpose)
+    found = partial(_blaze_in_reach, bot)
+    if blaze := found():
+        gain = f"an even chance of a blaze rod, with {missing} still missing"
+        seconds = 5 + steps.seconds_to(bot, blaze.position)
+        skill = partial(gathering.hunt, bot, BLAZE, ROD, missing)
+        risk = f"about {math.ceil(bot.cost_of_beating(blaze))} health"
+        yield Purpose(Need.MILESTONE, ratings.QUICK_STEP, gain).option(
+            "hunt", seconds, skill, limit=180, risk=risk
+        )
     yield from _searching(bot, found)
     yield from _turning_back(bot)
+
+
+def _blaze_in_reach(bot: Bot) -> Entity | None:
+    blaze = gathering.prey(bot, BLAZE)
+    return blaze if blaze and effort(bot.feet, blaze.position) <= _WORTH_THE_WAY else None
 
 
 def _searching(bot: Bot, found: Callable[[], object]) -> Offers:

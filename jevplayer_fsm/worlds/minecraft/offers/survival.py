@@ -9,6 +9,7 @@ from jevplayer_fsm.worlds.minecraft.facts.knowledge import Hunting
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.danger import LOW_HEALTH, danger_offers
+from jevplayer_fsm.worlds.minecraft.offers.grave import grave_offers
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.skills import gathering, pack, survival
 from jevplayer_fsm.worlds.minecraft.skills.fighting import (
@@ -28,6 +29,7 @@ def survival_offers(bot: Bot, outlook: Outlook) -> Offers:
     yield from _shelter(bot, outlook)
     yield from _rest(bot, outlook)
     yield from _loot(bot)
+    yield from grave_offers(bot)
     if not bot.threat_within(survival.REACH):
         yield from _upkeep(bot, outlook)
 

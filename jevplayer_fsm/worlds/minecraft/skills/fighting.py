@@ -4,7 +4,7 @@ import math
 
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Entity, Failure, Point
-from jevplayer_fsm.worlds.minecraft.body.requests import Centre, Guard, Near, Shoot, Strike
+from jevplayer_fsm.worlds.minecraft.body.requests import Centre, Dash, Guard, Near, Shoot, Strike
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Attempt, Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature as facts_of
@@ -13,8 +13,9 @@ from jevplayer_fsm.worlds.minecraft.skills.footing import (
     firmer_ground,
     is_under_low_roof,
     roof_beside,
+    sidestep,
 )
-from jevplayer_fsm.worlds.minecraft.terrain import cell_of
+from jevplayer_fsm.worlds.minecraft.terrain import cell_of, shift
 
 POINT_BLANK = 5  # any nearer, and there is no time to draw a bow or to move first
 RESERVE = 6  # the health that it takes to get away from a fight
@@ -27,7 +28,9 @@ _DEFUSED = 7  # a creeper's fuse burns for as long as its prey is this close
 _SWEEP = 2.5  # a sword also cuts whatever stands this near to its target
 _LINE_OF_FIRE = 2
 _BOWSHOT = 16
-_RAISING_TICKS = 10  # to turn, and for the shield to take effect
+_DODGED = -4  # rested like a target, under a number that no creature has
+_VOLLEY_TICKS = 40
+_RAISING_TICKS = 8  # to turn, and for the shield to take effect
 _BURN = 4  # the health that a fire still takes, on average
 
 
@@ -44,7 +47,7 @@ def foes(bot: Bot) -> list[Entity]:
 
 def is_near(bot: Bot, threat: Entity) -> bool:
     """Whether it has to be dealt with now."""
-    reach = facts_of(threat.name).reach
+    reach = 0 if threat.name == "ghast" else facts_of(threat.name).reach  # it is walked past
     berth = 12 if bot.is_outclassed_by(threat) else 8
     is_hitting = bot.is_under_attack and threat.firing
     return is_hitting or threat.distance <= max(berth, min(reach, _BOWSHOT))
@@ -52,8 +55,12 @@ def is_near(bot: Bot, threat: Entity) -> bool:
 
 def is_outmatched(bot: Bot) -> bool:
     """Whether beating them all would leave too little health to get away with."""
-    health = bot.senses.health - _BURN * bot.senses.burning
-    return health - bot.cost_of_beating(*foes(bot)) < RESERVE
+    them = foes(bot)
+    is_counted = any(facts_of(each.name).lingers for each in them)  # fires do not add up
+    health = bot.senses.health - _BURN * (bot.senses.burning and not is_counted)
+    # Once blows are being traded, breaking off costs as much as finishing.
+    reserve = RESERVE / 2 if len(them) == 1 and is_counted and bot.is_under_attack else RESERVE
+    return health - bot.cost_of_beating(*them) < reserve
 
 
 def kill(bot: Bot, creature: Entity) -> Attempt:
@@ -106,7 +113,7 @@ def _close_in(bot: Bot, creature: Entity, *, is_close: bool) -> Attempt:
         if foe.is_tall and is_under_low_roof(bot):
             return (yield from bot.attempt(Guard(creature.id), 5, until=has_come))
     if shot_at(bot) and not is_close:
-        yield from block(bot)
+        yield from evade(bot)
     creature = in_view(bot, creature) or creature
 
     def is_over() -> bool:
@@ -114,7 +121,7 @@ def _close_in(bot: Bot, creature: Entity, *, is_close: bool) -> Attempt:
         has_strayed = (
             now and math.dist(now.position, creature.position) > _STRAYED + now.distance / 4
         )
-        is_shot_at = bot.tick > set_out + 10 and shot_at(bot)
+        is_shot_at = (bot.tick > set_out + 10 or not bot.has_shield) and shot_at(bot)
         return bool(has_come() or has_strayed or is_shot_at or _must_break_off(bot))
 
     set_out = bot.tick
@@ -131,23 +138,39 @@ def take_footing(bot: Bot) -> Skill:
 
 
 def shot_at(bot: Bot) -> Entity | None:
-    """The nearest whose shot the shield could stop, unless a blow is the nearer danger."""
-    if not bot.has_shield or bot.threat_within(_CLOSE):
+    """The nearest whose shot could be stopped or dodged, unless a blow is the nearer danger."""
+    if bot.threat_within(_CLOSE):
         return None
-    return next((each for each in bot.threats if each.firing), None)
+    firing = (each for each in bot.threats if each.firing)
+    return next((each for each in firing if bot.has_shield or _can_dodge(bot, each)), None)
 
 
-def block(bot: Bot) -> Skill:
-    """Stand behind the shield until the shot has landed."""
+def _can_dodge(bot: Bot, shooter: Entity) -> bool:
+    """A fireball is slow enough. A second step might lead back into the volley."""
+    is_slow = facts_of(shooter.name).flies and shooter.distance > POINT_BLANK
+    return is_slow and not bot.memory.is_resting(_DODGED, bot.tick)
+
+
+def evade(bot: Bot) -> Skill:
     if not (shooter := shot_at(bot)):
         return
+    if bot.has_shield:
+        yield from _block(bot, shooter)
+    else:
+        bot.memory.rest(_DODGED, bot.tick, _VOLLEY_TICKS)
+        if spot := sidestep(bot, shooter):
+            yield from bot.attempt(Dash(shift(spot, 0, -1, 0)), 1.2)
+
+
+def _block(bot: Bot, shooter: Entity) -> Skill:
+    """Stand behind the shield until the shot has landed."""
     started, before = bot.tick, bot.senses
 
     def has_landed() -> bool:
         nonlocal before
         senses = bot.senses
         is_hit = not before.burning and (senses.burning or senses.health < before.health)
-        if is_hit and bot.tick > started + _RAISING_TICKS and len(foes(bot)) == 1:
+        if is_hit and bot.tick > started + _RAISING_TICKS and not bot.threat_within(_CLOSE):
             bot.shield_failures += 1
         before = senses
         return not (now := shot_at(bot)) or now.id != shooter.id
@@ -236,7 +259,7 @@ def shoot(bot: Bot, target: Entity) -> Attempt:
 
     with bot.minding_shots():
         yield from take_footing(bot)
-        yield from block(bot)
+        yield from evade(bot)
         failure = yield from bot.attempt(Shoot(target.id), 10, until=is_over)
     if failure or not in_view(bot, target):
         bot.memory.rest(target.id, bot.tick, 10 * TICKS_PER_SECOND)

@@ -20,6 +20,8 @@ from jevplayer_fsm.worlds.minecraft.terrain import (
 
 _KNOCKBACK = 2  # blocks
 _MOST_STEPS = 4
+_SIDEWAYS = (-90, 90, -65, 65, -40, 40, -120, 120)  # degrees from the line of fire
+_LEAST_ASIDE = 1.5
 _EYE, _KNEE = 1.6, 0.6
 
 
@@ -59,6 +61,32 @@ def firmer_ground(bot: Bot) -> Cell | None:
     spots = (spot for spot in _within_steps(bot) if math.dist(spot, bot.feet) < 3)
     best = min(spots, key=lambda spot: _exposure(bot.terrain, spot))
     return best if _exposure(bot.terrain, best) <= here / 2 else None
+
+
+def sidestep(bot: Bot, shooter: Entity) -> Cell | None:
+    """The end of a straight run on safe ground that leads furthest out of its line of fire."""
+    terrain, (x, _, z) = bot.terrain, bot.senses.position
+    bearing = math.atan2(shooter.position[2] - z, shooter.position[0] - x)
+
+    def is_safe(cell: Cell) -> bool:
+        """A step down will do."""
+        spot = cell if terrain.has_floor(cell) else shift(cell, 0, -1, 0)
+        return terrain.can_stand(spot) and terrain[shift(cell, 0, 1, 0)] in OPEN
+
+    def run(turn: float) -> tuple[float, Cell]:
+        dx, dz = math.cos(bearing + turn), math.sin(bearing + turn)
+        best = 0.0, bot.feet
+        for halves in range(1, 2 * _MOST_STEPS + 1):
+            at = x + dx * halves / 2, bot.feet[1], z + dz * halves / 2
+            edges = ((at[0] + dz * side, at[1], at[2] - dx * side) for side in (-0.4, 0.4))
+            if not all(is_safe(cell_of(edge)) for edge in edges):
+                break
+            if not any(_is_pit(terrain, near) for near in beside(cell_of(at))):  # it may overshoot
+                best = abs(math.sin(turn)) * halves / 2, cell_of(at)
+        return best
+
+    aside, spot = max(run(math.radians(turn)) for turn in _SIDEWAYS)
+    return spot if aside >= _LEAST_ASIDE else None
 
 
 def can_be_walled(terrain: Terrain, spot: Cell) -> bool:

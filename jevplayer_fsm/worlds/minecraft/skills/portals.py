@@ -7,7 +7,7 @@ from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.body.requests import Away, Ignite, Near, Reach
 from jevplayer_fsm.worlds.minecraft.bot import Bot, pause
-from jevplayer_fsm.worlds.minecraft.facts.game import NETHER
+from jevplayer_fsm.worlds.minecraft.facts.game import DROP_TICKS, NETHER
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.errands import go_to
 from jevplayer_fsm.worlds.minecraft.skills.travel import PORTAL_BLOCK
@@ -119,3 +119,13 @@ def _step_out(bot: Bot) -> Skill:
     cells = (*bot.terrain.find(PORTAL), cell_of(bot.senses.position))
     yield from bot.walk(Away(cells, 2), seconds=10)
     yield from pause(20)
+
+
+def return_to_grave(bot: Bot, portal: Cell) -> Skill:
+    """Dropped things do not age while nobody is in their dimension."""
+    memory = bot.memories[NETHER]
+    try:
+        yield from cross_portal(bot, portal)
+    finally:
+        if memory.grave and bot.senses.dimension == NETHER:
+            memory.grave = memory.grave._replace(gone_at=bot.tick + DROP_TICKS)

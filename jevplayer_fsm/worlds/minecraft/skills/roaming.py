@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
@@ -18,19 +19,27 @@ BRICKS = frozenset({"nether_bricks"})
 _SIGHT = 160
 _LEGS = 3
 _NEAR, _FAR = 10, 48
-_LEVEL = 60  # most open ground, and most fortresses, lie about here
+_LEVEL, _LEEWAY = 55, 12  # most open ground, and most fortresses, lie about here
+_LEAST_GAIN = 4
 _TUNNEL = 16
-_INSIDE = 3
+_INSIDE = 9
 _PATROL = 12  # from the nearest brick
 
 
 def fortress_in_sight(bot: Bot) -> Cell | None:
-    nearest = bot.nearest(BRICKS, _SIGHT)
-    return nearest and nearest[1]
+    """The nearest part of one that the bot has not yet searched."""
+    memory, feet = bot.memory, bot.feet
+    fresh = (at for _, at in memory.blocks(BRICKS, bot.tick) if not memory.visits[_chunk(at)])
+    nearest = min(fresh, key=partial(effort, feet), default=None)
+    return nearest if nearest and effort(feet, nearest) <= _SIGHT else None
+
+
+def _chunk(cell: Cell) -> tuple[int, int]:
+    return cell[0] >> 4, cell[2] >> 4
 
 
 def is_in_fortress(bot: Bot) -> bool:
-    return bot.nearest(BRICKS, _INSIDE + 3) is not None
+    return bot.nearest(BRICKS, _INSIDE) is not None
 
 
 def reach_fortress(bot: Bot, found: Callable[[], object]) -> Skill:
@@ -41,7 +50,9 @@ def reach_fortress(bot: Bot, found: Callable[[], object]) -> Skill:
         before = effort(bot.feet, bricks)
         until = sampled(bot, lambda: found() or is_in_fortress(bot))
         failure = yield from bot.walk(Near(shift(bricks, 0, 1, 0), 2), 30, until=until)
-        if failure and effort(bot.feet, bricks) > before - 6:
+        if not failure and not found():
+            bot.memory.visits[_chunk(bricks)] += 1
+        elif failure and effort(bot.feet, bricks) > before - 6:
             bot.memory.rest_around(bricks, 10, bot.tick, BRICKS)
     if math.dist(start, bot.feet) < 4:
         raise SkillFailed("no way to the fortress")
@@ -53,7 +64,8 @@ def roam(bot: Bot, found: Callable[[], object]) -> Skill:
     memory, start = bot.memory, bot.feet
     for _ in range(_LEGS):
         feet, spot = bot.feet, _next_spot(bot)
-        rise = max(-_TUNNEL // 4, min(_LEVEL - feet[1], _TUNNEL // 2))
+        memory.visits[_chunk(feet)] = memory.visits[_chunk(feet)] or 1
+        rise = max(-_TUNNEL // 2, min(_LEVEL - feet[1], _TUNNEL // 2))
         target = spot or shift(ahead(bot, memory.heading, _TUNNEL), 0, rise, 0)
         seconds = min(30, 6 + effort(feet, target) / 1.5)
         failure = yield from bot.walk(Near(target, 3), seconds, until=sampled(bot, found))
@@ -61,7 +73,7 @@ def roam(bot: Bot, found: Callable[[], object]) -> Skill:
             return
         memory.tunnelled.add(stretch(target))  # reached or not, it is no place to try again
         if not failure:
-            memory.visits[target[0] >> 4, target[2] >> 4] += 1
+            memory.visits[_chunk(target)] += 1
         elif spot:
             memory.rest_around(spot, 8, bot.tick, CAVE_FLOOR)
         if math.dist(feet[::2], bot.feet[::2]) < 4:
@@ -75,13 +87,16 @@ def _next_spot(bot: Bot) -> Cell | None:
     memory, feet = bot.memory, bot.feet
     is_patrol = is_in_fortress(bot)
 
-    def promise(cell: Cell) -> float:
+    def gain(cell: Cell) -> float:
+        if is_patrol:
+            return _FAR * bool(memory.nearest(BRICKS, cell, _PATROL, bot.tick))
         dx, dz = cell[0] - feet[0], cell[2] - feet[2]
         onward = dx * math.cos(memory.heading) + dz * math.sin(memory.heading)
-        if is_patrol:
-            onward = _FAR * bool(memory.nearest(BRICKS, cell, _PATROL, bot.tick))
-        visits = memory.visits[cell[0] >> 4, cell[2] >> 4]
-        return onward - 2 * abs(cell[1] - feet[1]) - abs(cell[1] - _LEVEL) / 2 - 12 * visits
+        return onward + _off_level(feet) - _off_level(cell)
+
+    def promise(cell: Cell) -> float:
+        visits = memory.visits[_chunk(cell)]
+        return gain(cell) - 2 * abs(cell[1] - feet[1]) - 12 * visits
 
     spots = (
         cell
@@ -89,5 +104,10 @@ def _next_spot(bot: Bot) -> Cell | None:
         if math.dist(feet, cell) >= _NEAR
         and effort(feet, cell) <= _FAR
         and stretch(cell) not in memory.tunnelled
+        and gain(cell) >= _LEAST_GAIN  # or it would go round and round a small cave
     )
     return max(spots, key=promise, default=None)
+
+
+def _off_level(cell: Cell) -> float:
+    return 2 * max(0, abs(cell[1] - _LEVEL) - _LEEWAY)

@@ -4,9 +4,12 @@ const { Vec3 } = require('vec3')
 const { eyesOf } = require('./gaze')
 const { spareHeldTool } = require('./hands')
 const { Failure } = require('./task')
-const { isFloor } = require('./terrain')
+const { Kind, isFloor } = require('./terrain')
 
 const MELEE_REACH = 3
+const CUT_OFF_HASTE = 7 // how much sooner a chase is given up when the straight way is unsafe
+const HALF_WIDTH = 0.45
+const HOT = [Kind.LAVA, Kind.HAZARD]
 const DRAW_TICKS = 23 // full after 20, by the server's count
 const ARROW = { speed: 3, drag: 0.99, gravity: 0.05 } // in blocks and ticks
 const TRACKED_TICKS = 6
@@ -33,8 +36,10 @@ function isAlive (body, target) {
 /** Whether the ground that way is safe at each of the distances. @param {Body} body @param {Vec3} way a level unit vector @param {number[]} distances */
 function canStep ({ bot, terrain }, way, distances = [0.6, 1.2]) {
   return distances.every((ahead) => {
-    const [x, y, z] = bot.entity.position.plus(way.scaled(ahead)).offset(0, 0.1, 0).floored().toArray()
-    return terrain.landing(x, y, z, 2) !== null
+    const point = bot.entity.position.plus(way.scaled(ahead)).offset(0, 0.1, 0)
+    const shoulders = [-HALF_WIDTH, HALF_WIDTH].map((side) => point.offset(way.z * side, 0, -way.x * side))
+    const isHot = (/** @type {Vec3} */ at) => [0, -1].some((dy) => HOT.includes(terrain.kind(...at.offset(0, dy, 0).floored().toArray())))
+    return terrain.landing(...point.floored().toArray(), 2) !== null && !shoulders.some(isHot)
   })
 }
 
@@ -82,6 +87,8 @@ async function strike (body, task, { entity: id, weapon, swing_ticks: swingTicks
       idle = 0
     }
     const advance = chase && gap > (isReady ? MELEE_REACH - 0.6 : spacing + 0.3) && canStep(body, way)
+    // What need not be kept at a distance will not come by itself.
+    if (chase && !advance && gap > MELEE_REACH && spacing <= 1) idle += CUT_OFF_HASTE
     const retreat = !advance && gap < spacing && canStep(body, way.scaled(-1)) && !isAtBrink(body, way.scaled(-1))
     body.block(!advance && !retreat && !hasUse(body))
     bot.setControlState('forward', advance)

@@ -33,7 +33,7 @@ const ORE_OR_CORAL = /_ore$|^(tube|brain|bubble|fire|horn)_coral/
 const LEAVES = /_leaves$|^(nether|warped)_wart_block$|^shroomlight$/
 const LOG = /^(?!stripped_).*_log$|^(crimson|warped)_stem$/
 /** What mineshafts, dungeons, fossils and fortresses are made of, and what lava and water make. */
-const IN_RUINS = /^((dark_)?oak_(planks|fence)|rail|(wall_)?torch|(iron_)?chain|(mossy_)?cobblestone|spawner|chest|bone_block|nether_brick(s|_fence|_stairs))$|_log$/
+const IN_RUINS = /^((dark_)?oak_(planks|fence)|rail|(wall_)?torch|(iron_)?chain|(mossy_)?cobblestone|spawner|chest|bone_block|nether_brick(s|_fence|_stairs|_slab)|nether_wart)$|_log$/
 /** A wall that holds one of these was built, though it be of dirt. */
 const FITTING = /_door$|glass/
 const OLD_PERSISTENT = 4 // a bit of the metadata
