@@ -1,6 +1,6 @@
 """The bot as its skills know it: what it senses, carries and remembers, and how it acts."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias, get_args
@@ -17,6 +17,7 @@ from jevplayer_fsm.worlds.minecraft.body.messages import (
     Entity,
     Failure,
     Map,
+    Point,
     Result,
     Senses,
 )
@@ -47,6 +48,7 @@ Attempt: TypeAlias = Generator[Waiting | None, None, Failure | None]
 _WORN_OUT_USES = 12
 _FURNACE_RANGE, _FURNACE_RANGE_BY_HAND = 150, 20
 _HURT_TICKS = 80
+_TRACK_TICKS = 6
 _TRACKED = ("blaze", "enderman")  # remembered like animals, as they are hunted for what they drop
 _MOST_SHIELD_FAILURES = 2
 _FOOD_TO_SPARE, _FOOD_TO_SPARE_ABROAD = 18, 80  # in the Nether it is needed for healing
@@ -75,6 +77,8 @@ class Bot:
         """Whether the running skill has its own answer to being shot at."""
         self.shield_failures = 0
         """How many shots have hurt it through the raised shield."""
+        self.track: deque[Point] = deque(maxlen=_TRACK_TICKS)
+        """Where it was in the last few ticks."""
         self._watched: Names = frozenset()
         self._may_sprint = sprint
         self._hurt_until = 0
@@ -92,6 +96,7 @@ class Bot:
             near = [f"{each.name} at {each.distance:.0f}" for each in self.threats]
             logger.trace("Health fell to {:.0f} at {}, near {}", senses.health, senses.feet, near)
         self.senses = senses
+        self.track.append(senses.position)
         if senses.seen or senses.gone:
             self.memory.note(senses.seen, senses.gone)
         if senses.placed:

@@ -11,7 +11,7 @@ from jevplayer_fsm.worlds.minecraft.body.requests import Air, Away, Dash, Dig, N
 from jevplayer_fsm.worlds.minecraft.bot import Bot, must, pause
 from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.skills import survival
-from jevplayer_fsm.worlds.minecraft.skills.fighting import evade, shot_at, strike
+from jevplayer_fsm.worlds.minecraft.skills.fighting import evade, is_crossing_fire, shot_at, strike
 from jevplayer_fsm.worlds.minecraft.terrain import (
     DIGGABLE,
     FLOOR,
@@ -29,7 +29,7 @@ STARVING = 2
 
 _BLOCKED = -3  # rested like a target, under a number that no creature has
 _TICKS_TO_DECIDE = 30
-_SURE_SHOT = 20  # from further off, a shot misses whoever keeps walking
+_SURE_SHOT = 20  # from further off, a shot misses whoever keeps moving across it
 
 
 def _is_burning(bot: Bot) -> bool:
@@ -52,8 +52,7 @@ def _is_in_flames(bot: Bot) -> bool:
 def _is_shot_at(bot: Bot) -> bool:
     if bot.minds_shots or not (shooter := shot_at(bot)):
         return False
-    # A route stops wherever it has to dig or build, and a fireball does harm by a near miss too.
-    is_due = shooter.distance <= _SURE_SHOT or not bot.is_walking or creature(shooter.name).flies
+    is_due = shooter.distance <= _SURE_SHOT or not is_crossing_fire(bot, shooter)
     return is_due and not bot.memory.is_resting(_BLOCKED, bot.tick)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.goals.kit import IRON_PICKAXE, STONE_PICKAXE
-from jevplayer_fsm.worlds.minecraft.offers.steps import is_barren
+from jevplayer_fsm.worlds.minecraft.offers.steps import is_barren, is_near_surface
 from jevplayer_fsm.worlds.minecraft.planner import Want, is_crafting, plan, want
 from jevplayer_fsm.worlds.minecraft.skills.making import stations
 
@@ -17,13 +17,14 @@ KEPT = (IRON_PICKAXE, IRON_SWORD, FLINT_AND_STEEL)
 _FEWEST_MEALS, _MEALS = 8, 14
 _FEWEST_BLOCKS, _BLOCKS = 24, 48
 _FEWEST_USES, _FEWEST_USES_ABROAD = 250, 90
+_FEWEST_STICKS, _LOGS = 6, 2
 _RAW_WORTH_COOKING = 3
 
 
 def provisions(bot: Bot) -> Iterator[Want]:
     """Each is topped up well past the point at which it is missed, or it would be fetched daily."""
     stock, meals = bot.stock(), bot.knowledge.meals
-    if sum(stock[meal] for meal in meals) < _FEWEST_MEALS and not is_barren(bot):
+    if sum(stock[meal] for meal in meals) < _FEWEST_MEALS and not (is_barren(bot) and bot.meals()):
         yield Want(meals, _MEALS)
     for meat in game.RAW_MEAT:
         if stock[meat] >= _RAW_WORTH_COOKING:
@@ -31,7 +32,9 @@ def provisions(bot: Bot) -> Iterator[Want]:
     yield from (IRON_PICKAXE, IRON_SWORD)
     if bot.pickaxe_uses() < _FEWEST_USES:
         yield _another_pickaxe(bot)
-    if bot.count(game.BUILDING_BLOCKS) < _FEWEST_BLOCKS:
+    if bot.sticks() < _FEWEST_STICKS and is_near_surface(bot):  # for more pickaxes
+        yield Want(bot.knowledge.logs, _LOGS)
+    if bot.count(game.TOOL_STONE) < _FEWEST_BLOCKS:
         yield Want(game.TOOL_STONE & bot.knowledge.items, _BLOCKS)
     if "piglin_spawn_egg" in bot.knowledge.items:  # piglins leave alone whoever wears gold
         yield want("golden_boots")

@@ -16,6 +16,7 @@ from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose, words
 from jevplayer_fsm.worlds.minecraft.skills import survival
 from jevplayer_fsm.worlds.minecraft.skills.fighting import (
+    POINT_BLANK,
     foes,
     has_clear_shot,
     is_near,
@@ -72,7 +73,13 @@ def danger_offers(bot: Bot) -> Offers:
 
 
 def _targets(bot: Bot, monsters: Iterable[Entity]) -> list[Entity]:
-    return [each for each in monsters if not bot.memory.is_resting(each.id, bot.tick)]
+    """One that could not be reached is tried again once it has flown to the bot."""
+    return [
+        each
+        for each in monsters
+        if not bot.memory.is_resting(each.id, bot.tick)
+        or (creature(each.name).flies and each.distance <= POINT_BLANK)
+    ]
 
 
 def _is_level(bot: Bot, monster: Entity) -> bool:

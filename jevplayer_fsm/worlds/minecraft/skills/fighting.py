@@ -29,6 +29,8 @@ _SWEEP = 2.5  # a sword also cuts whatever stands this near to its target
 _LINE_OF_FIRE = 2
 _BOWSHOT = 16
 _DODGED = -4  # rested like a target, under a number that no creature has
+_ASIDE = 0.4  # blocks in a quarter of a second
+_PINNED_TICKS = 40
 _VOLLEY_TICKS = 40
 _RAISING_TICKS = 8  # to turn, and for the shield to take effect
 _BURN = 4  # the health that a fire still takes, on average
@@ -78,7 +80,10 @@ def kill(bot: Bot, creature: Entity) -> Attempt:
             if not is_close() or (failure and failure.reason == "out_of_reach"):
                 if _must_break_off(bot):
                     return Failure("unsafe", "too hurt to go on")
-                tries += bool((yield from _close_in(bot, creature, is_close=is_close())))
+                if halt := (yield from _close_in(bot, creature, is_close=is_close())):
+                    if _is_pinned_by(bot, creature):
+                        return halt
+                    tries += 1
                 if math.dist(bot.feet, creature.position) < 3 and not in_view(bot, creature):
                     return Failure("gone", "it is gone")
             if is_close():
@@ -90,6 +95,12 @@ def kill(bot: Bot, creature: Entity) -> Attempt:
             if tries >= _MOST_TRIES:
                 break
     return failure or Failure("gone", "it got away")
+
+
+def _is_pinned_by(bot: Bot, creature: Entity) -> bool:
+    """Whether standing about in search of a route would be paid for in burns."""
+    now = in_view(bot, creature)
+    return bool(now and now.visible and facts_of(now.name).flies and is_near(bot, now))
 
 
 def _must_break_off(bot: Bot) -> bool:
@@ -115,20 +126,29 @@ def _close_in(bot: Bot, creature: Entity, *, is_close: bool) -> Attempt:
     if shot_at(bot) and not is_close:
         yield from evade(bot)
     creature = in_view(bot, creature) or creature
+    set_out = moved_at = bot.tick
+    place = bot.feet
+
+    def is_stopped() -> bool:
+        return bot.tick > moved_at + _PINNED_TICKS and _is_pinned_by(bot, creature)
 
     def is_over() -> bool:
+        nonlocal place, moved_at
+        if bot.feet != place:
+            place, moved_at = bot.feet, bot.tick
         now = in_view(bot, creature)
         has_strayed = (
             now and math.dist(now.position, creature.position) > _STRAYED + now.distance / 4
         )
         is_shot_at = (bot.tick > set_out + 10 or not bot.has_shield) and shot_at(bot)
-        return bool(has_come() or has_strayed or is_shot_at or _must_break_off(bot))
+        return bool(has_come() or has_strayed or is_shot_at or is_stopped() or _must_break_off(bot))
 
-    set_out = bot.tick
     seconds = min(30, 4 + effort(bot.feet, creature.position) / 2)
     goal = Near(cell_of(creature.position), 2.5 if foe.flies and not is_close else 1.5)
     # A bridge or a pillar is no place to be hit on.
-    return (yield from bot.walk(goal, seconds, until=is_over, builds=not is_threat))
+    builds = not is_threat or (foe.flies and creature.distance > _BOWSHOT)
+    failure = yield from bot.walk(goal, seconds, until=is_over, builds=builds)
+    return Failure("no_route", "no route") if is_stopped() and not has_come() else failure
 
 
 def take_footing(bot: Bot) -> Skill:
@@ -149,6 +169,11 @@ def _can_dodge(bot: Bot, shooter: Entity) -> bool:
     """A fireball is slow enough. A second step might lead back into the volley."""
     is_slow = facts_of(shooter.name).flies and shooter.distance > POINT_BLANK
     return is_slow and not bot.memory.is_resting(_DODGED, bot.tick)
+
+
+def is_crossing_fire(bot: Bot, shooter: Entity) -> bool:
+    """Whether the bot is moving out of its line of fire as it is."""
+    return _off_line(bot.senses.position, shooter.position, bot.track[0]) > _ASIDE
 
 
 def evade(bot: Bot) -> Skill:

@@ -57,7 +57,8 @@ def fight(bot: Bot, monster: Entity) -> Skill:
         yield from pause(3 * TICKS_PER_SECOND, lambda: not in_view(bot, monster))
     if failure := (yield from kill(bot, in_view(bot, monster) or monster)):
         if failure.reason != "unsafe":
-            bot.memory.rest(monster.id, bot.tick, 20 * TICKS_PER_SECOND)
+            seconds = 180 if creature(monster.name).flies else 20  # or the hunt would lead back
+            bot.memory.rest(monster.id, bot.tick, seconds * TICKS_PER_SECOND)
         raise SkillFailed(failure)
 
 

@@ -40,12 +40,20 @@ function correctEnchantments (bot) {
   })
 }
 
+/** Cuberite destroys the bot's own entity at a portal. mineflayer would then miss its burning and its knockback. @param {import('mineflayer').Bot} bot */
+function correctOwnEntity (bot) {
+  bot._client.on('entity_destroy', () => {
+    bot.entities[bot.entity.id] = Object.assign(bot.entity, { isValid: true })
+  })
+}
+
 /** To be called as soon as the bot is created. @param {import('mineflayer').Bot} bot */
 function correct (bot) {
   correctSent(bot._client)
   correctEnchantments(bot)
   bot.once('login', () => correctKnockback(bot)) // by then mineflayer's own listener is there, and so runs first
   bot.once('login', () => correctCrouching(bot))
+  bot.once('login', () => correctOwnEntity(bot))
 }
 
 module.exports = { correct, correctSent }

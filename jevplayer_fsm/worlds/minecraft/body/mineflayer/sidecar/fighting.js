@@ -9,6 +9,7 @@ const { Kind, isFloor } = require('./terrain')
 const MELEE_REACH = 3
 const CUT_OFF_HASTE = 7 // how much sooner a chase is given up when the straight way is unsafe
 const HALF_WIDTH = 0.45
+/** @type {string[]} */
 const HOT = [Kind.LAVA, Kind.HAZARD]
 const DRAW_TICKS = 23 // full after 20, by the server's count
 const ARROW = { speed: 3, drag: 0.99, gravity: 0.05 } // in blocks and ticks
