@@ -86,15 +86,19 @@ def test_the_next_step_to_a_portal_follows_from_the_pack_and_the_land(carried, s
     assert best(equipped(carried, seen=seen)) == action
 
 
-def test_by_night_it_seeks_lava_and_leaves_food_and_water_for_the_morning():
-    pack = {"bucket": 2, "cooked_beef": 1, "torch": 0, "red_bed": 0}
-    by_day, by_night = (equipped(pack, cover=12, time=time) for time in (1000, 15000))
-    by_day.memory.shelter = by_night.memory.shelter = FEET
-    assert (best(by_day), best(by_night)) == ("climb_out", "seek_lava")
-
-
-def test_it_does_not_climb_back_for_food_from_far_down():
-    assert best(equipped(BUCKETS | {"cooked_beef": 4, "torch": 0}, cover=45)) == "seek_lava"
+@pytest.mark.parametrize(
+    ("buckets", "senses", "action"),
+    [
+        ({"bucket": 2}, {"cover": 12}, "climb_out"),
+        ({"bucket": 2}, {"cover": 12, "time": 15000}, "seek_lava"),
+        (BUCKETS, {"cover": 45}, "seek_lava"),
+    ],
+    ids=["by day", "by night", "far down"],
+)
+def test_it_goes_up_for_food_only_by_day_and_from_near_the_surface(buckets, senses, action):
+    bot = equipped(buckets | {"cooked_beef": 4, "red_bed": 0}, light=15, **senses)
+    bot.memory.shelter = FEET
+    assert best(bot) == action
 
 
 def test_water_close_by_is_taken_while_the_armour_is_still_to_be_made():
