@@ -55,7 +55,7 @@ def test_the_eyes_are_made_at_once():
 
 
 def test_rods_and_pearls_are_fetched_from_a_grave_even_by_night():
-    bot = bot_with(time=NIGHT)
+    bot = bot_with(time=NIGHT, monsters=[creature("creeper", 7)])
     bot.memory.grave = Grave((150, 64, 0), is_buried=False, gone_at=6000)
     assert best(bot) != "recover_items"
     bot.memory.grave = bot.memory.grave._replace(is_precious=True)

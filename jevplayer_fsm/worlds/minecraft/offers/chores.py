@@ -46,7 +46,10 @@ def _grave(bot: Bot) -> Offers:
         if bot.tick + 1.5 * seconds * TICKS_PER_SECOND < grave.gone_at:
             is_risky = bot.is_night and not (grave.is_buried or grave.is_precious)
             rating = ratings.RECOVER_BY_NIGHT if is_risky else ratings.RECOVER_ITEMS
-            purpose = Purpose(Need.MILESTONE, rating, "the tools dropped in dying")
+            if grave.is_precious and not bot.count(game.tools("pickaxe")):
+                rating = ratings.RECOVER_TROPHIES
+            things = "rods or pearls" if grave.is_precious else "tools"
+            purpose = Purpose(Need.MILESTONE, rating, f"the {things} dropped in dying")
             skill = partial(gathering.recover, bot, grave.cell)
             yield purpose.option("recover_items", seconds, skill, limit=240)
 

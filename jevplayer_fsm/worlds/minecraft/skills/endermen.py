@@ -17,7 +17,7 @@ ROOF_BLOCKS = 11  # three by three, on a post
 LURING_RANGE = 24  # from under a roof that stands already
 
 _STARING_RANGE = 12
-_ROOF_RANGE = 6
+_ROOF_RANGE = 16
 _CLIMB = 2  # from under the roof, the eyes of one that stands any higher cannot be seen
 
 
@@ -123,13 +123,15 @@ def own_roof(bot: Bot) -> Cell | None:
     for cell in latest:
         is_whole = sum(near in latest and terrain[near] not in OPEN for near in _square(cell)) > 6
         is_near = math.dist(cell, bot.feet) <= _ROOF_RANGE
-        if is_whole and is_near and terrain[shift(cell, 0, -1, 0)] in OPEN:
+        is_left = bot.memory.is_resting(cell, bot.tick)
+        if is_whole and is_near and not is_left and terrain[shift(cell, 0, -1, 0)] not in FLOOR:
             return cell
     return None
 
 
 def take_down(bot: Bot, roof: Cell) -> Skill:
-    if (yield from bot.walk(Near(shift(roof, 0, -2, 0)), 4, builds=False)):
+    bot.memory.rest(roof, bot.tick)  # from a few steps away, the bot cannot tell that it is gone
+    if (yield from bot.walk(Near(shift(roof, 0, -2, 0)), 8, builds=False)):
         return
     posts = (shift(foot, 0, -down, 0) for foot in beside(roof) for down in (1, 2))
     for cell in (*_square(roof), *posts):

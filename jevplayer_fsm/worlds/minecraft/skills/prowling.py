@@ -6,11 +6,12 @@ from collections.abc import Callable
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
-from jevplayer_fsm.worlds.minecraft.body.requests import Column
+from jevplayer_fsm.worlds.minecraft.body.requests import Column, Land
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.skills.endermen import ENDERMAN
 from jevplayer_fsm.worlds.minecraft.skills.gathering import reclaim_roof
 from jevplayer_fsm.worlds.minecraft.skills.travel import QUARTER, ahead, climb_out, sampled
+from jevplayer_fsm.worlds.minecraft.terrain import WATER, shift
 
 _LEG, _LEGS = 32, 3
 _LEASH = 200  # from any further, a bot that died would not get back to its things in time
@@ -25,6 +26,8 @@ def prowl(bot: Bot, found: Callable[[], object]) -> Skill:
         yield from climb_out(bot)
     memory, start = bot.memory, bot.feet
     for _ in range(_LEGS):
+        if bot.terrain[shift(bot.feet, 0, -1, 0)] == WATER:
+            yield from bot.walk(Land(), seconds=20, until=sampled(bot, found))
         memory.visits[_chunk(bot.feet)] += 1
         memory.heading = best_heading(bot)
         target = ahead(bot, memory.heading, _LEG)
