@@ -5,7 +5,7 @@ import math
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity, Failure
 from jevplayer_fsm.worlds.minecraft.body.requests import Centre, Dig, Guard, Near, Place
-from jevplayer_fsm.worlds.minecraft.bot import Attempt, Bot
+from jevplayer_fsm.worlds.minecraft.bot import Attempt, Bot, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.fighting import RESERVE, in_view, kill
@@ -16,27 +16,44 @@ ENDERMAN = frozenset({"enderman"})
 ROOF_BLOCKS = 11  # three by three, on a post
 LURING_RANGE = 24  # from under a roof that stands already
 
-_STARING_RANGE = 12
+_STARING_RANGE = 9
+_ARM = 3
+_MOST_LEGS = 8
+_GLIMPSE_TICKS = 20
 _ROOF_RANGE = 16
 _CLIMB = 2  # from under the roof, the eyes of one that stands any higher cannot be seen
 
 
 def ambush(bot: Bot, enderman: Entity) -> Attempt:
     """Get near, put up the roof, and stare at it so that it comes."""
-    if failure := (yield from _stalk(bot, enderman)):
+    if bot.senses.health - bot.cost_of_beating(enderman) < 2 * RESERVE - 2 and not enderman.angry:
+        return Failure("unsafe", "too hurt to pick a fight")
+    is_lured = enderman.visible and enderman.distance <= LURING_RANGE and _has_roof(bot)
+    if not is_lured and (failure := (yield from _stalk(bot, enderman, _STARING_RANGE))):
         return failure
     if bot.count(game.BUILDING_BLOCKS) >= ROOF_BLOCKS or _has_roof(bot):
-        yield from _get_under_roof(bot, enderman)
+        yield from _get_under_roof(bot, _last_seen(bot, enderman))
+        yield from pause(_GLIMPSE_TICKS, lambda: in_view(bot, enderman))
     if now := in_view(bot, enderman):
-        if not now.angry and bot.senses.health - bot.cost_of_beating(now) < 2 * RESERVE - 2:
-            return Failure("unsafe", "too hurt to pick a fight")
         yield from _rouse(bot, now)
+    if _is_angry(bot, enderman):
+        failure = yield from kill(bot, _last_seen(bot, enderman))
+        if not failure or failure.reason == "unsafe":
+            return failure
     # One that cannot be roused or cannot come is fought in the open.
-    failure = yield from kill(bot, enderman)
-    if failure and (now := in_view(bot, enderman)):
-        yield from bot.walk(Near(cell_of(now.position), 2), 10, until=lambda: bot.threat_within(3))
-        return (yield from kill(bot, now))
-    return failure
+    failure = yield from _stalk(bot, enderman, _ARM)
+    failure = failure or (yield from kill(bot, _last_seen(bot, enderman)))
+    return None if is_slain(bot, enderman) else failure
+
+
+def is_slain(bot: Bot, enderman: Entity) -> bool:
+    """Whatever strikes the last blow, which may be a reflex, puts it to rest."""
+    return bot.memory.is_resting(enderman.id, bot.tick) and not in_view(bot, enderman)
+
+
+def _last_seen(bot: Bot, enderman: Entity) -> Entity:
+    known = (each for each in bot.memory.animals(bot.tick) if each.id == enderman.id)
+    return in_view(bot, enderman) or next(known, enderman)
 
 
 def _rouse(bot: Bot, enderman: Entity) -> Skill:
@@ -49,7 +66,7 @@ def _rouse(bot: Bot, enderman: Entity) -> Skill:
         edge = min(around, key=lambda cell: math.dist(cell, enderman.position), default=site)
         yield from _step_to(bot, edge)
     stare = Guard(enderman.id, stare=True)
-    yield from bot.attempt(stare, 2, until=lambda: _is_angry(bot, enderman))
+    yield from bot.attempt(stare, 1.5, until=lambda: _is_angry(bot, enderman))
     if is_roofed:
         yield from _step_to(bot, site)
 
@@ -72,22 +89,28 @@ def _has_roof(bot: Bot) -> bool:
     return site is not None and not roof_gaps(bot.terrain, site)
 
 
-def _stalk(bot: Bot, enderman: Entity) -> Attempt:
-    start, is_roofed = bot.feet, _has_roof(bot)
+def _stalk(bot: Bot, enderman: Entity, blocks: float) -> Attempt:
+    """Among trees it goes in and out of sight, so each leg leads to where it last showed."""
 
     def is_in_range() -> bool:
         now = in_view(bot, enderman)
-        reach = LURING_RANGE if is_roofed and bot.feet == start else _STARING_RANGE
-        if now is None or not now.visible or now.distance > reach:
+        if now is None or not now.visible or now.distance > blocks:
             return False
         return now.angry or (abs(now.position[1] - bot.feet[1]) <= _CLIMB and bot.senses.on_ground)
 
-    for _ in range(3):
-        if is_in_range():
+    def is_over() -> bool:
+        now = in_view(bot, enderman)
+        return is_in_range() or bool(now and math.dist(now.position, place) > 3 + now.distance / 3)
+
+    failures = 0
+    for _ in range(_MOST_LEGS):
+        if is_in_range() or failures > 1 or is_slain(bot, enderman):
             break
-        place = (in_view(bot, enderman) or enderman).position
-        seconds = min(30, 4 + effort(bot.feet, place) / 2)
-        yield from bot.walk(Near(cell_of(place), 3), seconds, until=is_in_range)
+        place = _last_seen(bot, enderman).position
+        if not in_view(bot, enderman) and math.dist(place, bot.feet) < _ARM:
+            break
+        seconds = min(20, 4 + effort(bot.feet, place) / 2)
+        failures += bool((yield from bot.walk(Near(cell_of(place), 1.5), seconds, until=is_over)))
     return None if is_in_range() else Failure("gone", "it got away")
 
 

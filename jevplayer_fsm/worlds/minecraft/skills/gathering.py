@@ -18,6 +18,7 @@ from jevplayer_fsm.worlds.minecraft.terrain import OPEN, cell_of
 SEARCH_RANGE = 90
 
 _SHIFT_TICKS = 45 * TICKS_PER_SECOND  # then the skill ends well, and is weighed up afresh
+_SECOND_CHANCE_TICKS = 30 * TICKS_PER_SECOND  # endermen are few, and soon stand somewhere else
 _MOST_FAILURES = 4
 _MOST_BARREN = 12  # gravel, for one, seldom drops its flint
 _SAME_VEIN = 3
@@ -223,8 +224,9 @@ def hunt(bot: Bot, creatures: Names, items: Names, amount: int) -> Skill:
         failure = yield from (endermen.ambush if is_enderman else kill)(bot, target)
         if failure and failure.reason == "unsafe":
             break
-        if is_enderman and failure:  # they are few, and it may soon stand in a better place
-            bot.memory.rest(target.id, bot.tick, _SHIFT_TICKS)
+        if is_enderman and (failure or in_view(bot, target)):
+            bot.memory.lose_track_of(target.id)
+            bot.memory.rest(target.id, bot.tick, _SECOND_CHANCE_TICKS if failure else 0)
         else:
             bot.memory.rest(target.id, bot.tick)
         if not failure:
