@@ -45,7 +45,7 @@ class Pearls(Goal):
             return ()
         if not _is_hunting_time(bot):
             return (*provisions(bot),)
-        if bot.count(game.BUILDING_BLOCKS) < ROOF_BLOCKS and not own_roof(bot):
+        if bot.count(game.BUILDING_BLOCKS) < ROOF_BLOCKS and not (bot.threats or own_roof(bot)):
             return (Want(game.TOOL_STONE & bot.knowledge.items, 2 * ROOF_BLOCKS),)
         return ()
 

@@ -7,6 +7,7 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Cell, Entity, Failure
 from jevplayer_fsm.worlds.minecraft.body.requests import Centre, Dig, Guard, Near, Place
 from jevplayer_fsm.worlds.minecraft.bot import Attempt, Bot, pause
 from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.fighting import RESERVE, in_view, kill
 from jevplayer_fsm.worlds.minecraft.skills.footing import is_under_low_roof, roof_gaps, roof_site
@@ -18,6 +19,7 @@ LURING_RANGE = 24  # from under a roof that stands already
 
 _STARING_RANGE = 9
 _ARM = 3
+_CROWD = 4
 _MOST_LEGS = 8
 _GLIMPSE_TICKS = 20
 _ROOF_RANGE = 16
@@ -43,10 +45,16 @@ def ambush(bot: Bot, enderman: Entity) -> Attempt:
     # One that cannot be roused or cannot come is fought in the open.
     failure = yield from _stalk(bot, enderman, _ARM)
     failure = failure or (yield from kill(bot, _last_seen(bot, enderman)))
-    return None if is_slain(bot, enderman) else failure
+    return None if _is_slain(bot, enderman) else failure
 
 
-def is_slain(bot: Bot, enderman: Entity) -> bool:
+def is_beset(bot: Bot) -> bool:
+    """Whether the monsters in view would leave no peace for a hunt."""
+    has_creeper = any(creature(each.name).explodes for each in bot.threats)
+    return len(bot.threats) >= (2 if has_creeper else _CROWD)
+
+
+def _is_slain(bot: Bot, enderman: Entity) -> bool:
     """Whatever strikes the last blow, which may be a reflex, puts it to rest."""
     return bot.memory.is_resting(enderman.id, bot.tick) and not in_view(bot, enderman)
 
@@ -104,7 +112,7 @@ def _stalk(bot: Bot, enderman: Entity, blocks: float) -> Attempt:
 
     failures = 0
     for _ in range(_MOST_LEGS):
-        if is_in_range() or failures > 1 or is_slain(bot, enderman):
+        if is_in_range() or failures > 1 or _is_slain(bot, enderman):
             break
         place = _last_seen(bot, enderman).position
         if not in_view(bot, enderman) and math.dist(place, bot.feet) < _ARM:

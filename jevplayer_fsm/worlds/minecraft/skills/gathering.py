@@ -199,6 +199,7 @@ def prey(bot: Bot, creatures: Names) -> Entity | None:
             if each.name in creatures
             and not bot.memory.is_resting(each.id, bot.tick)
             and not each.spared
+            and not (each.name in endermen.ENDERMAN and endermen.is_beset(bot))
             and not (each in bot.senses.monsters and bot.is_outclassed_by(each))
             and not (each.in_water and each.name in game.FARM_ANIMALS)  # its drops would be lost
         ),

@@ -7,21 +7,25 @@ from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.body.requests import Column, Land
-from jevplayer_fsm.worlds.minecraft.bot import Bot
-from jevplayer_fsm.worlds.minecraft.skills.endermen import ENDERMAN
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
+from jevplayer_fsm.worlds.minecraft.skills.endermen import ENDERMAN, is_beset
 from jevplayer_fsm.worlds.minecraft.skills.gathering import reclaim_roof
 from jevplayer_fsm.worlds.minecraft.skills.travel import QUARTER, ahead, climb_out, sampled
 from jevplayer_fsm.worlds.minecraft.terrain import WATER, shift
 
 _LEG, _LEGS = 32, 3
 _LEASH = 200  # from any further, a bot that died would not get back to its things in time
+_SHUNNED_TICKS = 45 * TICKS_PER_SECOND
 _BEAT = 40  # around the last that it saw
 _BAD_GROUND = {"water": 4, "leaves": 1}  # endermen shun the one, and the other hides them
 
 
 def prowl(bot: Bot, found: Callable[[], object]) -> Skill:
     """Cross open, dry land within reach of home, until something is found."""
-    yield from reclaim_roof(bot)
+    if is_beset(bot):
+        _give_up_the_beat(bot)
+    elif not bot.threats:
+        yield from reclaim_roof(bot)
     if bot.senses.cover > 3:
         yield from climb_out(bot)
     memory, start = bot.memory, bot.feet
@@ -37,6 +41,14 @@ def prowl(bot: Bot, found: Callable[[], object]) -> Skill:
             return
     if math.dist(start, bot.feet) < 4:
         raise SkillFailed("no way on from here")
+
+
+def _give_up_the_beat(bot: Bot) -> None:
+    """Or it would turn back into the crowd as soon as that was out of sight."""
+    for each in bot.memory.animals(bot.tick):
+        if each.name in ENDERMAN:
+            bot.memory.lose_track_of(each.id)
+            bot.memory.rest(each.id, bot.tick, _SHUNNED_TICKS)
 
 
 def _chunk(cell: Cell) -> tuple[int, int]:
@@ -57,9 +69,16 @@ def best_heading(bot: Bot) -> float:
         visits = sum(memory.visits[_chunk(ahead(bot, heading, far))] for far in (20, _LEG, 48))
         shows_land = bot.map.land[round(heading / (QUARTER / 2)) % 8]
         strays = max(0, math.dist(ahead(bot, heading, _LEG)[::2], centre) - leash) / 8
-        return visits / 3 + abs(turn) / 2 + (not shows_land) + _bad_ground(bot, heading) + strays
+        ground = (not shows_land) + _bad_ground(bot, heading)
+        return visits / 3 + abs(turn) / 2 + ground + strays + _monsters_ahead(bot, heading)
 
     return memory.heading + min(range(-3, 5), key=cost) * QUARTER / 2
+
+
+def _monsters_ahead(bot: Bot, heading: float) -> float:
+    x, _, z = bot.senses.position
+    bearings = (math.atan2(each.position[2] - z, each.position[0] - x) for each in bot.threats)
+    return sum(1 + math.cos(bearing - heading) for bearing in bearings)
 
 
 def _bad_ground(bot: Bot, heading: float) -> float:
