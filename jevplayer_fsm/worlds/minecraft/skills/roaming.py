@@ -83,13 +83,15 @@ def roam(bot: Bot, found: Callable[[], object]) -> Skill:
 
 
 def _next_spot(bot: Bot) -> Cell | None:
-    """It keeps to one heading, as fortresses lie far apart. Having found one, it keeps to that."""
+    """It keeps to one heading, as fortresses lie far apart. It leaves one that shows no blazes."""
     memory, feet = bot.memory, bot.feet
     is_patrol = is_in_fortress(bot)
+    has_blazes = any(each.name == "blaze" for each in memory.animals(bot.tick))
 
     def gain(cell: Cell) -> float:
-        if is_patrol:
-            return _FAR * bool(memory.nearest(BRICKS, cell, _PATROL, bot.tick))
+        is_unsearched = has_blazes or not memory.visits[_chunk(cell)]
+        if is_patrol and is_unsearched and memory.nearest(BRICKS, cell, _PATROL, bot.tick):
+            return _FAR
         dx, dz = cell[0] - feet[0], cell[2] - feet[2]
         onward = dx * math.cos(memory.heading) + dz * math.sin(memory.heading)
         return onward + _off_level(feet) - _off_level(cell)

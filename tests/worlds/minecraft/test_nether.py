@@ -1,0 +1,92 @@
+"""Judgement in the Nether: where to search, what to fight, and what to do after a death."""
+
+import pytest
+
+from jevplayer_fsm.worlds.minecraft.body.messages import Stack
+from jevplayer_fsm.worlds.minecraft.body.requests import Dash, Guard
+from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
+from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
+from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
+from jevplayer_fsm.worlds.minecraft.skills import fighting, footing, roaming
+from tests.worlds.minecraft.fakes import bot_with, creature, ground
+
+WORN = ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots", "shield")
+KIT = {
+    **dict.fromkeys(("iron_sword", "crafting_table", "flint_and_steel"), 1),
+    "iron_pickaxe": Stack("iron_pickaxe", 1, 250),
+    **{"cooked_beef": 4, "cobblestone": 64, "stick": 8},
+}
+
+
+def abroad(more=(), **senses):
+    return bot_with(
+        KIT | dict(more), **{"worn": WORN, "dimension": game.NETHER, "cover": 40} | senses
+    )
+
+
+def best(bot):
+    agenda = Agenda(bot, "blaze_rods")
+    agenda.recall(goal.name for goal in agenda.milestones)
+    if bot.senses.dimension == game.NETHER:
+        agenda.put_first(next(goal for goal in agenda.milestones if goal.name == "blaze_rods"))
+    return max(Menu(agenda.offers).options(None), key=lambda option: option.rating).name
+
+
+def first_primitive(bot, skill):
+    next(skill)
+    return bot.send.call_args.args[0].primitive
+
+
+@pytest.mark.parametrize(("distance", "action"), [(30, "hunt"), (100, "explore")])
+def test_a_blaze_that_was_seen_lately_is_tracked_unless_it_is_far(distance, action):
+    bot = abroad()
+    bot.memory.note_animals([creature("blaze", distance)], bot.tick)
+    assert best(bot) == action
+
+
+def test_a_burning_bot_finishes_the_blaze_that_set_it_alight():
+    assert best(abroad(monsters=[creature("blaze", 6)], health=15, burning=True)) == "fight"
+
+
+def test_a_ghast_is_walked_past():
+    assert best(abroad(monsters=[creature("ghast", 14)])) == "explore"
+
+
+def test_a_worn_pickaxe_is_replaced_from_the_pack():
+    assert best(abroad({"iron_pickaxe": Stack("iron_pickaxe", 1, 70)})) == "craft_essentials"
+
+
+def test_the_search_tunnels_on_rather_than_turning_back_in_a_small_cave():
+    bot = abroad(seen=(("cave_floor", -14, 64, 0),))
+    assert first_primitive(bot, roaming.roam(bot, bool)).to.cell[0] > 0
+
+
+def test_a_part_of_a_fortress_that_was_searched_is_not_made_for_again():
+    bot = abroad(seen=(("nether_bricks", 20, 64, 0), ("nether_bricks", 40, 64, 0)))
+    bot.memory.visits[1, 0] = 1
+    assert roaming.fortress_in_sight(bot) == (40, 64, 0)
+
+
+@pytest.mark.parametrize(("failures", "answer"), [(0, Guard), (2, Dash)])
+def test_a_fireball_is_dodged_once_the_shield_has_failed(failures, answer):
+    bot = abroad(monsters=[creature("blaze", 12, firing=True)])
+    bot.shield_failures = failures
+    assert isinstance(first_primitive(bot, fighting.evade(bot)), answer)
+    assert bot.armour_pieces == 4
+
+
+def test_no_sidestep_leads_off_a_bridge():
+    span = range(-4, 5)
+    gulf = {(x, y, z): "." for x in span for y in range(60, 64) for z in span if z}
+    assert footing.sidestep(abroad(terrain=ground(gulf)), creature("blaze", 12)) is None
+
+
+@pytest.mark.parametrize("dimension", [game.OVERWORLD, game.NETHER])
+def test_gear_that_was_dropped_in_the_nether_is_fetched(dimension):
+    bot = bot_with({"stone_pickaxe": 1}, dimension=dimension)
+    for each in (game.OVERWORLD, game.NETHER):
+        bot.memories[each].portal = (5, 64, 0)
+    bot.memories[game.NETHER].grave = Grave((40, 64, 0), is_buried=True, gone_at=6000)
+    options = Menu(Agenda(bot, "blaze_rods").offers).options(None)
+    assert max(options, key=lambda option: option.rating).name == "recover_items"
