@@ -112,6 +112,11 @@ def _melee(bot: Bot, close: Sequence[Entity], need: Need) -> Offers:
     )
 
 
+def _is_firing(monster: Entity) -> bool:
+    """A ghast that has the bot in sight is at most between two shots."""
+    return monster.firing or monster.name == "ghast"
+
+
 def _archery(bot: Bot, close: Sequence[Entity], need: Need) -> Offers:
     def arrows_for(monster: Entity) -> float:
         return creature(monster.name).health / _ARROW_DAMAGE * (1 + monster.distance / _LONG_SHOT)
@@ -120,13 +125,13 @@ def _archery(bot: Bot, close: Sequence[Entity], need: Need) -> Offers:
         has_arrows = arrows_for(monster) <= bot.count(["arrow"])
         return has_arrows and not monster.spared and has_clear_shot(bot, monster)
 
-    in_range = (each for each in bot.threats if each in close or each.firing)
+    in_range = (each for each in bot.threats if each in close or _is_firing(each))
     if (target := next(filter(can_kill, _targets(bot, in_range)), None)) is None:
         return
     foe, arrows = creature(target.name), math.ceil(arrows_for(target))
     # Arrows are few, and are kept for what the sword is bad against.
     is_wise = (foe.explodes or not _is_level(bot, target)) and not is_outmatched(bot)
-    is_due = need is Need.DANGER or target.firing
+    is_due = need is Need.DANGER or _is_firing(target)
     rating = ratings.CLEAR_SHOT if is_wise and is_due else ratings.UNWISE_FIGHT
     lost = bot.cost_of_beating(*(each for each in close if each is not target or foe.shoots))
     risk = f"{arrows} arrows, {_health_words(bot, lost)}"

@@ -19,7 +19,7 @@ ROD = frozenset({"blaze_rod"})
 
 _FEWEST_USES = 60  # of pickaxes, to dig the way back with
 _FIT = 16  # the health for one more fight, and the way home
-_WORTH_THE_WAY = 70  # blocks of effort
+_WORTH_THE_WAY = 95  # blocks of effort
 _RISK = "about 3 health to the Nether's monsters"
 
 

@@ -144,7 +144,8 @@ def _close_in(bot: Bot, creature: Entity, *, is_close: bool) -> Attempt:
         return bool(has_come() or has_strayed or is_shot_at or is_stopped() or _must_break_off(bot))
 
     seconds = min(30, 4 + effort(bot.feet, creature.position) / 2)
-    goal = Near(cell_of(creature.position), 2.5 if foe.flies and not is_close else 1.5)
+    is_aloft = foe.flies and creature.distance > _CLOSE  # nearer, it is round a corner
+    goal = Near(cell_of(creature.position), 2.5 if is_aloft else 1.5)
     # A bridge or a pillar is no place to be hit on.
     builds = not is_threat or (foe.flies and creature.distance > _BOWSHOT)
     failure = yield from bot.walk(goal, seconds, until=is_over, builds=builds)
@@ -195,6 +196,8 @@ def _block(bot: Bot, shooter: Entity) -> Skill:
         nonlocal before
         senses = bot.senses
         is_hit = not before.burning and (senses.burning or senses.health < before.health)
+        if shooter.name == "ghast":  # its blast sets the ground alight, shield or no shield
+            is_hit = senses.health < before.health - 2
         if is_hit and bot.tick > started + _RAISING_TICKS and not bot.threat_within(_CLOSE):
             bot.shield_failures += 1
         before = senses

@@ -96,6 +96,10 @@ def _next_spot(bot: Bot) -> Cell | None:
         onward = dx * math.cos(memory.heading) + dz * math.sin(memory.heading)
         return onward + _off_level(feet) - _off_level(cell)
 
+    def is_new(cell: Cell) -> bool:
+        """Open ground to the side shows more than a tunnel ahead, and wears out no pickaxe."""
+        return not memory.visits[_chunk(cell)] and gain(cell) > -math.dist(feet, cell) / 3
+
     def promise(cell: Cell) -> float:
         visits = memory.visits[_chunk(cell)]
         return gain(cell) - 2 * abs(cell[1] - feet[1]) - 12 * visits
@@ -106,7 +110,7 @@ def _next_spot(bot: Bot) -> Cell | None:
         if math.dist(feet, cell) >= _NEAR
         and effort(feet, cell) <= _FAR
         and stretch(cell) not in memory.tunnelled
-        and gain(cell) >= _LEAST_GAIN  # or it would go round and round a small cave
+        and (gain(cell) >= _LEAST_GAIN or is_new(cell))  # or it would go round a small cave
     )
     return max(spots, key=promise, default=None)
 

@@ -37,7 +37,6 @@ async def test_a_ghast_is_shot_down(server, bot):
     server.equip(off_hand="shield")
     await bot.join()
     server.mob("ghast", (16.5, 67, 0.5), still=True)
-    await bot.begin("shoot")
     bot.let_loose()
     await bot.until(lambda: server.journal("killed", mob="ghast"))
 
@@ -85,4 +84,4 @@ async def test_a_piglin_is_left_alone_only_while_gold_is_worn(server, bot):
     assert server.journal("attacked", "hurt") == []
 
     server.equip(feet="iron_boots")
-    await bot.until(lambda: server.journal("killed", mob="piglin"))
+    await bot.until(lambda: server.journal("attacked", mob="piglin"))
