@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from jevplayer_fsm.worlds.minecraft.bot import Bot
-from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.facts.game import NETHER, OVERWORLD
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
 from jevplayer_fsm.worlds.minecraft.goals.portal import first_provisions
 from jevplayer_fsm.worlds.minecraft.goals.provisions import (
     FLINT_AND_STEEL,
+    IRON_SWORD,
     KEPT,
     provisions,
     spare_pickaxe,
@@ -32,8 +32,8 @@ class Crossing(Goal):
         return known_portal(bot) is None
 
     def kit(self, bot: Bot) -> Sequence[Want]:
-        """With no iron tools, the bot has only been asked to step through."""
-        return first_provisions(bot) if bot.count(game.tools("pickaxe", "iron")) else ()
+        """With no iron sword, the bot has only been asked to step through."""
+        return first_provisions(bot) if bot.count(IRON_SWORD.items) else ()
 
 
 class Expedition(Goal):

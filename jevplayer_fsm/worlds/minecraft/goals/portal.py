@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
-from jevplayer_fsm.worlds.minecraft.goals.kit import IRON_PICKAXE
 from jevplayer_fsm.worlds.minecraft.goals.provisions import (
     FLINT_AND_STEEL,
+    IRON_SWORD,
     KEPT,
     lighter,
     provisions,
@@ -51,7 +51,7 @@ class Portal(Goal):
             yield from frame_offers(bot)
 
     def chances(self, bot: Bot) -> Offers:
-        if bot.count(IRON_PICKAXE.items) and not self.can_wait(bot):
+        if bot.count(IRON_SWORD.items) and not self.can_wait(bot):
             yield from flint_offers(bot)
             yield from water_offers(bot, is_due=False)
 

@@ -19,6 +19,7 @@ _FEWEST_BLOCKS, _BLOCKS = 24, 48
 _FEWEST_USES, _FEWEST_USES_ABROAD = 250, 90
 _FEWEST_STICKS, _LOGS = 6, 2
 _RAW_WORTH_COOKING = 3
+_INGOTS_TO_SPARE = 4
 
 
 def provisions(bot: Bot) -> Iterator[Want]:
@@ -29,7 +30,9 @@ def provisions(bot: Bot) -> Iterator[Want]:
     for meat in game.RAW_MEAT:
         if stock[meat] >= _RAW_WORTH_COOKING:
             yield want(cooked := game.SMELTING[meat], stock[cooked] + stock[meat])
-    yield from (IRON_PICKAXE, IRON_SWORD)
+    yield IRON_SWORD
+    if stock["iron_ingot"] >= _INGOTS_TO_SPARE:  # a stone one will do, so no ore is sought for it
+        yield IRON_PICKAXE
     if bot.pickaxe_uses() < _FEWEST_USES:
         yield _another_pickaxe(bot)
     if bot.sticks() < _FEWEST_STICKS and is_near_surface(bot):  # for more pickaxes

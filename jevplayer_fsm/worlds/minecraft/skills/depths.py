@@ -12,11 +12,13 @@ from jevplayer_fsm.worlds.minecraft.memory.sightings import effort, stretch
 from jevplayer_fsm.worlds.minecraft.skills.light import light_the_way
 from jevplayer_fsm.worlds.minecraft.skills.prospecting import CAVE_FLOOR
 from jevplayer_fsm.worlds.minecraft.skills.travel import QUARTER, ahead, reach_free_ground, sampled
+from jevplayer_fsm.worlds.minecraft.terrain import shift
 
 _LEGS, _LEG = 6, 6
 _TUNNEL_ABOVE = 7  # blocks over the lava's level, where there are twice as many caves
 _CAVES_ABOVE = 28
 _NEAR, _FAR = 6, 45
+_AROUND = ((2, 2), (2, -2), (-2, 2), (-2, -2))  # a place beside a known stretch shows nothing new
 _FIT_FOR_CAVES = 12  # health
 
 
@@ -52,7 +54,7 @@ def _deeper_cave(bot: Bot, level: int) -> Cell | None:
         if cell[1] <= level + _CAVES_ABOVE
         and math.dist(feet, cell) >= _NEAR
         and effort(feet, cell) <= _FAR
-        and stretch(cell) not in memory.tunnelled
+        and all(stretch(shift(cell, dx, 0, dz)) not in memory.tunnelled for dx, dz in _AROUND)
     )
     return max(places, key=lambda at: min(math.dist(feet, at), 16) - 2 * at[1], default=None)
 
