@@ -88,3 +88,9 @@ def test_an_enderman_in_a_crowd_of_monsters_is_left():
     assert choice(time=NIGHT, monsters=crowd[:2]) == ("ender_pearls", "hunt")
     assert choice(time=NIGHT, monsters=crowd) == ("ender_pearls", "explore")
     assert math.cos(best_heading(bot_with(monsters=crowd))) < 0.1
+
+
+def test_the_search_returns_to_land_where_it_has_hunted():
+    bot = bot_with()
+    bot.memory.haunt = (-120, 64, 0)
+    assert math.cos(best_heading(bot)) < 0

@@ -62,6 +62,8 @@ class Memory:
         """The furnaces among them that are loaded."""
         self.barren_until = 0
         """The tick before which another search for animals is not worth it."""
+        self.haunt: Cell | None = None
+        """Where it last hunted an enderman."""
         self.own: dict[Cell, str] = {}
         """The blocks that it has placed, the latest last. Some may be gone."""
         self.protected: list[tuple[Cell, Cell]] = []

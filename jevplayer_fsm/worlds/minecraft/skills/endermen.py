@@ -30,6 +30,8 @@ def ambush(bot: Bot, enderman: Entity) -> Attempt:
     """Get near, put up the roof, and stare at it so that it comes."""
     if bot.senses.health - bot.cost_of_beating(enderman) < 2 * RESERVE - 2 and not enderman.angry:
         return Failure("unsafe", "too hurt to pick a fight")
+    if not bot.is_underground:
+        bot.memory.haunt = cell_of(enderman.position)
     is_lured = enderman.visible and enderman.distance <= LURING_RANGE and _has_roof(bot)
     if not is_lured and (failure := (yield from _stalk(bot, enderman, _STARING_RANGE))):
         return failure

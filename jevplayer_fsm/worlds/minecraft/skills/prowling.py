@@ -11,12 +11,12 @@ from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.skills.endermen import ENDERMAN, is_beset
 from jevplayer_fsm.worlds.minecraft.skills.gathering import reclaim_roof
 from jevplayer_fsm.worlds.minecraft.skills.travel import QUARTER, ahead, climb_out, sampled
-from jevplayer_fsm.worlds.minecraft.terrain import WATER, shift
+from jevplayer_fsm.worlds.minecraft.terrain import WATER, cell_of, shift
 
 _LEG, _LEGS = 32, 3
 _LEASH = 200  # from any further, a bot that died would not get back to its things in time
 _SHUNNED_TICKS = 45 * TICKS_PER_SECOND
-_BEAT = 40  # around the last that it saw
+_CLOSE_BEAT, _WIDE_BEAT = 40, 100
 _BAD_GROUND = {"water": 4, "leaves": 1}  # endermen shun the one, and the other hides them
 
 
@@ -55,20 +55,25 @@ def _chunk(cell: Cell) -> tuple[int, int]:
     return cell[0] >> 4, cell[2] >> 4
 
 
-def best_heading(bot: Bot) -> float:
-    """Where one has appeared, more will. Where none has for a while, the bot moves on."""
+def _beat(bot: Bot) -> tuple[Cell, int]:
+    """A centre and a radius. Where one has appeared more will, and some land has none."""
     memory = bot.memory
-    centre: tuple[float, ...]
-    centre, leash = (memory.home or memory.portal or bot.feet)[::2], _LEASH
-    met = [each.position[::2] for each in memory.animals(bot.tick) if each.name in ENDERMAN]
-    if met and math.dist(met[-1], centre) < _LEASH + 2 * _BEAT:
-        centre, leash = met[-1], _BEAT
+    home = memory.home or memory.portal or bot.feet
+    met = (each for each in reversed(memory.animals(bot.tick)) if each.name in ENDERMAN)
+    beats = [(cell_of(each.position), _CLOSE_BEAT) for each in met]
+    beats += [(memory.haunt, _WIDE_BEAT)] if memory.haunt else []
+    near = (beat for beat in beats if math.dist(beat[0][::2], home[::2]) < _LEASH + _WIDE_BEAT)
+    return next(near, (home, _LEASH))
+
+
+def best_heading(bot: Bot) -> float:
+    memory, (centre, radius) = bot.memory, _beat(bot)
 
     def cost(turn: int) -> float:
         heading = memory.heading + turn * QUARTER / 2
         visits = sum(memory.visits[_chunk(ahead(bot, heading, far))] for far in (20, _LEG, 48))
         shows_land = bot.map.land[round(heading / (QUARTER / 2)) % 8]
-        strays = max(0, math.dist(ahead(bot, heading, _LEG)[::2], centre) - leash) / 8
+        strays = max(0, math.dist(ahead(bot, heading, _LEG)[::2], centre[::2]) - radius) / 8
         ground = (not shows_land) + _bad_ground(bot, heading)
         return visits / 3 + abs(turn) / 2 + ground + strays + _monsters_ahead(bot, heading)
 

@@ -33,11 +33,11 @@ async def test_an_enderman_is_killed_from_under_a_low_roof(server, bot, distance
 
 
 async def test_an_enderman_in_the_way_is_not_looked_in_the_eyes(server, bot):
-    server.fill("air", (12, 63, -1), (14, 63, 1))  # in this dip, its eyes are level with the bot's
-    server.mob("enderman", (13.5, 63, 0.5), still=True)
-    server.trunk("oak_log", (11, 64, 0))
+    server.fill("air", (17, 63, -1), (19, 63, 1))  # in this dip, its eyes are level with the bot's
+    server.order("drop", at=(14.5, 64, 0.5), item="ender_pearl", count=1)
     await bot.join()
-    await bot.perform("gather_wood")
+    server.mob("enderman", (18.5, 63, 0.5), still=True)
+    await bot.perform("take_loot")
     assert server.journal("angered") == []
 
 
