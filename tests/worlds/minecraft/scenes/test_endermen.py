@@ -33,10 +33,14 @@ async def test_an_enderman_is_killed_from_under_a_low_roof(server, bot, distance
 
 
 async def test_an_enderman_in_the_way_is_not_looked_in_the_eyes(server, bot):
-    server.fill("air", (17, 63, -1), (19, 63, 1))  # in this dip, its eyes are level with the bot's
-    server.order("drop", at=(14.5, 64, 0.5), item="ender_pearl", count=1)
+    """One has its eyes level with the bot's, and the other where a walker's gaze falls."""
+    server.fill("stone", (-1, 64, -1), (12, 66, 1))
+    server.fill("stone", (22, 64, 0), (22, 65, 0))
+    server.order("drop", at=(11.5, 67, 0.5), item="ender_pearl", count=1)
+    server.become(position=(0.5, 67, 0.5))
     await bot.join()
-    server.mob("enderman", (18.5, 63, 0.5), still=True)
+    server.mob("enderman", (22.5, 66, 0.5), still=True)
+    server.mob("enderman", (18.5, 64, 0.5), still=True)
     await bot.perform("take_loot")
     assert server.journal("angered") == []
 

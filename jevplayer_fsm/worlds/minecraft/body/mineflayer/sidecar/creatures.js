@@ -5,6 +5,7 @@ const { Shots } = require('./shots')
 const { Kind } = require('./terrain')
 
 const EARSHOT = 4 // a creature this close is noticed through a wall
+const [RANGE, ENDERMAN_RANGE] = [48, 64] // an enderman is tall, and sees a stare from that far
 const LISTED = { monsters: 12, animals: 8, drops: 8 }
 const MOST_ALIKE = 5 // of calm monsters, or a herd of piglins would hide a blaze
 const SEEN_FROM_AFAR = /^(blaze|enderman|ghast)$/
@@ -25,7 +26,7 @@ class Creatures {
     const lists = { monsters: [], animals: [], drops: [] }
     const near = Object.values(bot.entities)
       .map((entity) => ({ entity, distance: entity.position.distanceTo(bot.entity.position) }))
-      .filter(({ entity, distance }) => distance < 48 && entity !== bot.entity && !this.body.dead.has(entity))
+      .filter(({ entity, distance }) => distance < (entity.name === 'enderman' ? ENDERMAN_RANGE : RANGE) && entity !== bot.entity && !this.body.dead.has(entity))
       .sort((a, b) => a.distance - b.distance)
     for (const { entity, distance } of near) {
       const angry = isCreature(bot, entity) && this.grudges.isAngry(entity)
