@@ -50,7 +50,7 @@ ACTIONS = (
     *("craft_essentials", "smelt", "hunt", "eat", "fight", "flee", "build_shelter", "hold"),
     *("place_torch", "sleep", "wear_armour", "make_room", "pick_up", "recover_items"),
     *("fetch_water", "sift_gravel", "seek_lava", "cast_portal", "quench_lava", "mine_obsidian"),
-    *("build_portal", "light_portal", "cross_portal", "reach_fortress"),
+    *("build_portal", "light_portal", "cross_portal", "reach_fortress", "retrace"),
     *("keep_spares", "fetch_spares", "shoot", "take_cover", "take_loot"),
 )
 """The usual ones. Any other is known once it has been on a menu."""

@@ -49,7 +49,9 @@ class Expedition(Goal):
         return spare_pickaxe(bot)
 
     def offers(self, bot: Bot) -> Offers:
-        return rod_offers(bot, max(1, RODS - _rods(bot)))
+        return rod_offers(
+            bot, max(1, RODS - _rods(bot)), has_spare_pickaxe=bool(spare_pickaxe(bot))
+        )
 
 
 class Fortress(Expedition):

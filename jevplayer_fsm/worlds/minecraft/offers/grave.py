@@ -7,11 +7,13 @@ from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings
+from jevplayer_fsm.worlds.minecraft.offers.danger import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose
 from jevplayer_fsm.worlds.minecraft.offers.steps import is_overworld, seconds_to
 from jevplayer_fsm.worlds.minecraft.skills import gathering, portals
 
 _FURTHEST = 250  # blocks of effort from the portal
+_DASH = 40
 _GAIN = "the gear that was dropped in the Nether"
 _RISK = "perhaps all health, without armour"
 
@@ -31,6 +33,8 @@ def grave_offers(bot: Bot) -> Offers:
             )
     elif bot.memory is there and bot.tick < grave.gone_at:
         skill = partial(gathering.recover, bot, grave.cell)
-        yield Purpose(Need.MILESTONE, ratings.RECOVER_ABROAD, _GAIN).option(
+        is_dash = effort(bot.feet, grave.cell) <= _DASH and bot.senses.health > LOW_HEALTH
+        rating = ratings.ARM_ABROAD if is_dash and not bot.armour_pieces else ratings.RECOVER_ABROAD
+        yield Purpose(Need.MILESTONE, rating, _GAIN).option(
             "recover_items", 6 + seconds_to(bot, grave.cell), skill, limit=300
         )

@@ -11,7 +11,7 @@ from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose
 from jevplayer_fsm.worlds.minecraft.offers.portals import crossing
-from jevplayer_fsm.worlds.minecraft.skills import gathering, roaming
+from jevplayer_fsm.worlds.minecraft.skills import gathering, portals, roaming
 from jevplayer_fsm.worlds.minecraft.skills.survival import HEALS_FROM
 
 BLAZE = frozenset({"blaze"})
@@ -20,10 +20,11 @@ ROD = frozenset({"blaze_rod"})
 _FEWEST_USES = 60  # of pickaxes, to dig the way back with
 _FIT = 16  # the health for one more fight, and the way home
 _WORTH_THE_WAY = 95  # blocks of effort
+_HOMEWARD_RODS, _FAR_FROM_HOME = 3, 200
 _RISK = "about 3 health to the Nether's monsters"
 
 
-def rod_offers(bot: Bot, missing: int) -> Offers:
+def rod_offers(bot: Bot, missing: int, *, has_spare_pickaxe: bool) -> Offers:
     found = partial(_blaze_in_reach, bot)
     if blaze := found():
         gain = f"an even chance of a blaze rod, with {missing} still missing"
@@ -34,7 +35,11 @@ def rod_offers(bot: Bot, missing: int) -> Offers:
             "hunt", seconds, skill, limit=180, risk=risk
         )
     yield from _searching(bot, found)
-    yield from _turning_back(bot)
+    if missing <= _HOMEWARD_RODS:
+        yield from _searching_homewards(bot, bool if blaze else found)
+    if lack := shortage(bot, has_spare_pickaxe=has_spare_pickaxe):
+        gain = f"gets home alive, for the {lack} that ran out"
+        yield from crossing(bot, Purpose(Need.MILESTONE, ratings.TURN_BACK, gain))
 
 
 def _blaze_in_reach(bot: Bot) -> Entity | None:
@@ -56,16 +61,19 @@ def _searching(bot: Bot, found: Callable[[], object]) -> Offers:
     yield Purpose(Need.MILESTONE, ratings.NEXT_STEP, gain).option("explore", 40, skill, risk=_RISK)
 
 
-def shortage(bot: Bot) -> str | None:
+def _searching_homewards(bot: Bot, found: Callable[[], object]) -> Offers:
+    """Monsters spawn afresh along the trail, and that way is dug and has to be gone anyway."""
+    if bot.memory.trail.length() > _FAR_FROM_HOME and not roaming.is_among_blazes(bot):
+        gain = "looks for blazes on the way home"
+        yield Purpose(Need.MILESTONE, ratings.NEXT_STEP + 1.5, gain).option(
+            "retrace", 40, partial(portals.retrace, bot, found), risk=_RISK
+        )
+
+
+def shortage(bot: Bot, *, has_spare_pickaxe: bool) -> str | None:
     """What has run out that the Nether cannot make good."""
     if not bot.food_points() and bot.senses.food < HEALS_FROM - 4:
         return "food"
     if not bot.food_points() and bot.senses.food < HEALS_FROM and bot.senses.health < _FIT:
         return "food"
-    return "pickaxes" if bot.pickaxe_uses() < _FEWEST_USES else None
-
-
-def _turning_back(bot: Bot) -> Offers:
-    if lack := shortage(bot):
-        gain = f"gets home alive, for the {lack} that ran out"
-        yield from crossing(bot, Purpose(Need.MILESTONE, ratings.TURN_BACK, gain))
+    return "pickaxes" if bot.pickaxe_uses() < _FEWEST_USES and not has_spare_pickaxe else None

@@ -7,6 +7,7 @@ pick, or for when nothing else is.
 
 # Life
 RECOVER_TROPHIES = 89  # with empty hands, another death costs less than running from monsters
+ARM_ABROAD = 89  # without its gear, the bot neither wins a fight there nor gets away
 SHELTER_TO_HEAL = 88
 CLEAR_SHOT = 86
 WINNABLE_FIGHT = 85

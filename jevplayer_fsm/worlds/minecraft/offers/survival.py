@@ -122,5 +122,6 @@ def _upkeep(bot: Bot, outlook: Outlook) -> Offers:
 
     if bot.can("wear") and (pieces := pack.better_armour(bot)):
         gain = f"the {words(pieces[0])} softens blows"
-        purpose = Purpose(Need.HEALTH, ratings.WEAR_ARMOUR, gain)
+        is_bare = senses.dimension != game.OVERWORLD and not bot.armour_pieces
+        purpose = Purpose(Need.HEALTH, ratings.ARM_ABROAD if is_bare else ratings.WEAR_ARMOUR, gain)
         yield purpose.option("wear_armour", 1, partial(pack.wear_armour, bot))

@@ -11,6 +11,7 @@ from jevplayer_fsm.worlds.minecraft.facts.creatures import creature as facts_of
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.footing import (
     firmer_ground,
+    is_on_bridge,
     is_under_low_roof,
     roof_beside,
     sidestep,
@@ -147,9 +148,13 @@ def _close_in(bot: Bot, creature: Entity, *, is_close: bool) -> Attempt:
     is_aloft = foe.flies and creature.distance > _CLOSE  # nearer, it is round a corner
     goal = Near(cell_of(creature.position), 2.5 if is_aloft else 1.5)
     # A bridge or a pillar is no place to be hit on.
-    builds = not is_threat or (foe.flies and creature.distance > _BOWSHOT)
+    builds = not is_threat or (foe.flies and creature.distance > _BOWSHOT and may_bridge(bot))
     failure = yield from bot.walk(goal, seconds, until=is_over, builds=builds)
     return Failure("no_route", "no route") if is_stopped() and not has_come() else failure
+
+
+def may_bridge(bot: Bot) -> bool:
+    return all(each.name != "ghast" for each in bot.threats)
 
 
 def take_footing(bot: Bot) -> Skill:
@@ -163,13 +168,19 @@ def shot_at(bot: Bot) -> Entity | None:
     if bot.threat_within(_CLOSE):
         return None
     firing = (each for each in bot.threats if each.firing)
-    return next((each for each in firing if bot.has_shield or _can_dodge(bot, each)), None)
+    return next((each for each in firing if _can_block(bot, each) or _can_dodge(bot, each)), None)
+
+
+def _can_block(bot: Bot, shooter: Entity) -> bool:
+    """A ghast's blast takes the ground from under a shield, so it is better to keep moving."""
+    return bot.has_shield and shooter.name != "ghast"
 
 
 def _can_dodge(bot: Bot, shooter: Entity) -> bool:
     """A fireball is slow enough. A second step might lead back into the volley."""
     is_slow = facts_of(shooter.name).flies and shooter.distance > POINT_BLANK
-    return is_slow and not bot.memory.is_resting(_DODGED, bot.tick)
+    is_ready = is_slow and not bot.memory.is_resting(_DODGED, bot.tick)
+    return is_ready and not is_on_bridge(bot)
 
 
 def is_crossing_fire(bot: Bot, shooter: Entity) -> bool:
@@ -180,7 +191,7 @@ def is_crossing_fire(bot: Bot, shooter: Entity) -> bool:
 def evade(bot: Bot) -> Skill:
     if not (shooter := shot_at(bot)):
         return
-    if bot.has_shield:
+    if _can_block(bot, shooter):
         yield from _block(bot, shooter)
     else:
         bot.memory.rest(_DODGED, bot.tick, _VOLLEY_TICKS)
@@ -196,8 +207,6 @@ def _block(bot: Bot, shooter: Entity) -> Skill:
         nonlocal before
         senses = bot.senses
         is_hit = not before.burning and (senses.burning or senses.health < before.health)
-        if shooter.name == "ghast":  # its blast sets the ground alight, shield or no shield
-            is_hit = senses.health < before.health - 2
         if is_hit and bot.tick > started + _RAISING_TICKS and not bot.threat_within(_CLOSE):
             bot.shield_failures += 1
         before = senses

@@ -54,6 +54,10 @@ def _exposure(terrain: Terrain, spot: Cell) -> float:
     return sum(1 / max(1, math.dist(cell, spot)) for cell in pits)
 
 
+def is_on_bridge(bot: Bot) -> bool:
+    return sum(_is_pit(bot.terrain, cell) for cell in beside(bot.feet)) >= 2
+
+
 def firmer_ground(bot: Bot) -> Cell | None:
     """If the bot stands by a brink, a place close by that is much less exposed."""
     if not (here := _exposure(bot.terrain, bot.feet)):

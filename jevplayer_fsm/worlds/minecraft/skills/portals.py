@@ -1,6 +1,7 @@
 """Going to a portal, lighting it, and crossing it."""
 
 import math
+from collections.abc import Callable
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
@@ -10,13 +11,14 @@ from jevplayer_fsm.worlds.minecraft.bot import Bot, pause
 from jevplayer_fsm.worlds.minecraft.facts.game import DROP_TICKS, NETHER
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.errands import go_to
-from jevplayer_fsm.worlds.minecraft.skills.travel import PORTAL_BLOCK
+from jevplayer_fsm.worlds.minecraft.skills.travel import PORTAL_BLOCK, sampled
 from jevplayer_fsm.worlds.minecraft.terrain import PORTAL, cell_of, shift
 
 _RANGE = 300
 _BESIDE = 3
 _SHORTCUT = 20  # blocks of effort; a mark this near is made for directly
 _FRUITLESS_LEGS = 4
+_MARKS_AT_ONCE = 16
 _CROSSING_TICKS = 200
 
 
@@ -86,16 +88,32 @@ def _approach(bot: Bot, portal: Cell) -> Skill:
     """In the Nether, back along the trail: a straight line may end at a sea of lava."""
     marks, fruitless = bot.memory.trail.marks, 0
     while bot.senses.dimension == NETHER and effort(bot.feet, portal) > _SHORTCUT and marks[1:]:
-        reach = _SHORTCUT if fruitless == 0 else 0
-        near = (index for index, mark in enumerate(marks) if effort(bot.feet, mark) <= reach)
-        index = max(0, min(next(near, len(marks)), len(marks) - 2 - fruitless // 2))
         before = len(marks)
-        yield from bot.walk(Near(marks[index], 2), seconds=30)
+        yield from bot.walk(Near(_mark_behind(bot, fruitless), 2), seconds=30)
         yield None  # for the trail to be cut back
         fruitless = 0 if len(marks) < before else fruitless + 1
         if fruitless > _FRUITLESS_LEGS:
             break
     yield from go_to(bot, Near(portal, _BESIDE))
+
+
+def _mark_behind(bot: Bot, fruitless: int) -> Cell:
+    marks, reach = bot.memory.trail.marks, _SHORTCUT if fruitless == 0 else 0
+    near = (index for index, mark in enumerate(marks) if effort(bot.feet, mark) <= reach)
+    return marks[max(0, min(next(near, len(marks)), len(marks) - 2 - fruitless // 2))]
+
+
+def retrace(bot: Bot, found: Callable[[], object]) -> Skill:
+    """Go some way back along the trail, on the lookout."""
+    marks, fruitless = bot.memory.trail.marks, 0
+    end = max(1, len(marks) - _MARKS_AT_ONCE)
+    while len(marks) > end and not found():
+        before, mark = len(marks), Near(_mark_behind(bot, fruitless), 2)
+        yield from bot.walk(mark, seconds=30, until=sampled(bot, found))
+        yield None
+        fruitless = 0 if len(marks) < before else fruitless + 1
+        if fruitless > _FRUITLESS_LEGS:
+            raise SkillFailed("the trail is cut")
 
 
 def _relight(bot: Bot, sill: Cell) -> Skill:

@@ -10,6 +10,7 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.body.requests import Near
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort, stretch
+from jevplayer_fsm.worlds.minecraft.skills.fighting import may_bridge
 from jevplayer_fsm.worlds.minecraft.skills.prospecting import CAVE_FLOOR
 from jevplayer_fsm.worlds.minecraft.skills.travel import QUARTER, ahead, sampled
 from jevplayer_fsm.worlds.minecraft.terrain import shift
@@ -42,6 +43,12 @@ def is_in_fortress(bot: Bot) -> bool:
     return bot.nearest(BRICKS, _INSIDE) is not None
 
 
+def is_among_blazes(bot: Bot) -> bool:
+    """Whether it is in a fortress that has lately shown one, where more are likely to spawn."""
+    has_seen = any(each.name == "blaze" for each in bot.memory.animals(bot.tick))
+    return has_seen and is_in_fortress(bot)
+
+
 def reach_fortress(bot: Bot, found: Callable[[], object]) -> Skill:
     start = bot.feet
     for _ in range(_LEGS):
@@ -49,7 +56,8 @@ def reach_fortress(bot: Bot, found: Callable[[], object]) -> Skill:
             return
         before = effort(bot.feet, bricks)
         until = sampled(bot, lambda: found() or is_in_fortress(bot))
-        failure = yield from bot.walk(Near(shift(bricks, 0, 1, 0), 2), 30, until=until)
+        top = Near(shift(bricks, 0, 1, 0), 2)
+        failure = yield from bot.walk(top, 30, until=until, builds=may_bridge(bot))
         if not failure and not found():
             bot.memory.visits[_chunk(bricks)] += 1
         elif failure and effort(bot.feet, bricks) > before - 6:
@@ -62,13 +70,16 @@ def roam(bot: Bot, found: Callable[[], object]) -> Skill:
     """Make for open ground that is in sight and new. Where there is none, tunnel on."""
     bot.watch(CAVE_FLOOR)
     memory, start = bot.memory, bot.feet
-    for _ in range(_LEGS):
+    for leg in range(_LEGS):
         feet, spot = bot.feet, _next_spot(bot)
         memory.visits[_chunk(feet)] = memory.visits[_chunk(feet)] or 1
         rise = max(-_TUNNEL // 2, min(_LEVEL - feet[1], _TUNNEL // 2))
         target = spot or shift(ahead(bot, memory.heading, _TUNNEL), 0, rise, 0)
         seconds = min(30, 6 + effort(feet, target) / 1.5)
-        failure = yield from bot.walk(Near(target, 3), seconds, until=sampled(bot, found))
+        # One heading is as good as another, so a bridge over lava is the last resort.
+        builds = leg == _LEGS - 1 and math.dist(start, feet) < _NEAR and may_bridge(bot)
+        until = sampled(bot, found)
+        failure = yield from bot.walk(Near(target, 3), seconds, until=until, builds=builds)
         if found():
             return
         memory.tunnelled.add(stretch(target))  # reached or not, it is no place to try again
@@ -86,7 +97,7 @@ def _next_spot(bot: Bot) -> Cell | None:
     """It keeps to one heading, as fortresses lie far apart. It leaves one that shows no blazes."""
     memory, feet = bot.memory, bot.feet
     is_patrol = is_in_fortress(bot)
-    has_blazes = any(each.name == "blaze" for each in memory.animals(bot.tick))
+    has_blazes = is_among_blazes(bot)
 
     def gain(cell: Cell) -> float:
         is_unsearched = has_blazes or not memory.visits[_chunk(cell)]
