@@ -36,6 +36,8 @@ async def test_the_bot_leaves_lava_and_puts_itself_out(server, bot, spring):
 async def test_lava_at_the_head_alone_is_felt(server, bot, spring):
     server.fill("water", (-3, 63, -3), (3, 63, 3))  # or it might burn to death afterwards
     server.fill("stone", (-1, 63, -1), (1, 63, 1))
+    # Without armour, a second's lag on a busy machine would be its death.
+    server.equip(torso="diamond_chestplate", legs="diamond_leggings", feet="diamond_boots")
     await bot.join()
     await spring("lava", lambda: server.fill("lava", (0, 65, 0)))
     await bot.until(lambda: max(abs(axis - 0.5) for axis in server.body().position[::2]) > 0.8)

@@ -73,16 +73,17 @@ class Controls:
         if done >= self.awaited:
             self.heading = yaw, pitch
 
-    def turn(self, yaw: float, pitch: float) -> float:
+    def turn(self, yaw: float, pitch: float, *, at_once: bool = False) -> float:
         """One tick's turn towards a heading. Returns the degrees that are left."""
+        most = math.inf if at_once else self._turn
         was_yaw, was_pitch = self.heading
         across, down = (yaw - was_yaw + 180) % 360 - 180, pitch - was_pitch
         whole = max(abs(across), abs(down))
         if whole > 0.01:
-            share = min(1, self._turn / whole)
+            share = min(1, most / whole)
             self.heading = was_yaw + across * share, was_pitch + down * share
             self.do("look", *self.heading)
-        return max(0, whole - self._turn)
+        return max(0, whole - most)
 
     def tilt(self, pitch: float) -> None:
         """Nothing waits for it, and it leaves the steering to Baritone."""

@@ -61,9 +61,13 @@ def centre(avatar: Avatar, request: Centre) -> Steps:
 
 
 def dash(avatar: Avatar, request: Dash) -> Steps:
+    """It turns at once, since a smooth turn would cost another wound in lava."""
     x, y, z = request.cell
     while (gap := _gap(avatar, x, z)) > 0.3 or avatar.position[1] < y - 0.2:
-        goes = gap > 0.2 and _head_for(avatar, x, z) and gap > _speed(avatar) * _COASTING
+        if gap > 0.2:
+            yaw, _ = avatar.heading_to(centre_of(request.cell))
+            avatar.controls.turn(yaw, _LEVEL_GAZE, at_once=True)
+        goes = gap > max(0.2, _speed(avatar) * _COASTING)
         jumps = avatar.is_swimming or avatar.position[1] < y - 0.2 or avatar.frame.blocked
         avatar.controls.hold(goes and "MOVE_FORWARD", jumps and "JUMP")
         yield
