@@ -84,8 +84,8 @@ def test_the_search_stays_where_an_enderman_was_lately_seen():
 
 
 def test_an_enderman_in_a_crowd_of_monsters_is_left():
-    crowd = [creature("enderman", 15), creature("zombie", 18), creature("creeper", 20)]
-    assert choice(time=NIGHT, monsters=crowd[:2]) == ("ender_pearls", "hunt")
+    crowd = [creature("enderman", 15), creature("zombie", 18), *[creature("creeper", 20)] * 2]
+    assert choice(time=NIGHT, monsters=crowd[:3]) == ("ender_pearls", "hunt")
     assert choice(time=NIGHT, monsters=crowd) == ("ender_pearls", "explore")
     assert math.cos(best_heading(bot_with(monsters=crowd))) < 0.1
 

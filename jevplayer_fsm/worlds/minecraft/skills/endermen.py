@@ -19,7 +19,7 @@ LURING_RANGE = 24  # from under a roof that stands already
 
 _STARING_RANGE = 9
 _ARM = 3
-_CROWD = 4
+_CROWD = 5  # in which a creeper counts twice
 _MOST_LEGS = 8
 _GLIMPSE_TICKS = 20
 _ROOF_RANGE = 16
@@ -52,8 +52,8 @@ def ambush(bot: Bot, enderman: Entity) -> Attempt:
 
 def is_beset(bot: Bot) -> bool:
     """Whether the monsters in view would leave no peace for a hunt."""
-    has_creeper = any(creature(each.name).explodes for each in bot.threats)
-    return len(bot.threats) >= (2 if has_creeper else _CROWD)
+    others = [creature(each.name) for each in bot.threats if each.name not in ENDERMAN]
+    return len(others) + sum(each.explodes for each in others) >= _CROWD
 
 
 def _is_slain(bot: Bot, enderman: Entity) -> bool:
