@@ -251,3 +251,11 @@ def test_no_overworld_work_is_offered_in_the_nether(carrying, cover):
     assert not overworld & offered(bot)
     assert not any("night" in each.gain for each in ranked(bot))
     assert not any(name.startswith("mine_") for name in offered(bot))
+
+
+def test_a_worn_pickaxe_that_sent_the_bot_up_by_night_does_not_send_it_down_again():
+    carrying = KIT | {"stone_pickaxe": Stack("stone_pickaxe", 1, 45)}
+    senses = {"time": NIGHT, "seen": [("oak_log", 9, 64, 0)], "light": 15}
+    below, above = (bot_with(carrying, cover=cover, **senses) for cover in (12, 0))
+    assert choice(below, "oak_log", 20).name == "climb_out"
+    assert choice(above, "oak_log", 20).name == "gather_wood"

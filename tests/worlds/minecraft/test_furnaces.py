@@ -128,3 +128,11 @@ def test_a_hungry_bot_waits_for_the_meat_that_it_is_cooking():
     bot = bot_with(KIT, food=10)
     assert choice(bot, "diamond").name == "explore"
     assert choice(burning(bot, 2, "cooked_beef"), "diamond").name == "smelt"
+
+
+@pytest.mark.parametrize(("time", "expected"), [(1000, "smelt"), (15_000, "branch_mine")])
+def test_by_night_it_does_not_cross_the_surface_to_a_furnace(time, expected):
+    bot = bot_with(KIT | {"stone_axe": 1, "stone_shovel": 1}, time=time)
+    bot.memory.stations[40, 52, 0] = "furnace"
+    bot.memory.batches[40, 52, 0] = Batch("iron_ingot", 3, bot.tick)
+    assert choice(bot, "iron_pickaxe").name == expected

@@ -25,7 +25,7 @@ EVERYDAY = (
 
 _TORCHES_PER_COAL = 4
 _MOST_TORCHES_AT_ONCE = 16
-_STICKS_KEPT = 4  # for pickaxes
+_STICKS_KEPT, _STICKS_FOR_A_TRIP = 4, 12  # for pickaxes
 _STICKS_TO_SPARE = 12
 _BLOCKS_WORTH_A_TOOL = 8
 _STONE_PER_FURNACE = 8
@@ -56,7 +56,8 @@ def _pickaxe(bot: Bot) -> Want:
 
 def _torches(bot: Bot) -> Iterator[Want]:
     """More once the last is used, if the pack holds what they are made of."""
-    batches = min(bot.count(game.COAL), bot.sticks() - _STICKS_KEPT)
+    kept = _STICKS_FOR_A_TRIP if bot.count(game.tools("sword", "iron")) else _STICKS_KEPT
+    batches = min(bot.count(game.COAL), bot.sticks() - kept)
     if batches > 0 and "torch" not in bot.inventory:
         yield want("torch", min(_TORCHES_PER_COAL * batches, _MOST_TORCHES_AT_ONCE))
 

@@ -21,6 +21,7 @@ from jevplayer_fsm.worlds.minecraft.skills.portals import known_portal
 _BUCKETS = Want(game.BUCKETS, 2)  # one for the water and one for the lava
 _FIRE = ("flint", "flint_and_steel")
 _SHORT_CLIMB = 24
+_FEWEST_STICKS, _LOGS = 10, 6
 _STICKS_FOR_A_CHEST = 24  # its planks, and some wood left over
 
 
@@ -58,8 +59,11 @@ class Portal(Goal):
 
 def first_provisions(bot: Bot) -> Sequence[Want]:
     """By night, or from far down, food is left until the bot has had a look through its portal."""
-    can_hunt = not bot.is_night and bot.senses.cover <= _SHORT_CLIMB
-    return [each for each in provisions(bot) if can_hunt or each.items != bot.knowledge.meals]
+    if bot.is_night or bot.senses.cover > _SHORT_CLIMB:
+        return [each for each in provisions(bot) if each.items != bot.knowledge.meals]
+    # The way to the lava may wear out several pickaxes.
+    logs = [Want(bot.knowledge.logs, _LOGS)] if bot.sticks() < _FEWEST_STICKS else []
+    return [*provisions(bot), *logs]
 
 
 def milestone() -> Goal:

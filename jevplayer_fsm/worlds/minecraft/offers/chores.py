@@ -7,7 +7,7 @@ from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
-from jevplayer_fsm.worlds.minecraft.offers.steps import is_overworld, seconds_to
+from jevplayer_fsm.worlds.minecraft.offers.steps import is_overworld, seconds_to, unless_overland
 from jevplayer_fsm.worlds.minecraft.skills import gathering, light, making, pack
 
 _NEARLY_FULL = 2  # free slots
@@ -35,6 +35,7 @@ def _stations(bot: Bot) -> Offers:
         if bot.carried.free and bot.can_harvest(frozenset({name})):
             gain = f"the {words(name)} that was left"
             purpose = Purpose(Need.MILESTONE, ratings.FETCH_STATION, gain)
+            purpose = unless_overland(bot, cell, purpose)
             skill = partial(making.retrieve, bot, cell)
             yield purpose.option("pick_up", 4 + seconds_to(bot, cell), skill)
 

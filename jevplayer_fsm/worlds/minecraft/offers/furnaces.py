@@ -39,6 +39,7 @@ def _emptying(bot: Bot, outlook: Outlook) -> Offers:
     if _seconds_to_spare(bot) > 0:  # it burns no faster for being watched
         rating, gain, worth = ratings.WAIT_FOR_FURNACE, f"waits for {gain}", seconds
     purpose = Purpose(Need.MILESTONE, rating, gain, outlook.goal_made_of(bot.knowledge, product))
+    purpose = steps.unless_overland(bot, min(batches), purpose)
     skill = partial(smelting.unload, bot)
     yield purpose.option("smelt", seconds, skill, limit=240, worth=worth)
 

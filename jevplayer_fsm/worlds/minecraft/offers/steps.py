@@ -30,6 +30,7 @@ CLIMB_SECONDS = 1.5  # for each block
 _BLOCKS_PER_SECOND = 3
 _DRIFT = 2  # the bot may take a step between an offer and its start
 _STARVING = 6
+_MINE_DEPTH = 16
 _VEIN = 4
 _MOST_IN_A_SHIFT = 12
 _FIGHTS_BY_NIGHT = 2.5
@@ -68,10 +69,17 @@ def outdoors(bot: Bot, purpose: Purpose) -> Purpose:
     But a pickaxe that is running out must be kept for the climb.
     """
     uses = bot.pickaxe_uses()
-    can_stay = uses > 2 * bot.senses.cover + 30 if uses else is_sheltered(bot)
+    depth = max(bot.senses.cover, _MINE_DEPTH)  # or it would climb out only to dig in again
+    can_stay = uses > 2 * depth + 30 if uses else is_sheltered(bot)
     if bot.is_night and can_stay:
         return purpose.rated(min(purpose.rating, ratings.OUTDOORS_BY_NIGHT))
     return purpose
+
+
+def unless_overland(bot: Bot, place: Cell, purpose: Purpose) -> Purpose:
+    """The way there counts as work in the open, if it starts at the surface and is not short."""
+    is_overland = is_near_surface(bot) and effort(bot.feet, place) > DETOUR
+    return outdoors(bot, purpose) if is_overland else purpose
 
 
 def outdoor_risk(bot: Bot) -> str:

@@ -134,7 +134,7 @@ def _mining(bot: Bot, outlook: Outlook) -> Offers:
     if seam := game.seam("iron_ore", deep_world=knowledge.deep_world):
         rating = ratings.MINE_ON if bot.senses.cover > SHALLOW else ratings.START_A_MINE
         purpose = spare(rating, "looks for ore for later, no progress")
-        if _is_work_here(outlook):
+        if _is_work_here(outlook) and not (bot.is_night and bot.batches()):
             purpose = purpose.rated(ratings.WANDER_OFF)
         elif bot.is_night:
             gain = "looks for ore for later, away from the night's monsters"
