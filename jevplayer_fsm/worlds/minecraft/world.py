@@ -231,7 +231,10 @@ class MinecraftWorld(World):
         self._journey.note_death(self._death)
         # What lies in lava is burnt, and what lies under water is not worth drowning for.
         if bot.count(game.tools("pickaxe")) and self._death not in ("lava", "drowning"):
-            gone_at, is_precious = bot.tick + game.DROP_TICKS, bot.count(game.TROPHIES) > 0
+            gone_at, last = bot.tick + game.DROP_TICKS, bot.memory.grave
+            # One who dies while picking up may not have got to the rods yet.
+            was_precious = last is not None and last.is_precious and bot.tick < last.gone_at
+            is_precious = was_precious or bot.count(game.TROPHIES) > 0
             bot.memory.grave = Grave(bot.feet, bot.senses.cover > 3, gone_at, is_precious)
         if bot.senses.dimension != game.OVERWORLD and not bot.armour_pieces:
             bot.memory.grave = None  # it died on the way to its things, and does not try twice

@@ -8,8 +8,9 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Map
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
+from jevplayer_fsm.worlds.minecraft.skills import gathering
 from jevplayer_fsm.worlds.minecraft.skills.prowling import best_heading
-from tests.worlds.minecraft.fakes import bot_with, creature
+from tests.worlds.minecraft.fakes import bot_with, creature, show
 from tests.worlds.minecraft.test_portal import BUCKETS, best, equipped
 
 NOON, EVENING, NIGHT = 6000, 10_500, 15_000
@@ -48,6 +49,12 @@ def test_in_the_evening_it_climbs_and_then_stays_up():
 @pytest.mark.parametrize(("blocks", "action"), [(64, "explore"), (3, "mine_stone")])
 def test_it_does_not_sleep_through_a_night_of_hunting(blocks, action):
     assert choice(carried={"cobblestone": blocks}, time=NIGHT) == ("ender_pearls", action)
+
+
+def test_nor_does_it_sleep_while_it_replaces_what_it_has_lost():
+    goal, action = choice(carried={"torch": 0}, time=NIGHT)
+    assert goal == "coal_torches"
+    assert action != "sleep"
 
 
 def test_the_eyes_are_made_at_once():
@@ -94,3 +101,14 @@ def test_the_search_returns_to_land_where_it_has_hunted():
     bot = bot_with()
     bot.memory.haunt = (-120, 64, 0)
     assert math.cos(best_heading(bot)) < 0
+
+
+def test_a_hunt_is_broken_off_at_the_sight_of_two_skeletons():
+    enderman = creature("enderman", 30)
+    bot = equipped(monsters=[enderman])
+    hunt = gathering.hunt(bot, frozenset({"enderman"}), frozenset({"ender_pearl"}), 12)
+    next(hunt)
+    assert bot.is_walking
+    show(bot, monsters=[creature("skeleton", 20), creature("skeleton", 22), enderman])
+    assert next(hunt, "over") == "over"
+    assert not bot.is_busy

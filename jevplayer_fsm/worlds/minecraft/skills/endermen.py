@@ -19,7 +19,7 @@ LURING_RANGE = 24  # from under a roof that stands already
 
 _STARING_RANGE = 9
 _ARM = 3
-_CROWD = 5  # in which a creeper counts twice
+_CROWD = 5  # in which a creeper counts for two, and what shoots for three
 _MOST_LEGS = 8
 _GLIMPSE_TICKS = 20
 _ROOF_RANGE = 16
@@ -53,7 +53,7 @@ def ambush(bot: Bot, enderman: Entity) -> Attempt:
 def is_beset(bot: Bot) -> bool:
     """Whether the monsters in view would leave no peace for a hunt."""
     others = [creature(each.name) for each in bot.threats if each.name not in ENDERMAN]
-    return len(others) + sum(each.explodes for each in others) >= _CROWD
+    return sum(3 if each.shoots else 2 if each.explodes else 1 for each in others) >= _CROWD
 
 
 def _is_slain(bot: Bot, enderman: Entity) -> bool:
@@ -110,10 +110,13 @@ def _stalk(bot: Bot, enderman: Entity, blocks: float) -> Attempt:
 
     def is_over() -> bool:
         now = in_view(bot, enderman)
-        return is_in_range() or bool(now and math.dist(now.position, place) > 3 + now.distance / 3)
+        has_strayed = now and math.dist(now.position, place) > 3 + now.distance / 3
+        return bool(is_in_range() or has_strayed or is_beset(bot))
 
     failures = 0
     for _ in range(_MOST_LEGS):
+        if is_beset(bot):
+            return Failure("unsafe", "there are too many monsters about")
         if is_in_range() or failures > 1 or _is_slain(bot, enderman):
             break
         place = _last_seen(bot, enderman).position

@@ -223,6 +223,8 @@ def hunt(bot: Bot, creatures: Names, items: Names, amount: int) -> Skill:
             yield from _track(bot, target, creatures)
             continue
         failure = yield from (endermen.ambush if is_enderman else kill)(bot, target)
+        if is_enderman and endermen.is_beset(bot):
+            return  # three failures would take the hunt off the menu
         if failure and failure.reason == "unsafe":
             break
         if is_enderman and (failure or in_view(bot, target)):
@@ -253,7 +255,8 @@ def _track(bot: Bot, remembered: Entity, creatures: Names) -> Skill:
 
     def sees_prey() -> bool:
         target = prey(bot, creatures) if bot.tick % 5 == 0 else None
-        return bool(target and in_view(bot, target))
+        is_beset = remembered.name in endermen.ENDERMAN and endermen.is_beset(bot)
+        return is_beset or bool(target and in_view(bot, target))
 
     seconds = min(30, 4 + effort(bot.feet, remembered.position) / 2)
     yield from bot.walk(Near(cell_of(remembered.position), 4), seconds, until=sees_prey)

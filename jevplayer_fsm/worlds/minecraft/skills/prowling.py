@@ -22,20 +22,24 @@ _BAD_GROUND = {"water": 4, "leaves": 1}  # endermen shun the one, and the other 
 
 def prowl(bot: Bot, found: Callable[[], object]) -> Skill:
     """Cross open, dry land within reach of home, until something is found."""
-    if is_beset(bot):
-        _give_up_the_beat(bot)
-    elif not bot.threats:
+    if not bot.threats:
         yield from reclaim_roof(bot)
     if bot.senses.cover > 3:
         yield from climb_out(bot)
     memory, start = bot.memory, bot.feet
+
+    def is_leg_over() -> object:
+        return found() or (not was_beset and is_beset(bot))
+
     for _ in range(_LEGS):
         if bot.terrain[shift(bot.feet, 0, -1, 0)] == WATER:
             yield from bot.walk(Land(), seconds=20, until=sampled(bot, found))
+        if was_beset := is_beset(bot):
+            _give_up_the_beat(bot)
         memory.visits[_chunk(bot.feet)] += 1
         memory.heading = best_heading(bot)
         target = ahead(bot, memory.heading, _LEG)
-        if (yield from bot.walk(Column(target, 8), seconds=12, until=sampled(bot, found))):
+        if (yield from bot.walk(Column(target, 8), seconds=12, until=sampled(bot, is_leg_over))):
             memory.visits[_chunk(target)] += 3
         if found():
             return
