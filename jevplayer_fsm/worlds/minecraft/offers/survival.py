@@ -11,7 +11,6 @@ from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.danger import LOW_HEALTH, danger_offers
 from jevplayer_fsm.worlds.minecraft.offers.grave import grave_offers
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
-from jevplayer_fsm.worlds.minecraft.offers.steps import keeps_in
 from jevplayer_fsm.worlds.minecraft.skills import gathering, pack, survival
 from jevplayer_fsm.worlds.minecraft.skills.fighting import (
     is_outmatched,
@@ -109,7 +108,7 @@ def _rest(bot: Bot, outlook: Outlook) -> Offers:
     is_time = survival.is_bedtime(bot) and not bot.threat_within(NEAR)
     if beds and is_time and survival.bed_site(bot):
         purpose = Purpose(Need.SHELTER, ratings.SLEEP, "skips the night")
-        if _hunts_monsters(outlook) or (_is_after_pearls(outlook) and not keeps_in(bot)):
+        if _hunts_monsters(outlook) or (_is_after_pearls(outlook) and bot.armour_pieces):
             purpose = spare(ratings.NEEDLESS_SHELTER, "skips the night's hunting, no progress")
         yield purpose.option("sleep", 12, partial(survival.sleep, bot, min(beds)), limit=45)
 
