@@ -9,7 +9,7 @@ from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
 from jevplayer_fsm.worlds.minecraft.skills import fighting, footing, roaming
-from tests.worlds.minecraft.fakes import bot_with, creature, ground
+from tests.worlds.minecraft.fakes import FEET, bot_with, creature, ground
 
 WORN = ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots", "shield")
 KIT = {
@@ -49,12 +49,26 @@ def test_a_burning_bot_finishes_the_blaze_that_set_it_alight():
     assert best(abroad(monsters=[creature("blaze", 6)], health=15, burning=True)) == "fight"
 
 
+def test_a_rod_waits_until_the_bot_has_healed_in_its_shelter():
+    walls = dict.fromkeys(abroad().terrain.gaps(FEET), "#")
+    scene = {"terrain": ground(walls), "drops": [creature("blaze_rod", 4)]}
+    assert best(abroad(health=10, **scene)) == "hold"
+    assert best(abroad(health=14, **scene)) == "take_loot"
+
+
+def test_with_most_of_its_rods_it_searches_on_the_way_home():
+    for rods, action in ((1, "explore"), (4, "retrace")):
+        bot = abroad({"blaze_rod": rods})
+        bot.memory.trail.marks = [(x, 64, 0) for x in range(-320, 1, 8)]
+        assert best(bot) == action
+
+
 def test_a_ghast_is_walked_past():
     assert best(abroad(monsters=[creature("ghast", 14)])) == "explore"
 
 
 def test_a_worn_pickaxe_is_replaced_from_the_pack():
-    assert best(abroad({"iron_pickaxe": Stack("iron_pickaxe", 1, 70)})) == "craft_essentials"
+    assert best(abroad({"iron_pickaxe": Stack("iron_pickaxe", 1, 30)})) == "craft_essentials"
 
 
 def test_the_search_tunnels_on_rather_than_turning_back_in_a_small_cave():

@@ -35,6 +35,9 @@ def survival_offers(bot: Bot, outlook: Outlook) -> Offers:
 
 
 def _loot(bot: Bot) -> Offers:
+    is_abroad = bot.senses.dimension != game.OVERWORLD
+    if is_abroad and survival.is_healing(bot) and bot.senses.health < _WALL_IN_ABROAD:
+        return  # or it would go in and out of its shelter
     if drop := gathering.loot(bot):
         purpose = Purpose(
             Need.MILESTONE, ratings.TAKE_LOOT, f"the {words(drop.name)} that lies near"

@@ -11,7 +11,6 @@ from jevplayer_fsm.worlds.minecraft.facts.creatures import creature as facts_of
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.footing import (
     firmer_ground,
-    is_on_bridge,
     is_under_low_roof,
     roof_beside,
     sidestep,
@@ -180,7 +179,7 @@ def _can_dodge(bot: Bot, shooter: Entity) -> bool:
     """A fireball is slow enough. A second step might lead back into the volley."""
     is_slow = facts_of(shooter.name).flies and shooter.distance > POINT_BLANK
     is_ready = is_slow and not bot.memory.is_resting(_DODGED, bot.tick)
-    return is_ready and not is_on_bridge(bot)
+    return is_ready and sidestep(bot, shooter) is not None
 
 
 def is_crossing_fire(bot: Bot, shooter: Entity) -> bool:

@@ -54,10 +54,6 @@ def _exposure(terrain: Terrain, spot: Cell) -> float:
     return sum(1 / max(1, math.dist(cell, spot)) for cell in pits)
 
 
-def is_on_bridge(bot: Bot) -> bool:
-    return sum(_is_pit(bot.terrain, cell) for cell in beside(bot.feet)) >= 2
-
-
 def firmer_ground(bot: Bot) -> Cell | None:
     """If the bot stands by a brink, a place close by that is much less exposed."""
     if not (here := _exposure(bot.terrain, bot.feet)):
@@ -89,8 +85,11 @@ def sidestep(bot: Bot, shooter: Entity) -> Cell | None:
                 best = abs(math.sin(turn)) * halves / 2, cell_of(at)
         return best
 
-    aside, spot = max(run(math.radians(turn)) for turn in _SIDEWAYS)
-    return spot if aside >= _LEAST_ASIDE else None
+    runs = [each for turn in _SIDEWAYS if (each := run(math.radians(turn)))[0] >= _LEAST_ASIDE]
+    # Away from where it came from, or steady fire would keep it on the spot.
+    return (
+        max(runs, key=lambda each: each[0] + math.dist(each[1], bot.track[0]))[1] if runs else None
+    )
 
 
 def can_be_walled(terrain: Terrain, spot: Cell) -> bool:

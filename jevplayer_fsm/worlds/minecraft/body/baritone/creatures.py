@@ -14,6 +14,7 @@ from jevplayer_fsm.worlds.minecraft.body.messages import Entity, Point
 _NEAR = 15  # the bridge lists what is within 16 blocks on every tick, and the rest on every fifth
 _MONSTER_RANGE = 24
 _EARSHOT = 4  # a creature this close is noticed through a wall
+_BLAZE_EARSHOT = 16  # it breathes all the time, and the game plays that sound this far
 _LISTED = {"monsters": 12, "animals": 8, "drops": 8}
 _MOST_ALIKE = 5  # of calm monsters, or a herd of piglins would hide a blaze
 _SEEN_FROM_AFAR = ("blaze", "enderman", "ghast")
@@ -141,6 +142,7 @@ class Creatures:
                 continue
             entity = self._describe(creature, eye)
             earshot = {"drops": 2 * _EARSHOT, "players": math.inf}.get(group, _EARSHOT)
+            earshot = _BLAZE_EARSHOT if entity.name == "blaze" else earshot
             if entity.visible or creature.distance <= earshot or not self._is_fair:
                 lists[group].append(entity)
         return lists

@@ -6,6 +6,7 @@ const { Kind } = require('./terrain')
 
 const EARSHOT = 4 // a creature this close is noticed through a wall
 const [RANGE, ENDERMAN_RANGE] = [48, 64] // an enderman is tall, and sees a stare from that far
+const BLAZE_EARSHOT = 16 // it breathes all the time, and the game plays that sound this far
 const LISTED = { monsters: 12, animals: 8, drops: 8 }
 const MOST_ALIKE = 5 // of calm monsters, or a herd of piglins would hide a blaze
 const SEEN_FROM_AFAR = /^(blaze|enderman|ghast)$/
@@ -37,7 +38,7 @@ class Creatures {
       // Those that are spared are left out, or a full pen would hide the wild ones.
       if (list === 'animals' && (!grounds.isKnown(entity.position.floored().toArray()) || livestock.isSpared(entity))) continue
       const visible = this.body.sees(entity)
-      if (options.fair && !visible && distance > (list === 'drops' ? 2 * EARSHOT : EARSHOT)) continue
+      if (options.fair && !visible && distance > (entity.name === 'blaze' ? BLAZE_EARSHOT : list === 'drops' ? 2 * EARSHOT : EARSHOT)) continue
       const stack = list === 'drops' ? droppedStack(entity) : null
       lists[list].push({
         id: entity.id,

@@ -139,6 +139,7 @@ class Moves {
     if (terrain.isWet(x, y + 1, z)) risk += COST.dive
     if (terrain.hangs(x, y + 2, z)) risk += COST.looseRoof
     if (terrain.touches(x, y - 1, z, Kind.LAVA) || terrain.touches(x, y, z, Kind.LAVA) || terrain.touches(x, y, z, Kind.HAZARD)) risk += COST.besideDanger
+    else if (this.isNether && terrain.touches(x, y + 1, z, Kind.HAZARD)) risk += COST.besideDanger // fire on a step
     if (this.isNether && terrain.isBrink(x, y, z)) risk += COST.brink // a blow may throw the bot off
     for (const [atX, atY, atZ] of this.rules.avoid) risk += COST.threat * Math.max(0, 5 - Math.hypot(x - atX, y - atY, z - atZ))
     return risk
