@@ -51,7 +51,9 @@ def _searching(bot: Bot, found: Callable[[], object]) -> Offers:
     until = bool if found() else found  # a blaze that was passed over does not end the search
     bricks, is_inside = roaming.fortress_in_sight(bot), roaming.is_in_fortress(bot)
     if bricks and not is_inside:
-        purpose = Purpose(Need.MILESTONE, ratings.NEXT_STEP + 1, "the fortress, where blazes live")
+        # Having only stepped off the bricks, it would be called back at every turn.
+        rating = ratings.NEXT_STEP + (-1 if roaming.has_just_left_fortress(bot) else 1)
+        purpose = Purpose(Need.MILESTONE, rating, "the fortress, where blazes live")
         skill = partial(roaming.reach_fortress, bot, until)
         yield purpose.option("reach_fortress", 5 + steps.seconds_to(bot, bricks), skill, risk=_RISK)
     gain = "looks for blazes" if bricks else "looks for a fortress and its blazes"

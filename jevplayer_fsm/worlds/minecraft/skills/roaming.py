@@ -24,6 +24,7 @@ _LEVEL, _LEEWAY = 55, 12  # most open ground, and most fortresses, lie about her
 _LEAST_GAIN = 4
 _TUNNEL = 16
 _INSIDE = 9
+_RECENT_MARKS = 4
 _PATROL = 12  # from the nearest brick
 
 
@@ -41,6 +42,11 @@ def _chunk(cell: Cell) -> tuple[int, int]:
 
 def is_in_fortress(bot: Bot) -> bool:
     return bot.nearest(BRICKS, _INSIDE) is not None
+
+
+def has_just_left_fortress(bot: Bot) -> bool:
+    marks = bot.memory.trail.marks[-_RECENT_MARKS:]
+    return any(bot.memory.nearest(BRICKS, mark, _INSIDE, bot.tick) for mark in marks)
 
 
 def is_among_blazes(bot: Bot) -> bool:
@@ -96,7 +102,7 @@ def roam(bot: Bot, found: Callable[[], object]) -> Skill:
 def _next_spot(bot: Bot) -> Cell | None:
     """It keeps to one heading, as fortresses lie far apart. It leaves one that shows no blazes."""
     memory, feet = bot.memory, bot.feet
-    is_patrol = is_in_fortress(bot)
+    is_patrol = is_in_fortress(bot) or has_just_left_fortress(bot)
     has_blazes = is_among_blazes(bot)
 
     def gain(cell: Cell) -> float:

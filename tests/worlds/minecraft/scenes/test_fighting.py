@@ -34,9 +34,8 @@ async def test_a_bot_without_a_shield_steps_out_of_a_fireballs_way(server, bot):
 
 async def test_a_ghast_is_shot_down(server, bot):
     server.carry(bow=1, arrow=8)
-    server.equip(off_hand="shield")
     await bot.join()
-    server.mob("ghast", (16.5, 67, 0.5), still=True)
+    server.mob("ghast", (16.5, 72, 0.5), still=True)
     bot.let_loose()
     await bot.until(lambda: server.journal("killed", mob="ghast"))
 
