@@ -94,7 +94,13 @@ def _escape(bot: Bot) -> Skill:
 
 
 def _leave_flames(bot: Bot) -> Skill:
-    yield from _dig_free(bot) if survival.is_sheltered(bot) else _escape(bot)
+    def is_out() -> bool:
+        return bot.senses.on_ground and HAZARD not in bot.senses.touching
+
+    if not survival.is_sheltered(bot) and (refuge := _refuge(bot, wet=False)):
+        yield from bot.attempt(Dash(refuge), 1.2)
+    if not is_out():
+        yield from _dig_free(bot)
 
 
 def _put_out(bot: Bot) -> Skill:

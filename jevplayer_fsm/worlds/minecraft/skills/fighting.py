@@ -28,6 +28,7 @@ _DEFUSED = 7  # a creeper's fuse burns for as long as its prey is this close
 _SWEEP = 2.5  # a sword also cuts whatever stands this near to its target
 _LINE_OF_FIRE = 2
 _BOWSHOT = 16
+_FAR_SHOT = 28  # from further off, there is time to get out of the way
 _DODGED = -4  # rested like a target, under a number that no creature has
 _ASIDE = 0.4  # blocks in a quarter of a second
 _PINNED_TICKS = 40
@@ -51,7 +52,7 @@ def is_near(bot: Bot, threat: Entity) -> bool:
     """Whether it has to be dealt with now."""
     reach = 0 if threat.name == "ghast" else facts_of(threat.name).reach  # it is walked past
     berth = 12 if bot.is_outclassed_by(threat) else 8
-    is_hitting = bot.is_under_attack and threat.firing
+    is_hitting = bot.is_under_attack and threat.firing and threat.distance <= _FAR_SHOT
     return is_hitting or threat.distance <= max(berth, min(reach, _BOWSHOT))
 
 
