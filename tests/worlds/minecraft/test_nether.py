@@ -9,7 +9,7 @@ from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
 from jevplayer_fsm.worlds.minecraft.skills import fighting, footing, roaming
-from tests.worlds.minecraft.fakes import FEET, bot_with, creature, ground
+from tests.worlds.minecraft.fakes import FEET, bot_with, creature, ground, show
 
 WORN = ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots", "shield")
 KIT = {
@@ -88,6 +88,20 @@ def test_a_fireball_is_dodged_once_the_shield_has_failed(failures, answer):
     bot.shield_failures = failures
     assert isinstance(first_primitive(bot, fighting.evade(bot)), answer)
     assert bot.armour_pieces == 4
+
+
+def test_a_fireball_that_comes_through_the_raised_shield_counts_against_it():
+    scene = {
+        "worn": WORN,
+        "dimension": game.NETHER,
+        "monsters": [creature("blaze", 12, firing=True)],
+    }
+    bot = abroad(**scene)
+    skill = fighting.evade(bot)
+    for tick in range(12):
+        show(bot, KIT, burning=tick >= 10, **scene)
+        next(skill)
+    assert bot.shield_failures == 1
 
 
 def test_no_sidestep_leads_off_a_bridge():

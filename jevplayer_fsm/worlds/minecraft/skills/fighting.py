@@ -33,7 +33,7 @@ _DODGED = -4  # rested like a target, under a number that no creature has
 _ASIDE = 0.4  # blocks in a quarter of a second
 _PINNED_TICKS = 40
 _VOLLEY_TICKS = 40
-_RAISING_TICKS = 8  # to turn, and for the shield to take effect
+_RAISING_TICKS = 7  # to turn, and for the shield to take effect
 _BURN = 4  # the health that a fire still takes, on average
 
 
@@ -141,7 +141,9 @@ def _close_in(bot: Bot, creature: Entity, *, is_close: bool) -> Attempt:
         has_strayed = (
             now and math.dist(now.position, creature.position) > _STRAYED + now.distance / 4
         )
-        is_shot_at = (bot.tick > set_out + 10 or not bot.has_shield) and shot_at(bot)
+        # A bow is drawn for a long while, but a fireball is seen only once it is on its way.
+        shooter = shot_at(bot)
+        is_shot_at = shooter and (bot.tick > set_out + 10 or facts_of(shooter.name).flies)
         return bool(has_come() or has_strayed or is_shot_at or is_stopped() or _must_break_off(bot))
 
     seconds = min(30, 4 + effort(bot.feet, creature.position) / 2)
