@@ -101,6 +101,13 @@ def test_it_goes_up_for_food_only_by_day_and_from_near_the_surface(buckets, sens
     assert best(bot) == action
 
 
+def test_it_does_not_wait_out_a_night_for_the_wood_of_a_spare_pickaxe():
+    pack = BUCKETS | {"oak_log": 0, "red_bed": 0, "stone_pickaxe": 0}
+    bot = equipped(pack | {"iron_pickaxe": Stack("iron_pickaxe", 1, 200)}, cover=12, time=15000)
+    bot.memory.shelter, bot.memory.torches = FEET, [FEET]
+    assert best(bot) == "seek_lava"
+
+
 def test_water_close_by_is_taken_while_the_armour_is_still_to_be_made():
     bot = bot_with(KIT | {"bucket": 1}, worn=("shield",), seen=(("water", 5, 63, 0),))
     agenda = Agenda(bot, "blaze_rods")

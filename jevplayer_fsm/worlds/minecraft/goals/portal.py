@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
+from jevplayer_fsm.worlds.minecraft.goals.kit import IRON_PICKAXE, STONE_PICKAXE
 from jevplayer_fsm.worlds.minecraft.goals.provisions import (
     FLINT_AND_STEEL,
     IRON_SWORD,
@@ -21,6 +22,8 @@ from jevplayer_fsm.worlds.minecraft.skills.portals import known_portal
 _BUCKETS = Want(game.BUCKETS, 2)  # one for the water and one for the lava
 _FIRE = ("flint", "flint_and_steel")
 _SHORT_CLIMB = 24
+_STICKS_PER_PICKAXE = 2
+_USES_FOR_THE_LAVA = 180
 _FEWEST_STICKS, _LOGS = 10, 6
 _STICKS_FOR_A_CHEST = 24  # its planks, and some wood left over
 
@@ -58,9 +61,12 @@ class Portal(Goal):
 
 
 def first_provisions(bot: Bot) -> Sequence[Want]:
-    """By night, or from far down, food is left until the bot has had a look through its portal."""
+    """By night, or from far down, what the surface has can wait for a look through the portal."""
     if bot.is_night or bot.senses.cover > _SHORT_CLIMB:
-        return [each for each in provisions(bot) if each.items != bot.knowledge.meals]
+        later = [bot.knowledge.meals, bot.knowledge.logs]
+        if bot.sticks() < _STICKS_PER_PICKAXE and bot.pickaxe_uses() >= _USES_FOR_THE_LAVA:
+            later += [STONE_PICKAXE.items, IRON_PICKAXE.items]
+        return [each for each in provisions(bot) if each.items not in later]
     # The way to the lava may wear out several pickaxes.
     logs = [Want(bot.knowledge.logs, _LOGS)] if bot.sticks() < _FEWEST_STICKS else []
     return [*provisions(bot), *logs]
