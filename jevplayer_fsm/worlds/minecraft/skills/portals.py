@@ -11,7 +11,7 @@ from jevplayer_fsm.worlds.minecraft.bot import Bot, pause
 from jevplayer_fsm.worlds.minecraft.facts.game import DROP_TICKS, NETHER
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.errands import go_to
-from jevplayer_fsm.worlds.minecraft.skills.travel import PORTAL_BLOCK, sampled
+from jevplayer_fsm.worlds.minecraft.skills.travel import PORTAL_BLOCK, QUARTER, sampled
 from jevplayer_fsm.worlds.minecraft.terrain import PORTAL, cell_of, shift
 
 _RANGE = 300
@@ -114,6 +114,8 @@ def retrace(bot: Bot, found: Callable[[], object]) -> Skill:
         fruitless = 0 if len(marks) < before else fruitless + 1
         if fruitless > _FRUITLESS_LEGS:
             raise SkillFailed("the trail is cut")
+    if not found():
+        bot.memory.heading += QUARTER  # or the next search would lead out along the same trail
 
 
 def _relight(bot: Bot, sill: Cell) -> Skill:
