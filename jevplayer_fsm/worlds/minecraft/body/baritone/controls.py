@@ -18,6 +18,8 @@ class Controls:
         self._held: tuple[Key, ...] = ()
         self.selected: int | None = None
         self.heading = (0.0, 0.0)
+        self.is_aiming = False
+        """Whether the last turn was to look at something, and not just to go that way."""
         self._sent = 0
         self._halts = 0
         self.awaited = 0
@@ -66,6 +68,7 @@ class Controls:
 
     def go(self, cell: Cell) -> None:
         self.release()
+        self.is_aiming = False
         self.do("go", *cell)
 
     def note_heading(self, yaw: float, pitch: float, done: int) -> None:
@@ -75,6 +78,7 @@ class Controls:
 
     def turn(self, yaw: float, pitch: float, *, at_once: bool = False) -> float:
         """One tick's turn towards a heading. Returns the degrees that are left."""
+        self.is_aiming = True
         most = math.inf if at_once else self._turn
         was_yaw, was_pitch = self.heading
         across, down = (yaw - was_yaw + 180) % 360 - 180, pitch - was_pitch

@@ -6,19 +6,19 @@ _BERTH = 12  # degrees
 
 
 def avert(avatar: Avatar) -> None:
-    """On each tick, after the primitive has had its turn."""
+    """On each tick, after the primitive has had its turn.
+
+    Those behind the player count too, since Baritone turns unannounced and a tilt takes a while.
+    """
     creatures = avatar.creatures
-    yaw, pitch = was = avatar.controls.heading
-    pitches = []
-    for creature in creatures.by_id.values():
-        if creature.name == "enderman":
-            its_yaw, its_pitch = avatar.heading_to(creature.eyes)
-            is_ahead = abs((its_yaw - yaw + 180) % 360 - 180) < 2 * _BERTH
-            # Baritone turns at corners unannounced.
-            if (is_ahead or avatar.frame.going) and creatures.is_visible(creature, avatar.eye):
-                pitches.append(its_pitch)
+    pitch = was = avatar.controls.heading[1]
+    pitches = (
+        avatar.heading_to(each.eyes)[1]
+        for each in creatures.by_id.values()
+        if each.name == "enderman" and creatures.is_visible(each, avatar.eye)
+    )
     for its_pitch in sorted(pitches):
         if abs(pitch - its_pitch) < _BERTH - 0.5:
             pitch = min(its_pitch + _BERTH, 90)
-    if pitch != was[1]:
+    if pitch != was:
         avatar.controls.tilt(pitch)

@@ -209,7 +209,8 @@ class Session(Connection):
             if self._has_controls and not self._runner.is_busy:
                 avatar.tread_water()
             is_walking = frame.going or self._controls.is_advancing
-            if self._has_controls and (is_walking or not self._runner.is_busy):
+            is_aiming = self._runner.is_busy and self._controls.is_aiming
+            if self._has_controls and (is_walking or not is_aiming):
                 gaze.avert(avatar)
             self._due.append(self._snapshots.take(avatar))
             self._due += self._early or ()

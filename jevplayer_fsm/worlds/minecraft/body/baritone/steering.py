@@ -28,7 +28,9 @@ def _speed(avatar: Avatar) -> float:
 
 def _head_for(avatar: Avatar, x: int, z: int) -> bool:
     """Turn that way, and say whether a step forward now leads there."""
-    return avatar.turn_to(centre_of((x, 0, z)), _LEVEL_GAZE) < 20
+    left = avatar.turn_to(centre_of((x, 0, z)), _LEVEL_GAZE)
+    avatar.controls.is_aiming = False
+    return left < 20
 
 
 def approach(avatar: Avatar, x: int, z: int) -> Trial:
