@@ -23,6 +23,7 @@ def test_the_charts_keep_every_promise():
     assert check(load_charts(CHARTS), DESCRIPTIONS).counterexamples == []
 
 
+@pytest.mark.slow
 async def test_the_charts_play_as_the_shipped_ones_do(tmp_path):
     async def moves(name, charts):
         player, world = Player(Settings(statecharts=charts)), Meadow()

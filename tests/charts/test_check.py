@@ -112,6 +112,7 @@ def test_a_broken_promise_comes_with_a_shortest_way_to_break_it(tmp_path, edit, 
     assert " ".join(ways[promise]) == events.strip()
 
 
+@pytest.mark.slow
 def test_the_way_that_is_reported_can_be_replayed(tmp_path):
     path = edited(tmp_path, "modes", "danger, source: *enabled", 'danger, source: "*"')
     firings = verdict_on(path).counterexamples[0].firings
@@ -119,6 +120,7 @@ def test_the_way_that_is_reported_can_be_replayed(tmp_path):
     assert assert_replays(steps, charts=path).states[1] == "reflex"
 
 
+@pytest.mark.slow
 def test_a_line_that_an_earlier_one_always_forestalls_is_pointed_out(tmp_path):
     late = "  - {trigger: kill, source: reflex, dest: goal}\n  - {trigger: resume"
     verdict = verdict_on(edited(tmp_path, "modes", "  - {trigger: resume", late))
@@ -158,6 +160,7 @@ def test_a_player_refuses_charts_that_break_a_promise(tmp_path):
         Player(Settings(statecharts=path))
 
 
+@pytest.mark.slow
 def test_a_player_runs_edited_charts_that_keep_them(tmp_path):
     edited(tmp_path, "modes", "DISABLED, dest: goal", "DISABLED, dest: fallback")
     player = Player(Settings(statecharts=tmp_path))

@@ -39,17 +39,20 @@ def test_export_as_yaml_gives_a_file_to_edit(jevplayer):
     assert (status, load_charts(Path("mine.yaml"))) == (0, shipped_charts())
 
 
+@pytest.mark.slow
 def test_check_passes_the_shipped_charts(jevplayer):
     status, output = jevplayer("chart", "check")
     assert (status, output.count("Kept: ")) == (0, 6)
 
 
+@pytest.mark.slow
 def test_check_exits_with_1_and_prints_the_way_as_the_manual_shows(jevplayer, tmp_path):
     status, output = jevplayer("chart", "check", edited(tmp_path, *UNSAFE))
     assert status == 1
     assert output.startswith(blocks("statecharts.md", "text")[0])
 
 
+@pytest.mark.slow
 def test_every_command_follows_the_statecharts_setting(jevplayer, tmp_path):
     edited(tmp_path, *UNSAFE)
     Path("jevplayer.json").write_text(json.dumps({"statecharts": "modes.yaml"}))

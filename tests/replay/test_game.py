@@ -71,6 +71,7 @@ async def test_a_crashed_game_is_played_as_far_as_both_logs_go(run, events, deci
     assert 0 < rematch.ticks < 60 if decisions else rematch.ticks == 0
 
 
+@pytest.mark.slow
 async def test_a_game_is_played_again_under_the_charts_that_it_recorded(folder, tmp_path):
     fearless = edited(tmp_path, "modes", "danger, source: *enabled", "danger, source: reflex")
     calm = "  - {trigger: danger, source: performing_action, dest: waiting_for_turn}\n"

@@ -58,6 +58,7 @@ async def test_kill_and_resume_reach_every_player_or_the_one_named(jevplayer, pa
     assert [each.machines.mode for each in pair] == ["DISABLED", "goal"]
 
 
+@pytest.mark.slow
 async def test_fire_sends_an_event_that_the_players_chart_declares(jevplayer, client, redis_url):
     player = Player(Settings(statecharts=ROOT / "examples/pause/modes.yaml"))
     async with serving(player, redis_url):

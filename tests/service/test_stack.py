@@ -171,6 +171,7 @@ class Host:
 
 @pytest.mark.timeout(120, func_only=True)  # installing takes as long as the network does
 @needs_real_redis
+@pytest.mark.slow
 def test_the_installed_package_runs_every_service(image, tmp_path):
     services, host = stack(), Host(image, tmp_path)
     with host.up(services.pop("redis")):

@@ -17,12 +17,18 @@ SIDECAR_ONLY = ("spawn_protection", "by_the_spawn", "far_from_the_spawn", "the_s
 """No single-player world has spawn protection. And the game itself shows a dig before the server
 agrees, so its player drops into a hole that is not there, which the last of these forbids."""
 
+IN_CI_ON_BOTH_BODIES = ("test_own_game", "test_whole_game", "test_nether")
+"""Of the other slow scenes, CI has the time to play only those with the usual body."""
+
 CHATTER = {"moved", "start_sprinting", "stop_sprinting"}
 
 
 def pytest_itemcollected(item):
     # The first scene waits for a gigabyte of packages, which is no part of its time.
     item.add_marker(pytest.mark.timeout(240, func_only=True))  # one of its own comes first
+    is_slow_twice = len([*item.iter_markers("slow")]) > 1  # by itself, and by its body
+    if is_slow_twice and not item.path.name.startswith(IN_CI_ON_BOTH_BODIES):
+        item.add_marker(pytest.mark.extra)
 
 
 def pytest_collection_modifyitems(config, items):

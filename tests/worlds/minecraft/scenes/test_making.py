@@ -56,11 +56,11 @@ async def test_make_room_throws_out_junk_for_good_and_keeps_what_is_valuable(ser
         for tier in ("golden", "diamond")
         for tool in ("sword", "axe", "shovel", "hoe", "pickaxe")
     ]
-    junk = [("gravel", 9), ("poppy", 2), *[("flower_pot", 64)] * 9]
+    junk = [("clay_ball", 9), ("poppy", 2), *[("flower_pot", 64)] * 9]
     server.carry(*junk, *tools * 2, **valuables)
     await bot.join(until="iron_pickaxe")
     await bot.perform("make_room")
-    assert {tossed.item for tossed in server.journal("tossed")} >= {"gravel", "poppy"}
+    assert {tossed.item for tossed in server.journal("tossed")} >= {"clay_ball", "poppy"}
     assert valuables.items() <= server.inventory().items()
 
     await bot.perform("craft_essentials")  # which ends by picking up the table

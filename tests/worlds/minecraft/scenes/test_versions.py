@@ -10,9 +10,12 @@ VERSIONS = [
     *("1.20.1", "1.20.2", "1.20.4", "1.20.6", "1.21.1", "1.21.3"),
     *("1.21.5", "1.21.8", "1.21.10", "1.21.11", "26.1"),
 ]
+IN_CI = ("1.13.2", "1.18.2", "1.21.5", "26.1")
 
 
-@pytest.fixture(params=VERSIONS)
+@pytest.fixture(
+    params=[it if it in IN_CI else pytest.param(it, marks=pytest.mark.extra) for it in VERSIONS]
+)
 def running_server(node, request):
     with Server(request.param) as server:
         yield server
