@@ -18,6 +18,7 @@ exports.server = serv => {
       if (world.isSolid(drop.position)) drop.position.y = Math.floor(drop.position.y) + 1
       if (drop.age >= delay) serv.offer(drop)
     })
+    return drop
   }
 
   /** Gives an entity's `stack` to a player who is near enough. */
@@ -38,7 +39,8 @@ exports.player = (player, serv) => {
   player.toss = stack => {
     if (!stack) return
     const velocity = lookOf(player.facing).scaled(0.3).offset(0, 0.1, 0)
-    serv.dropStack(player.world, player.eye().offset(0, -0.3, 0), stack, { delay: 40, velocity })
+    const drop = serv.dropStack(player.world, player.eye().offset(0, -0.3, 0), stack, { delay: 40, velocity })
+    drop.gravity = 0.04 // the game's, or a throw would fall short, within the thrower's own reach
     player.note('tossed', { item: stack.name, count: stack.count })
   }
 }

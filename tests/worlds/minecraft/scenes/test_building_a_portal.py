@@ -43,8 +43,8 @@ async def test_a_portal_is_cast_lit_and_crossed(server, bot):
 async def test_obsidian_is_mined_laid_and_lit_and_spares_are_left(server, bot):
     server.fill("obsidian", (2, 64, 0))
     equip(server, diamond_pickaxe=1, obsidian=9, flint_and_steel=1, bucket=2, chest=1, iron_ingot=5)
-    await bot.join(until="portal")
-    for action in ("mine_obsidian", "build_portal", "keep_spares", "light_portal"):
+    await bot.join(until="nether")
+    for action in ("mine_obsidian", "build_portal", "light_portal", "keep_spares"):
         await bot.perform(action)
     assert server.blocks(*AROUND).count("nether_portal") == 6
     [chest] = [entry.position for entry in server.journal("placed", block="chest")]

@@ -97,9 +97,9 @@ async def test_wool_of_one_colour_is_made_into_a_bed(server, bot):
 async def test_the_ladder_goes_on_to_iron_gear_and_a_diamond_pickaxe(server, bot):
     server.fill("deepslate_diamond_ore", (4, 64, 0), (4, 64, 2))
     server.carry(*MINING_KIT, iron_ingot=29, furnace=1, bread=9, torch=4, white_bed=1)
-    await bot.join(autonomous=True)
-    await bot.until(lambda: server.inventory()["diamond_pickaxe"], seconds=120)
-    await bot.until(lambda: bot.events("milestone_reached", milestone="diamond_pickaxe"))
+    await bot.join(autonomous=True, until="diamond_pickaxe")
+    await bot.until(lambda: bot.events("milestone_reached", milestone="diamond_pickaxe"), 120)
+    assert server.inventory()["diamond_pickaxe"] == 1
     assert server.worn() == ["iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots"]
     assert server.inventory()["iron_sword"] == 1
     assert {dug.tool for dug in server.journal("dug", block="deepslate_diamond_ore")} == {

@@ -71,6 +71,7 @@ function join (options) {
     hideErrors: true,
     onMsaCode: (code) => send({ type: 'notice', text: `To log in, open ${code.verification_uri} and enter the code ${code.user_code}.` })
   })
+  bot.setMaxListeners(20) // many of our modules follow block updates
   correct(bot)
   bot.loadPlugin(pathfinder)
   watchLeads(bot)
