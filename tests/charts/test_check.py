@@ -102,10 +102,17 @@ BROKEN = {
         (ONWARD, f"{BEGIN} configured reflection {'stop ' * 6}"),
     ),
 }
+IN_CI = {promise: name for name, (_, (promise, _)) in BROKEN.items()}.values()  # one for each
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("edit", "expected"), BROKEN.values(), ids=BROKEN)
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        pytest.param(*case, id=name, marks=() if name in IN_CI else pytest.mark.extra)
+        for name, case in BROKEN.items()
+    ],
+)
 def test_a_broken_promise_comes_with_a_shortest_way_to_break_it(tmp_path, edit, expected):
     promise, events = expected
     ways = {it.promise: it.events for it in verdict_on(edited(tmp_path, *edit)).counterexamples}

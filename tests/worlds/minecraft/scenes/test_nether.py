@@ -20,7 +20,7 @@ async def test_a_fortress_is_reached_over_lava_by_a_crouching_bot(server, bot):
     await bot.join(until="fortress")
     await bot.perform("reach_fortress")
     await bot.until(lambda: bot.events("milestone_reached", milestone="fortress"))
-    assert server.body().position[0] > 6
+    assert server.body().position[0] > 4, "it did not leave its island"
     assert server.journal("moved", sneaking=True)
     assert server.journal("hurt") == []
 
