@@ -2,12 +2,14 @@
 
 import pytest
 
+from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.body.messages import Stack
 from jevplayer_fsm.worlds.minecraft.body.requests import Dash, Guard
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
-from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
+from jevplayer_fsm.worlds.minecraft.offers.menu import Menu, Purpose
+from jevplayer_fsm.worlds.minecraft.offers.steps import hunting
 from jevplayer_fsm.worlds.minecraft.skills import fighting, footing, roaming
 from tests.worlds.minecraft.fakes import FEET, bot_with, creature, ground, show
 
@@ -118,3 +120,11 @@ def test_gear_that_was_dropped_in_the_nether_is_fetched(dimension):
     bot.memories[game.NETHER].grave = Grave((40, 64, 0), is_buried=True, gone_at=6000)
     options = Menu(Agenda(bot, "blaze_rods").offers).options(None)
     assert max(options, key=lambda option: option.rating).name == "recover_items"
+
+
+def test_prey_that_is_remembered_is_tracked_and_not_searched_for_again():
+    bot = abroad()
+    bot.memory.note_animals([creature("blaze", 30)], bot.tick)
+    purpose = Purpose(Need.MILESTONE, 50, "a rod")
+    offers = hunting(bot, frozenset({"blaze"}), frozenset({"blaze_rod"}), 1, purpose)
+    assert [offer.name for offer in offers] == ["hunt"]  # a search would end at once, for ever

@@ -134,7 +134,8 @@ def hunting(bot: Bot, creatures: Names, items: Names, amount: int, purpose: Purp
     # Monsters are to be had only by night, and a bot that is fit goes out for them.
     if (is_farming or bot.senses.health <= LOW_HEALTH) and purpose.need is not Need.FOOD:
         purpose = outdoors(bot, purpose)
-    if (target := found()) and (is_near_surface(bot) or target in bot.senses.monsters):
+    is_on_its_level = is_near_surface(bot) or not is_overworld(bot)
+    if (target := found()) and (is_on_its_level or target in bot.senses.monsters):
         seconds = seconds_to(bot, target.position) + 5 * amount
         skill = partial(gathering.hunt, bot, creatures, items, amount)
         worth, risk = amount * bot.knowledge.seconds(items), outdoor_risk(bot)
