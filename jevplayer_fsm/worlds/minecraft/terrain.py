@@ -26,6 +26,15 @@ def beside(cell: Cell) -> list[Cell]:
     return [shift(cell, dx, 0, dz) for dx, dz in SIDES]
 
 
+def square(centre: Cell, radius: int = 1) -> list[Cell]:
+    span = range(-radius, radius + 1)
+    return [shift(centre, dx, 0, dz) for dx in span for dz in span]
+
+
+def chunk_of(cell: Cell) -> tuple[int, int]:
+    return cell[0] >> 4, cell[2] >> 4
+
+
 class Terrain:
     def __init__(self, cube: Cube) -> None:
         self._cube = cube

@@ -11,7 +11,7 @@ from jevplayer_fsm.worlds.minecraft.facts.creatures import creature
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.fighting import RESERVE, in_view, kill
 from jevplayer_fsm.worlds.minecraft.skills.footing import is_under_low_roof, roof_gaps, roof_site
-from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, OPEN, beside, cell_of, shift
+from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, OPEN, beside, cell_of, shift, square
 
 ENDERMAN = frozenset({"enderman"})
 ROOF_BLOCKS = 11  # three by three, on a post
@@ -72,17 +72,13 @@ def _rouse(bot: Bot, enderman: Entity) -> Skill:
     if enderman.angry:
         return
     if is_roofed:
-        around = filter(bot.terrain.can_stand, _square(site))
+        around = filter(bot.terrain.can_stand, square(site))
         edge = min(around, key=lambda cell: math.dist(cell, enderman.position), default=site)
         yield from _step_to(bot, edge)
     stare = Guard(enderman.id, stare=True)
     yield from bot.attempt(stare, 1.5, until=lambda: _is_angry(bot, enderman))
     if is_roofed:
         yield from _step_to(bot, site)
-
-
-def _square(centre: Cell) -> list[Cell]:
-    return [shift(centre, dx, 0, dz) for dx in (-1, 0, 1) for dz in (-1, 0, 1)]
 
 
 def _step_to(bot: Bot, cell: Cell) -> Attempt:
@@ -157,7 +153,7 @@ def own_roof(bot: Bot) -> Cell | None:
     """The middle of the one that it has just put up."""
     terrain, latest = bot.terrain, [*bot.memory.own][-ROOF_BLOCKS:]
     for cell in latest:
-        is_whole = sum(near in latest and terrain[near] not in OPEN for near in _square(cell)) > 6
+        is_whole = sum(near in latest and terrain[near] not in OPEN for near in square(cell)) > 6
         is_near = math.dist(cell, bot.feet) <= _ROOF_RANGE
         is_left = bot.memory.is_resting(cell, bot.tick)
         if is_whole and is_near and not is_left and terrain[shift(cell, 0, -1, 0)] not in FLOOR:
@@ -170,7 +166,7 @@ def take_down(bot: Bot, roof: Cell) -> Skill:
     if (yield from bot.walk(Near(shift(roof, 0, -2, 0)), 8, builds=False)):
         return
     posts = (shift(foot, 0, -down, 0) for foot in beside(roof) for down in (1, 2))
-    for cell in (*_square(roof), *posts):
+    for cell in (*square(roof), *posts):
         name = bot.memory.own.get(cell)
         if name in game.BUILDING_BLOCKS and bot.terrain[cell] in FLOOR:
             yield from bot.attempt(Dig(cell, name), 3)

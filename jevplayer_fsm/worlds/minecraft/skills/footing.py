@@ -16,6 +16,7 @@ from jevplayer_fsm.worlds.minecraft.terrain import (
     beside,
     cell_of,
     shift,
+    square,
 )
 
 _KNOCKBACK = 2  # blocks
@@ -23,11 +24,6 @@ _MOST_STEPS = 4
 _SIDEWAYS = (-90, 90, -65, 65, -40, 40, -120, 120)  # degrees from the line of fire
 _LEAST_ASIDE = 1.5
 _EYE, _KNEE = 1.6, 0.6
-
-
-def _square(centre: Cell, radius: int) -> list[Cell]:
-    span = range(-radius, radius + 1)
-    return [shift(centre, dx, 0, dz) for dx in span for dz in span]
 
 
 def _within_steps(bot: Bot) -> Iterator[Cell]:
@@ -50,7 +46,7 @@ def _is_pit(terrain: Terrain, cell: Cell) -> bool:
 
 
 def _exposure(terrain: Terrain, spot: Cell) -> float:
-    pits = (cell for cell in _square(spot, _KNOCKBACK) if _is_pit(terrain, cell))
+    pits = (cell for cell in square(spot, _KNOCKBACK) if _is_pit(terrain, cell))
     return sum(1 / max(1, math.dist(cell, spot)) for cell in pits)
 
 
@@ -143,7 +139,7 @@ def screen(bot: Bot, shooters: Sequence[Entity]) -> list[Cell]:
 
 def roof_gaps(terrain: Terrain, spot: Cell) -> list[Cell]:
     """What is missing of a roof that keeps whatever is three blocks tall out of reach."""
-    roof = _square(shift(spot, 0, 2, 0), 1)
+    roof = square(shift(spot, 0, 2, 0), 1)
     is_walled = (terrain[shift(cell, 0, -1, 0)] in FLOOR for cell in roof)
     return [
         cell
@@ -154,7 +150,7 @@ def roof_gaps(terrain: Terrain, spot: Cell) -> list[Cell]:
 
 def _is_level(terrain: Terrain, spot: Cell) -> bool:
     """From a dip beside the spot, the roof would be high enough."""
-    return all(terrain.has_floor(at) or terrain[at] in FLOOR for at in _square(spot, 1))
+    return all(terrain.has_floor(at) or terrain[at] in FLOOR for at in square(spot, 1))
 
 
 def is_under_low_roof(bot: Bot) -> bool:
@@ -164,7 +160,7 @@ def is_under_low_roof(bot: Bot) -> bool:
 def roof_beside(bot: Bot) -> Cell | None:
     """The middle of a whole low roof, if that is no more than a step away."""
     terrain = bot.terrain
-    spots = (at for at in (bot.feet, *_square(bot.feet, 1)) if terrain.can_stand(at))
+    spots = (at for at in (bot.feet, *square(bot.feet, 1)) if terrain.can_stand(at))
     return next((at for at in spots if not roof_gaps(terrain, at) and _is_level(terrain, at)), None)
 
 
@@ -173,7 +169,7 @@ def roof_site(bot: Bot) -> Cell | None:
     terrain = bot.terrain
 
     def has_view(spot: Cell) -> bool:
-        return sum(terrain[at] in OPEN for at in _square(shift(spot, 0, 1, 0), 1)) >= 7
+        return sum(terrain[at] in OPEN for at in square(shift(spot, 0, 1, 0), 1)) >= 7
 
     spots = [at for at in _within_steps(bot) if terrain.can_stand(at) and _is_level(terrain, at)]
     return min(filter(has_view, spots), key=lambda at: len(roof_gaps(terrain, at)), default=None)

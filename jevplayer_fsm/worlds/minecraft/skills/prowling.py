@@ -6,14 +6,21 @@ from collections.abc import Callable
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
-from jevplayer_fsm.worlds.minecraft.body.requests import Column, Land
+from jevplayer_fsm.worlds.minecraft.body.requests import Land
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.skills.endermen import ENDERMAN, is_beset
 from jevplayer_fsm.worlds.minecraft.skills.gathering import reclaim_roof
-from jevplayer_fsm.worlds.minecraft.skills.travel import QUARTER, ahead, climb_out, sampled
-from jevplayer_fsm.worlds.minecraft.terrain import WATER, cell_of, shift
+from jevplayer_fsm.worlds.minecraft.skills.travel import (
+    LEG,
+    QUARTER,
+    ahead,
+    climb_out,
+    sampled,
+    walk_leg,
+)
+from jevplayer_fsm.worlds.minecraft.terrain import WATER, cell_of, chunk_of, shift
 
-_LEG, _LEGS = 32, 3
+_LEGS = 3
 _LEASH = 200  # from any further, a bot that died would not get back to its things in time
 _SHUNNED_TICKS = 45 * TICKS_PER_SECOND
 _CLOSE_BEAT, _WIDE_BEAT = 40, 100
@@ -36,11 +43,9 @@ def prowl(bot: Bot, found: Callable[[], object]) -> Skill:
             yield from bot.walk(Land(), seconds=20, until=sampled(bot, found))
         if was_beset := is_beset(bot):
             _give_up_the_beat(bot)
-        memory.visits[_chunk(bot.feet)] += 1
+        memory.visits[chunk_of(bot.feet)] += 1
         memory.heading = best_heading(bot)
-        target = ahead(bot, memory.heading, _LEG)
-        if (yield from bot.walk(Column(target, 8), seconds=12, until=sampled(bot, is_leg_over))):
-            memory.visits[_chunk(target)] += 3
+        yield from walk_leg(bot, within=8, seconds=12, until=is_leg_over)
         if found():
             return
     if math.dist(start, bot.feet) < 4:
@@ -53,10 +58,6 @@ def _give_up_the_beat(bot: Bot) -> None:
         if each.name in ENDERMAN:
             bot.memory.lose_track_of(each.id)
             bot.memory.rest(each.id, bot.tick, _SHUNNED_TICKS)
-
-
-def _chunk(cell: Cell) -> tuple[int, int]:
-    return cell[0] >> 4, cell[2] >> 4
 
 
 def _beat(bot: Bot) -> tuple[Cell, int]:
@@ -75,9 +76,9 @@ def best_heading(bot: Bot) -> float:
 
     def cost(turn: int) -> float:
         heading = memory.heading + turn * QUARTER / 2
-        visits = sum(memory.visits[_chunk(ahead(bot, heading, far))] for far in (20, _LEG, 48))
+        visits = sum(memory.visits[chunk_of(ahead(bot, heading, far))] for far in (20, LEG, 48))
         shows_land = bot.map.land[round(heading / (QUARTER / 2)) % 8]
-        strays = max(0, math.dist(ahead(bot, heading, _LEG)[::2], centre[::2]) - radius) / 8
+        strays = max(0, math.dist(ahead(bot, heading, LEG)[::2], centre[::2]) - radius) / 8
         ground = (not shows_land) + _bad_ground(bot, heading)
         return visits / 3 + abs(turn) / 2 + ground + strays + _monsters_ahead(bot, heading)
 

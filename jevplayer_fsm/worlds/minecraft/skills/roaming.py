@@ -13,7 +13,7 @@ from jevplayer_fsm.worlds.minecraft.memory.sightings import effort, stretch
 from jevplayer_fsm.worlds.minecraft.skills.fighting import may_bridge
 from jevplayer_fsm.worlds.minecraft.skills.prospecting import CAVE_FLOOR
 from jevplayer_fsm.worlds.minecraft.skills.travel import QUARTER, ahead, sampled
-from jevplayer_fsm.worlds.minecraft.terrain import shift
+from jevplayer_fsm.worlds.minecraft.terrain import chunk_of, shift
 
 BRICKS = frozenset({"nether_bricks"})
 
@@ -31,13 +31,9 @@ _PATROL = 12  # from the nearest brick
 def fortress_in_sight(bot: Bot) -> Cell | None:
     """The nearest part of one that the bot has not yet searched."""
     memory, feet = bot.memory, bot.feet
-    fresh = (at for _, at in memory.blocks(BRICKS, bot.tick) if not memory.visits[_chunk(at)])
+    fresh = (at for _, at in memory.blocks(BRICKS, bot.tick) if not memory.visits[chunk_of(at)])
     nearest = min(fresh, key=partial(effort, feet), default=None)
     return nearest if nearest and effort(feet, nearest) <= _SIGHT else None
-
-
-def _chunk(cell: Cell) -> tuple[int, int]:
-    return cell[0] >> 4, cell[2] >> 4
 
 
 def is_in_fortress(bot: Bot) -> bool:
@@ -65,7 +61,7 @@ def reach_fortress(bot: Bot, found: Callable[[], object]) -> Skill:
         top = Near(shift(bricks, 0, 1, 0), 2)
         failure = yield from bot.walk(top, 30, until=until, builds=may_bridge(bot))
         if not failure and not found():
-            bot.memory.visits[_chunk(bricks)] += 1
+            bot.memory.visits[chunk_of(bricks)] += 1
         elif failure and effort(bot.feet, bricks) > before - 6:
             bot.memory.rest_around(bricks, 10, bot.tick, BRICKS)
     if math.dist(start, bot.feet) < 4:
@@ -78,7 +74,7 @@ def roam(bot: Bot, found: Callable[[], object]) -> Skill:
     memory, start = bot.memory, bot.feet
     for leg in range(_LEGS):
         feet, spot = bot.feet, _next_spot(bot)
-        memory.visits[_chunk(feet)] = memory.visits[_chunk(feet)] or 1
+        memory.visits[chunk_of(feet)] = memory.visits[chunk_of(feet)] or 1
         rise = max(-_TUNNEL // 2, min(_LEVEL - feet[1], _TUNNEL // 2))
         target = spot or shift(ahead(bot, memory.heading, _TUNNEL), 0, rise, 0)
         seconds = min(30, 6 + effort(feet, target) / 1.5)
@@ -90,7 +86,7 @@ def roam(bot: Bot, found: Callable[[], object]) -> Skill:
             return
         memory.tunnelled.add(stretch(target))  # reached or not, it is no place to try again
         if not failure:
-            memory.visits[_chunk(target)] += 1
+            memory.visits[chunk_of(target)] += 1
         elif spot:
             memory.rest_around(spot, 8, bot.tick, CAVE_FLOOR)
         if math.dist(feet[::2], bot.feet[::2]) < 4:
@@ -106,7 +102,7 @@ def _next_spot(bot: Bot) -> Cell | None:
     has_blazes = is_among_blazes(bot)
 
     def gain(cell: Cell) -> float:
-        is_unsearched = has_blazes or not memory.visits[_chunk(cell)]
+        is_unsearched = has_blazes or not memory.visits[chunk_of(cell)]
         if is_patrol and is_unsearched and memory.nearest(BRICKS, cell, _PATROL, bot.tick):
             return _FAR
         dx, dz = cell[0] - feet[0], cell[2] - feet[2]
@@ -115,10 +111,10 @@ def _next_spot(bot: Bot) -> Cell | None:
 
     def is_new(cell: Cell) -> bool:
         """Open ground to the side shows more than a tunnel ahead, and wears out no pickaxe."""
-        return not memory.visits[_chunk(cell)] and gain(cell) > -math.dist(feet, cell) / 3
+        return not memory.visits[chunk_of(cell)] and gain(cell) > -math.dist(feet, cell) / 3
 
     def promise(cell: Cell) -> float:
-        visits = memory.visits[_chunk(cell)]
+        visits = memory.visits[chunk_of(cell)]
         return gain(cell) - 2 * abs(cell[1] - feet[1]) - 12 * visits
 
     spots = (

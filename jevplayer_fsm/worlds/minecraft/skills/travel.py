@@ -15,12 +15,12 @@ from jevplayer_fsm.worlds.minecraft.body.requests import (
     Wild,
 )
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, must, pause
-from jevplayer_fsm.worlds.minecraft.terrain import WATER, shift
+from jevplayer_fsm.worlds.minecraft.terrain import WATER, chunk_of, shift
 
 PORTAL_BLOCK = frozenset({"nether_portal"})
 QUARTER = math.pi / 2
+LEG = 32
 
-_LEG = 32
 _STROLL = 6
 _LINGER_TICKS = 20 * TICKS_PER_SECOND
 _FORAGE_TICKS = 30 * TICKS_PER_SECOND
@@ -31,10 +31,6 @@ def ahead(bot: Bot, heading: float, blocks: int) -> Cell:
     return shift(bot.feet, round(math.cos(heading) * blocks), 0, round(math.sin(heading) * blocks))
 
 
-def _chunk(cell: Cell) -> tuple[int, int]:
-    return cell[0] >> 4, cell[2] >> 4
-
-
 def explore(bot: Bot, found: Callable[[], object]) -> Skill:
     """Cross the surface towards ground that has not been covered, until something is found."""
     if bot.senses.dimension == "overworld" and bot.senses.cover > 3:
@@ -43,20 +39,25 @@ def explore(bot: Bot, found: Callable[[], object]) -> Skill:
 
     def staleness(turn: int) -> float:
         heading = memory.heading + turn * QUARTER / 2
-        chunks = (_chunk(ahead(bot, heading, blocks)) for blocks in (20, _LEG, 48))
+        chunks = (chunk_of(ahead(bot, heading, blocks)) for blocks in (20, LEG, 48))
         shows_land = bot.map.land[round(heading / (QUARTER / 2)) % 8]
         return sum(memory.visits[chunk] for chunk in chunks) + abs(turn) / 3 + (not shows_land)
 
     for _ in range(2):
-        memory.visits[_chunk(bot.feet)] += 1
+        memory.visits[chunk_of(bot.feet)] += 1
         memory.heading += min(range(-3, 5), key=staleness) * QUARTER / 2
-        target = ahead(bot, memory.heading, _LEG)
-        if (yield from bot.walk(Column(target, 6), seconds=20, until=sampled(bot, found))):
-            memory.visits[_chunk(target)] += 3
+        yield from walk_leg(bot, within=6, seconds=20, until=found)
         if found():
             return
     if math.dist(start, bot.feet) < 4:
         raise SkillFailed("no way on from here")
+
+
+def walk_leg(bot: Bot, *, within: int, seconds: float, until: Callable[[], object]) -> Skill:
+    """One leg on the heading. Ground that it cannot get to counts as well searched."""
+    target = ahead(bot, bot.memory.heading, LEG)
+    if (yield from bot.walk(Column(target, within), seconds, until=sampled(bot, until))):
+        bot.memory.visits[chunk_of(target)] += 3
 
 
 def forage(bot: Bot, found: Callable[[], object]) -> Skill:
