@@ -9,8 +9,9 @@ const { box } = require('./world')
 const describe = ({ id, name, world, position, health, stack, angry, shows }) =>
   ({ id, name, dimension: world.name, position: position.toArray(), health, stack, angry, shows: shows() })
 
-/** Each order gets its arguments, with `at` and `to` as vectors, and `world` and `player` looked up. */
-const ordersFor = serv => ({
+// Each order gets its arguments, with `at` and `to` as vectors, and `world` and `player` looked up.
+// What a change returns is dropped: it may be a live entity, which leads to the whole world.
+const changesTo = serv => ({
   // Setting a scene
   reset: ({ terrain = 'flat', seed = 1 }) => {
     if (!serv.tickInterval) serv.setTickInterval(20) // The last scene paused it.
@@ -54,9 +55,10 @@ const ordersFor = serv => ({
   kick: ({ player, reason }) => player.kick(reason),
   ban: ({ reason }) => { serv.bannedIPs['127.0.0.1'] = { reason } },
   garble: ({ player }) => player.sendSelfPosition({ x: NaN, y: 64, z: NaN }),
-  cut: ({ player }) => { player._client.socket.destroy() },
+  cut: ({ player }) => { player._client.socket.destroy() }
+})
 
-  // The truth
+const truthOf = serv => ({
   player: ({ player }) => player?.describe(),
   blocks: ({ world, at, to = at }) => box(at, to).map(cell => world.nameAt(cell)),
   levels: ({ world, at, to = at }) => box(at, to).map(cell => world.liquidAt(cell)?.level ?? null),
@@ -70,7 +72,8 @@ const ordersFor = serv => ({
 })
 
 function listenForOrders (serv) {
-  const orders = ordersFor(serv)
+  const truth = truthOf(serv)
+  const orders = { ...changesTo(serv), ...truth }
   const answer = message => process.stdout.write(`${JSON.stringify(message)}\n`)
   console.log = console.debug = console.error // Libraries print, and standard output is the channel.
 
@@ -78,7 +81,8 @@ function listenForOrders (serv) {
     if (!Object.hasOwn(orders, op)) throw new Error(`No order is called ${op}`)
     if (!Object.hasOwn(serv.worlds, dimension)) throw new Error(`No dimension is called ${dimension}`)
     const player = serv.players.find(player => player.joined && player.username === name)
-    return orders[op]({ ...rest, name, player, world: serv.worlds[dimension], at: at && new Vec3(...at), to: to && new Vec3(...to) })
+    const result = orders[op]({ ...rest, name, player, world: serv.worlds[dimension], at: at && new Vec3(...at), to: to && new Vec3(...to) })
+    return Object.hasOwn(truth, op) ? result : null
   }
 
   createInterface({ input: process.stdin })
