@@ -7,6 +7,7 @@ import pytest
 from jevplayer_fsm.worlds.minecraft.body.messages import Map
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
+from jevplayer_fsm.worlds.minecraft.memory.site import Site
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
 from jevplayer_fsm.worlds.minecraft.skills import gathering
 from jevplayer_fsm.worlds.minecraft.skills.prowling import best_heading
@@ -17,10 +18,11 @@ NOON, EVENING, NIGHT = 6000, 10_500, 15_000
 EAST = 0.0
 
 
-def choice(until="eyes_of_ender", carried=(), **senses):
+def choice(until="eyes_of_ender", carried=(), stand=None, stored=(), **senses):
     """The goal and the action of a bot that is home with its rods."""
     bot = equipped({"blaze_rod": 6, **BUCKETS, **dict(carried)}, **senses)
-    bot.memory.portal = (30, 12, 0)
+    bot.memory.portal, bot.memory.site = (30, 12, 0), stand and Site(stand, (0, 1))
+    bot.memory.trophies.update(stored)
     agenda = Agenda(bot, until)
     agenda.recall(["nether", "nether_return"])
     options = Menu(agenda.offers).options(None)
@@ -59,6 +61,40 @@ def test_nor_does_it_sleep_while_it_replaces_what_it_has_lost():
 
 def test_the_eyes_are_made_at_once():
     assert choice(carried={"ender_pearl": 12}, time=NOON) == ("eyes_of_ender", "craft_essentials")
+
+
+@pytest.mark.parametrize(
+    ("stand", "time", "action"),
+    [
+        ((2, 64, 0), NIGHT, "keep_trophies"),
+        ((90, 64, 0), NOON, "keep_trophies"),
+        ((90, 64, 0), NIGHT, "explore"),
+    ],
+    ids=["in passing", "by day", "not in the hours of the hunt"],
+)
+def test_rods_and_pearls_are_left_in_the_chest(stand, time, action):
+    assert choice(stand=stand, time=time)[1] == action
+
+
+@pytest.mark.parametrize(("pearls", "action"), [(4, "explore"), (5, "fetch_trophies")])
+def test_the_chest_is_emptied_once_the_pearls_add_up(pearls, action):
+    home = {"stand": (90, 64, 0), "stored": {"blaze_rod": 6, "ender_pearl": 7}, "time": NIGHT}
+    assert choice(carried={"blaze_rod": 0, "ender_pearl": pearls}, **home) == (
+        "ender_pearls",
+        action,
+    )
+
+
+def test_rods_that_are_gone_from_the_chest_take_another_trip():
+    bot = equipped(BUCKETS, time=NIGHT)
+    bot.memory.portal = (30, 12, 0)
+    bot.memory.trophies["blaze_rod"] = 6
+    agenda = Agenda(bot, "eyes_of_ender")
+    agenda.recall(["nether", "nether_return"])
+    assert agenda.current.name == "ender_pearls"
+    bot.memory.trophies.clear()
+    agenda.update()
+    assert agenda.current.dimension == "the_nether"
 
 
 def test_rods_and_pearls_are_fetched_from_a_grave_even_by_night():

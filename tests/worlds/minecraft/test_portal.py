@@ -2,17 +2,20 @@
 
 import math
 import random
+from unittest.mock import Mock
 
 import pytest
 
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.body.messages import Stack
+from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.site import Site
 from jevplayer_fsm.worlds.minecraft.memory.trail import Trail
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
 from jevplayer_fsm.worlds.minecraft.terrain import SIDES, beside
-from tests.worlds.minecraft.fakes import FEET, bot_with
+from tests.worlds.minecraft.fakes import FEET, bot_with, knowledge, show
 
 WORN = ("iron_helmet", "iron_chestplate", "iron_leggings", "shield")
 KIT = {
@@ -114,6 +117,31 @@ def test_water_close_by_is_taken_while_the_armour_is_still_to_be_made():
     assert best(bot) == "fetch_water"
     agenda.update()
     assert agenda.current.name == "iron_armour"
+
+
+def test_water_that_was_left_in_the_mould_goes_before_a_nearer_pond():
+    bot = equipped({"bucket": 2}, seen=(("water", 2, 63, 0),))
+    bot.memory.site = site = Site((0, 64, 20), (0, 1))
+    bot.memory.note([("water", *site.sill)], ())
+    assert "mould" in menu_of(bot)["fetch_water"].gain
+
+
+def test_a_full_pack_does_not_break_into_a_cast():
+    bot = equipped(BUCKETS | {"andesite": 3}, seen=POOL, free=1)
+    menu = Menu(Agenda(bot, "portal").offers)
+    assert "make_room" in [option.name for option in menu.options(None)]
+    assert "make_room" not in [option.name for option in menu.options("cast_portal")]
+
+
+@pytest.mark.parametrize(
+    ("buckets", "seen", "level"),
+    [(BUCKETS, (), 18), ({"bucket": 2}, (), 52), (BUCKETS, POOL, 52)],
+    ids=["lava to find", "no water yet", "lava known"],
+)
+def test_the_iron_for_the_armour_is_mined_where_lava_may_turn_up(buckets, seen, level):
+    bot = show(Bot(knowledge("1.12.2"), Mock(), sprint=True), KIT | buckets, seen=seen)
+    iron = game.seam("iron_ore", deep_world=False)
+    assert Agenda(bot, "nether").outlook().best_level(iron).best == level
 
 
 def test_with_a_diamond_pickaxe_casting_and_mining_are_both_progress():

@@ -83,6 +83,8 @@ class Agenda:
             if goal not in self._passed and self._is_met(goal):
                 self._passed.add(goal)
                 self.met |= {goal.name}
+            elif goal.can_be_lost and not self._is_met(goal):
+                self._passed.discard(goal)
         ahead = self._ahead()
         picked = None if self._order in ahead else self._choice.picked(ahead)
         self.current = picked or next(filter(self._is_timely, ahead), self._last)
@@ -209,6 +211,7 @@ class Agenda:
             later=self._plan([*_wants(due), *supplies]),
             wants=[*_wants([*self._ahead(), self._last]), *supplies, *EVERYDAY],
             supplies=supplies,
+            levels=[level for goal in due if (level := goal.search_level(self._bot)) is not None],
         )
 
     # The menu

@@ -39,6 +39,8 @@ class Goal:
     """It counts as met only once that goal has been."""
     is_lasting: bool = False
     """Whether it stays met through a death."""
+    can_be_lost: bool = False
+    """Whether it is due again as soon as it is no longer met, and not only after a death."""
     is_optional: bool = False
     """Whether the goals after it can be worked on first, and so are offered beside it."""
     has_hours: bool = False
@@ -66,6 +68,10 @@ class Goal:
     def can_wait(self, bot: Bot) -> bool:
         """Whether later goals should go first for now."""
         return False
+
+    def search_level(self, bot: Bot) -> int | None:
+        """Where it will have to tunnel, so that the mines for earlier goals can be dug there."""
+        return None
 
     def offers(self, bot: Bot) -> Offers:
         """Its own menu entries, beside those for the plan's steps."""

@@ -18,6 +18,7 @@ from jevplayer_fsm.worlds.minecraft.offers.nether import rod_offers
 from jevplayer_fsm.worlds.minecraft.planner import Want, want
 from jevplayer_fsm.worlds.minecraft.skills.portals import known_portal
 from jevplayer_fsm.worlds.minecraft.skills.roaming import is_in_fortress
+from jevplayer_fsm.worlds.minecraft.skills.spares import stored
 
 RODS = 6
 
@@ -50,7 +51,7 @@ class Expedition(Goal):
 
     def offers(self, bot: Bot) -> Offers:
         return rod_offers(
-            bot, max(1, RODS - _rods(bot)), has_spare_pickaxe=bool(spare_pickaxe(bot))
+            bot, max(1, RODS - rods_owned(bot)), has_spare_pickaxe=bool(spare_pickaxe(bot))
         )
 
 
@@ -61,12 +62,13 @@ class Fortress(Expedition):
 
 class Rods(Expedition):
     def is_met(self, bot: Bot) -> bool:
-        return _rods(bot) >= RODS
+        return rods_owned(bot) >= RODS
 
 
-def _rods(bot: Bot) -> int:
-    """Those that have been ground, or made into eyes, still count."""
-    return bot.count(["blaze_rod"]) + bot.count(["blaze_powder", "ender_eye"]) // 2
+def rods_owned(bot: Bot) -> int:
+    """Those that wait at home, or have been ground or made into eyes, still count."""
+    whole = bot.count(["blaze_rod"]) + stored(bot)["blaze_rod"]
+    return whole + bot.count(["blaze_powder", "ender_eye"]) // 2
 
 
 def round_trip() -> tuple[Goal, Goal]:
@@ -78,6 +80,6 @@ def round_trip() -> tuple[Goal, Goal]:
 
 
 def milestones() -> list[Goal]:
-    wants = (want("blaze_rod", RODS),)
-    rods = Rods("blaze_rods", f"{RODS} blaze rods", wants, equipment=KEPT, dimension=NETHER)
+    text, wants = f"{RODS} blaze rods", (want("blaze_rod", RODS),)
+    rods = Rods("blaze_rods", text, wants, equipment=KEPT, dimension=NETHER, can_be_lost=True)
     return [Fortress("fortress", "a fortress", dimension=NETHER, serves=rods), rods]

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
@@ -37,6 +38,7 @@ class SavedDimension(Struct, frozen=True):
     portal: Cell | None = None
     trail: tuple[Cell, ...] = ()
     spares: tuple[str, ...] = ()
+    trophies: dict[str, Annotated[int, Meta(ge=0)]] = {}
 
     @classmethod
     def of(cls, memory: Memory) -> "SavedDimension":
@@ -51,12 +53,13 @@ class SavedDimension(Struct, frozen=True):
             portal=memory.portal,
             trail=tuple(memory.trail.marks),
             spares=memory.spares,
+            trophies=dict(memory.trophies),
         )
 
     def restore(self, memory: Memory) -> None:
         memory.home, memory.shelter = self.home, self.shelter
         memory.site, memory.portal, memory.trail.marks = self.site, self.portal, list(self.trail)
-        memory.spares = self.spares
+        memory.spares, memory.trophies = self.spares, Counter(self.trophies)
         memory.protected = list(self.protected)
         memory.note(self.landmarks, ())
         memory.note_placed(self.own)

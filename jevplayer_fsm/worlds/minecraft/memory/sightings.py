@@ -80,6 +80,8 @@ class Memory:
         """The sill of the portal that it last lit or went through. It may have gone out."""
         self.spares: tuple[str, ...] = ()
         """What it has left in the chest at the site."""
+        self.trophies: Counter[str] = Counter()
+        """The rods and pearls that wait there, safe from a death."""
         self.trail = Trail()
         self.grave: Grave | None = None
         self.junk_heap: tuple[Cell, frozenset[str]] | None = None
@@ -158,14 +160,21 @@ class Memory:
         self._resting = {key: until for key, until in self._resting.items() if until > now}
         self._resting[target] = now + ticks
 
-    def rest_around(self, centre: Cell, blocks: float, now: int, names: Iterable[str] = ()) -> None:
+    def rest_around(
+        self,
+        centre: Cell,
+        blocks: float,
+        now: int,
+        names: Iterable[str] = (),
+        ticks: int = _REST_TICKS,
+    ) -> None:
         """Leave alone what was seen near there: those blocks, or all."""
         near = [
             at
             for _, at in self.blocks(names or self._blocks, now)
             if math.dist(at, centre) <= blocks
         ]
-        self._resting.update(dict.fromkeys(near, now + _REST_TICKS))
+        self._resting.update(dict.fromkeys(near, now + ticks))
 
     def is_junk(self, drop: Entity) -> bool:
         heap = self.junk_heap

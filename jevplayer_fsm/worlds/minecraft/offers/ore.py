@@ -56,6 +56,8 @@ def prospecting(
     if not is_overworld(bot):
         return
     bot.watch(CAVE_FLOOR)
+    if not bot.batches():
+        seam = outlook.best_level(seam)
     others = useful_ores(bot, outlook)
     had_pickaxe, was_burning = _has_pickaxe(bot), seconds_left(bot)
 

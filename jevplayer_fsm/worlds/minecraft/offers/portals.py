@@ -14,7 +14,7 @@ from jevplayer_fsm.worlds.minecraft.skills.flint import sift
 from jevplayer_fsm.worlds.minecraft.skills.framing import OBSIDIAN
 
 _GRAVEL = frozenset({"gravel"})
-_HANDY = 30  # blocks of effort
+_HANDY = 70  # blocks of effort
 _OBSIDIAN_RANGE = 45
 _MOULD_SECONDS = 45
 _CAST_SECONDS = 10
@@ -83,6 +83,10 @@ def frame_offers(bot: Bot) -> Offers:
         yield from _mining(bot, missing - carried)
         if "water_bucket" in bot.inventory:
             yield from _from_lava(bot, missing, approach)
+        elif site and framing.spilt_water(bot):
+            purpose = _progress(ratings.QUICK_STEP, "the water that was left in the mould")
+            skill = partial(framing.fetch_spilt_water, bot, site)
+            yield purpose.option("fetch_water", 3 + approach, skill)
         elif bot.is_night and not any(buckets.source(bot, each) for each in ("water", "lava")):
             yield from _lava_search(bot)  # caves hold water too
         else:

@@ -12,9 +12,8 @@ from jevplayer_fsm.worlds.minecraft.offers.danger import LOW_HEALTH, danger_offe
 from jevplayer_fsm.worlds.minecraft.offers.grave import grave_offers
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.skills import gathering, pack, survival
-from jevplayer_fsm.worlds.minecraft.skills.fighting import (
-    is_outmatched,
-)
+from jevplayer_fsm.worlds.minecraft.skills.fighting import is_outmatched
+from jevplayer_fsm.worlds.minecraft.skills.spares import stored
 
 HUNGRY = 14
 NEAR = 8
@@ -55,10 +54,10 @@ def _hunts_monsters(outlook: Outlook) -> bool:
     )
 
 
-def _is_after_pearls(outlook: Outlook) -> bool:
+def _is_after_pearls(bot: Bot, outlook: Outlook) -> bool:
     """Whether the rods are had, whatever small thing the bot is replacing first."""
     needed = frozenset[str]().union(*(step.items for step in outlook.required))
-    return "ender_pearl" in needed and "blaze_rod" not in needed
+    return "ender_pearl" in needed and ("blaze_rod" not in needed or "blaze_rod" in stored(bot))
 
 
 def _fit_health(bot: Bot, outlook: Outlook) -> float:
@@ -111,7 +110,7 @@ def _rest(bot: Bot, outlook: Outlook) -> Offers:
     is_time = survival.is_bedtime(bot) and not bot.threat_within(NEAR)
     if beds and is_time and survival.bed_site(bot):
         purpose = Purpose(Need.SHELTER, ratings.SLEEP, "skips the night")
-        if _hunts_monsters(outlook) or (_is_after_pearls(outlook) and bot.armour_pieces):
+        if _hunts_monsters(outlook) or (_is_after_pearls(bot, outlook) and bot.armour_pieces):
             purpose = spare(ratings.NEEDLESS_SHELTER, "skips the night's hunting, no progress")
         yield purpose.option("sleep", 12, partial(survival.sleep, bot, min(beds)), limit=45)
 

@@ -22,6 +22,10 @@ _AROUND = ((2, 2), (2, -2), (-2, 2), (-2, -2))  # a place beside a known stretch
 _FIT_FOR_CAVES = 12  # health
 
 
+def tunnel_level(lava_level: int) -> int:
+    return lava_level + _TUNNEL_ABOVE
+
+
 def seek_lava(bot: Bot, level: int, found: Callable[[], object]) -> Skill:
     bot.watch(CAVE_FLOOR)
     if bot.senses.is_guarded and not bot.is_underground:
@@ -34,7 +38,7 @@ def seek_lava(bot: Bot, level: int, found: Callable[[], object]) -> Skill:
             bot.memory.tunnelled.add(stretch(spot))  # reached or not, it is no place to try again
         else:
             yield from _dig_on(
-                bot, level + _TUNNEL_ABOVE, lambda: found() or _deeper_cave(bot, level)
+                bot, tunnel_level(level), lambda: found() or _deeper_cave(bot, level)
             )
         if found():
             return

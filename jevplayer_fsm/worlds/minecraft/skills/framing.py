@@ -7,7 +7,7 @@ from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill, Waiting
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.body.requests import Centre, Dig, Near, Place, Pour, Scoop
-from jevplayer_fsm.worlds.minecraft.bot import Bot, pause
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, pause
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.memory.site import FRAME_BLOCKS, Site
 from jevplayer_fsm.worlds.minecraft.skills import buckets
@@ -32,6 +32,8 @@ _DRAIN_TICKS = 100
 _HARDEN_TICKS = 40
 _LONGEST_CARRY = 40  # of all the lava, in blocks of effort; a frame that is nearly done gets more
 _FAULTS_BORNE = 3
+_SLOTS_FOR_BUCKETS = 2  # empty ones stack, and full ones do not
+_SHUNNED_TICKS = 1800 * TICKS_PER_SECOND  # a puddle of lava does not grow
 
 
 def missing(bot: Bot) -> list[Cell]:
@@ -60,6 +62,8 @@ def cast_frame(bot: Bot) -> Skill:
         site = yield from _at_site(bot)
         for cell in missing(bot)[:1]:
             yield from _cast(bot, cell, site.frame()[cell])
+        if bot.carried.free < _SLOTS_FOR_BUCKETS:
+            return
 
 
 def _weigh_site(bot: Bot) -> None:
@@ -78,7 +82,7 @@ def _is_pool(bot: Bot) -> Generator[Waiting | None, None, bool]:
     if math.dist(bot.feet, lava) > 6:
         return False
     if not (is_enough := buckets.lava_around(bot, lava) >= _FEWEST_SOURCES):
-        bot.memory.rest_around(lava, 6, bot.tick, ["lava"])
+        bot.memory.rest_around(lava, 6, bot.tick, ["lava"], _SHUNNED_TICKS)
     return is_enough
 
 
@@ -146,6 +150,23 @@ def _at_site(bot: Bot) -> Generator[Waiting | None, None, Site]:
         if bot.memory.site:
             return site
     raise SkillFailed("something that is protected is in the way of every site")
+
+
+def spilt_water(bot: Bot) -> list[Cell]:
+    """The sources that a cast has left in the mould."""
+    cells = bot.memory.site.frame().values() if bot.memory.site else ()
+    return [cell for cell in cells if bot.memory.has_seen("water", cell)]
+
+
+def fetch_spilt_water(bot: Bot, site: Site) -> Skill:
+    """It can be scooped only from where it was poured."""
+    for cell in spilt_water(bot):
+        bot.memory.forget("water", cell)  # one try, and then other water is sought
+    yield from go_to(bot, Near(site.stand))
+    yield from bot.attempt(Centre(), 3)
+    yield from _mop_up(bot, site)
+    if "water_bucket" not in bot.inventory:
+        raise SkillFailed("the water in the mould could not be scooped up")
 
 
 def _mop_up(bot: Bot, site: Site) -> Skill:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.worlds.minecraft.scenes.kits import EXPEDITION
+from tests.worlds.minecraft.scenes.kits import EXPEDITION, there_and_back
 
 pytestmark = pytest.mark.slow
 
@@ -54,6 +54,22 @@ async def test_obsidian_is_mined_laid_and_lit_and_spares_are_left(server, bot):
     server.carry(stone_pickaxe=1)
     await bot.perform("fetch_spares")
     assert server.inventory()["iron_ingot"] == 5
+
+
+async def test_rods_and_pearls_wait_in_the_chest_until_there_are_enough(server, bot):
+    equip(server, obsidian=10, flint_and_steel=1, bucket=2, chest=1, blaze_rod=6, ender_pearl=5)
+    await bot.join(until="eyes_of_ender")
+    for action in ("build_portal", "keep_trophies"):
+        await bot.perform(action)
+    [chest] = [entry.position for entry in server.journal("placed", block="chest")]
+    assert server.chest(chest) == {"blaze_rod": 6, "ender_pearl": 5}
+
+    server.order("portal", at=(0, 64, -9))
+    await there_and_back(server, bot)
+    server.become(slots={35: {"name": "ender_pearl", "count": 7}})
+    await bot.perform("fetch_trophies")
+    carried = server.inventory()
+    assert (carried["blaze_rod"], carried["ender_pearl"]) == (6, 12)
 
 
 async def test_lava_is_quenched_for_obsidian_to_mine(server, bot):

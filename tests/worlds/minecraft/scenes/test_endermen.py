@@ -2,8 +2,7 @@
 
 import pytest
 
-from tests.worlds.minecraft.scenes.kits import EXPEDITION
-from tests.worlds.minecraft.scenes.server import NETHER, START
+from tests.worlds.minecraft.scenes.kits import EXPEDITION, there_and_back
 
 pytestmark = pytest.mark.slow
 
@@ -12,11 +11,8 @@ async def come_home(server, bot, **more):
     """From the Nether, with its rods."""
     server.order("portal", at=(0, 64, -6))
     server.carry(*EXPEDITION, ("bucket", 1), blaze_rod=6, **more)
-    server.become(dimension=NETHER)
     await bot.join(until="eyes_of_ender")
-    await bot.until(lambda: bot.events("milestone_reached", milestone="nether"))
-    server.become(dimension="overworld", position=START)
-    await bot.until(lambda: bot.events("milestone_reached", milestone="nether_return"))
+    await there_and_back(server, bot)
 
 
 @pytest.mark.parametrize("distance", [7, 18], ids=["near", "far"])
