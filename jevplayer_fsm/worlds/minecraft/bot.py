@@ -84,7 +84,6 @@ class Bot:
         self._hurt_until = 0
         self._shut_in_until = 0
         self._request = 0
-        self._primitive: Primitive | None = None
         self._result: Result | None = Result(0)
 
     # Sensing
@@ -130,8 +129,13 @@ class Bot:
         return self.senses.feet
 
     @property
+    def is_in_overworld(self) -> bool:
+        """Elsewhere there is no surface, whatever the cover, and no tree, animal or seam."""
+        return self.senses.dimension == game.OVERWORLD
+
+    @property
     def is_night(self) -> bool:
-        return self.senses.dimension == game.OVERWORLD and game.DUSK <= self.senses.time < game.DAWN
+        return self.is_in_overworld and game.DUSK <= self.senses.time < game.DAWN
 
     @property
     def is_underground(self) -> bool:
@@ -150,10 +154,6 @@ class Bot:
     def is_busy(self) -> bool:
         """Whether a primitive is running."""
         return self._result is None
-
-    @property
-    def is_walking(self) -> bool:
-        return self.is_busy and isinstance(self._primitive, Walk)
 
     @property
     def has_shield(self) -> bool:
@@ -244,8 +244,8 @@ class Bot:
 
     def sprints(self, *, urgent: bool) -> bool:
         """Sprinting is paid for in food, and the game allows none at 6 or less."""
-        food, is_home = self.senses.food, self.senses.dimension == game.OVERWORLD
-        plenty = _FOOD_TO_SPARE if is_home else _FOOD_TO_SPARE_ABROAD
+        food = self.senses.food
+        plenty = _FOOD_TO_SPARE if self.is_in_overworld else _FOOD_TO_SPARE_ABROAD
         return self._may_sprint and food > 6 and (urgent or food + self.food_points() > plenty)
 
     # Acting
@@ -263,7 +263,7 @@ class Bot:
     ) -> Attempt:
         """Have the body run a primitive. It also succeeds as soon as `until` holds."""
         self._request += 1
-        self._primitive, self._result = primitive, None
+        self._result = None
         self.send(Run(self._request, seconds, primitive))
         started = self.tick
         failure: Failure | None = Failure("timeout", "the body did not answer")

@@ -43,7 +43,7 @@ class Journey:
 
     @property
     def _is_underground(self) -> bool:
-        return self._bot.senses.dimension == OVERWORLD and self._bot.senses.cover > 3
+        return self._bot.is_in_overworld and self._bot.senses.cover > 3
 
     def update(self) -> None:
         """With each new map, so that it is centred on the bot."""

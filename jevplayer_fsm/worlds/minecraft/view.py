@@ -12,7 +12,7 @@ from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal
 from jevplayer_fsm.worlds.minecraft.offers.danger import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.offers.menu import duration, words
-from jevplayer_fsm.worlds.minecraft.offers.steps import describe_step, is_overworld
+from jevplayer_fsm.worlds.minecraft.offers.steps import describe_step
 from jevplayer_fsm.worlds.minecraft.offers.survival import HUNGRY
 from jevplayer_fsm.worlds.minecraft.skills.fighting import is_near
 from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
@@ -141,4 +141,4 @@ def _place(bot: Bot) -> str:
         return "in water"
     if is_sheltered(bot):
         return "in a shelter"
-    return "underground" if bot.is_underground and is_overworld(bot) else "in the open"
+    return "underground" if bot.is_underground and bot.is_in_overworld else "in the open"

@@ -236,7 +236,7 @@ class MinecraftWorld(World):
             was_precious = last is not None and last.is_precious and bot.tick < last.gone_at
             is_precious = was_precious or bot.count(game.TROPHIES) > 0
             bot.memory.grave = Grave(bot.feet, bot.senses.cover > 3, gone_at, is_precious)
-        if bot.senses.dimension != game.OVERWORLD and not bot.armour_pieces:
+        if not bot.is_in_overworld and not bot.armour_pieces:
             bot.memory.grave = None  # it died on the way to its things, and does not try twice
 
     def sense(self) -> Snapshot:

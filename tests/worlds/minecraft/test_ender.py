@@ -5,6 +5,7 @@ import math
 import pytest
 
 from jevplayer_fsm.worlds.minecraft.body.messages import Map
+from jevplayer_fsm.worlds.minecraft.body.requests import Walk
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.memory.site import Site
@@ -144,7 +145,7 @@ def test_a_hunt_is_broken_off_at_the_sight_of_two_skeletons():
     bot = equipped(monsters=[enderman])
     hunt = gathering.hunt(bot, frozenset({"enderman"}), frozenset({"ender_pearl"}), 12)
     next(hunt)
-    assert bot.is_walking
+    assert isinstance(bot.send.call_args.args[0].primitive, Walk)
     show(bot, monsters=[creature("skeleton", 20), creature("skeleton", 22), enderman])
     assert next(hunt, "over") == "over"
     assert not bot.is_busy

@@ -12,7 +12,6 @@ from jevplayer_fsm.protocols.world import Need, Option
 from jevplayer_fsm.text import unknown
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.facts.amounts import Amount, read_amount
-from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
 from jevplayer_fsm.worlds.minecraft.goals import overworld
 from jevplayer_fsm.worlds.minecraft.goals.choice import Choice, own_name
 from jevplayer_fsm.worlds.minecraft.goals.goal import Goal, item_goal
@@ -162,7 +161,7 @@ class Agenda:
 
     def _steps_to(self, goal: Goal) -> list[PlanStep]:
         bot = self._bot
-        is_home = bot.senses.dimension == OVERWORLD
+        is_home = bot.is_in_overworld
         kit = goal.kit(bot) if is_home else ()
         wants = goal.requires(bot) if self._is_there(goal) else ()
         tools = kit_for(bot, self._plan([*kit, *wants]))
@@ -172,7 +171,7 @@ class Agenda:
     def seconds_left(self, goal: Goal) -> float:
         """The work that the goal still takes."""
         bot = self._bot
-        kit = goal.kit(bot) if bot.senses.dimension == OVERWORLD else ()
+        kit = goal.kit(bot) if bot.is_in_overworld else ()
         return goal.extra_seconds + seconds_of(bot, self._plan([*kit, *goal.remaining(bot)]))
 
     def _is_there(self, goal: Goal) -> bool:

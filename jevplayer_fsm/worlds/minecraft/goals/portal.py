@@ -37,7 +37,7 @@ class Portal(Goal):
 
     def can_wait(self, bot: Bot) -> bool:
         """Somebody else's portal will do as well."""
-        return bot.senses.dimension != game.OVERWORLD or known_portal(bot) is not None
+        return not bot.is_in_overworld or known_portal(bot) is not None
 
     def kit(self, bot: Bot) -> Sequence[Want]:
         """It is got beforehand, since the lava may lie deep."""

@@ -7,7 +7,7 @@ from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
-from jevplayer_fsm.worlds.minecraft.offers.steps import is_overworld, seconds_to, unless_overland
+from jevplayer_fsm.worlds.minecraft.offers.steps import seconds_to, unless_overland
 from jevplayer_fsm.worlds.minecraft.skills import gathering, light, making, pack
 
 _NEARLY_FULL = 2  # free slots
@@ -57,7 +57,7 @@ def _grave(bot: Bot) -> Offers:
 
 def _light(bot: Bot) -> Offers:
     is_dark = bot.senses.light <= light.DIM and (bot.is_underground or bot.is_night)
-    if is_dark and "torch" in bot.inventory and is_overworld(bot):  # the Nether's spawn in light
+    if is_dark and "torch" in bot.inventory and bot.is_in_overworld:  # the Nether's spawn in light
         rating = ratings.LIGHT_THE_WAY if light.is_torch_due(bot) else ratings.NEEDLESS_TORCH
         gain = (
             "more light, no progress" if light.is_lit(bot) else "light, so no monster spawns here"

@@ -58,7 +58,7 @@ def danger_offers(bot: Bot) -> Offers:
     if survival.can_take_cover(bot) and not bot.threat_within(survival.REACH):
         yield from _cover(bot, close, need)
     if bot.threat_within(16) or is_pressing or bot.senses.health <= LOW_HEALTH:
-        is_home = bot.senses.dimension == game.OVERWORLD  # abroad, a wound is mostly an old burn
+        is_home = bot.is_in_overworld  # abroad, a wound is mostly an old burn
         # Under fire it is the next best thing to a fight, and beats working on.
         is_shot_at = bot.is_under_attack and (is_home or any(each.firing for each in close))
         is_wise = is_pressing and (

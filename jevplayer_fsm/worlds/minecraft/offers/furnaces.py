@@ -47,7 +47,7 @@ def _emptying(bot: Bot, outlook: Outlook) -> Offers:
 def _meanwhile(bot: Bot, outlook: Outlook) -> Offers:
     """Time at a furnace is free, so any ore will do, whether or not a goal calls for it."""
     knowledge, seconds = bot.knowledge, _seconds_to_spare(bot)
-    if seconds < _SECONDS_FOR_A_VEIN or not bot.carried.free or not steps.is_overworld(bot):
+    if seconds < _SECONDS_FOR_A_VEIN or not bot.carried.free or not bot.is_in_overworld:
         return
     for blocks in map(knowledge.ores, ("iron", "coal")):
         items = knowledge.drops(blocks)

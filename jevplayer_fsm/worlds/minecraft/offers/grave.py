@@ -9,7 +9,7 @@ from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings
 from jevplayer_fsm.worlds.minecraft.offers.danger import LOW_HEALTH
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose
-from jevplayer_fsm.worlds.minecraft.offers.steps import is_overworld, seconds_to
+from jevplayer_fsm.worlds.minecraft.offers.steps import seconds_to
 from jevplayer_fsm.worlds.minecraft.skills import gathering, portals
 
 _FURTHEST = 250  # blocks of effort from the portal
@@ -22,7 +22,7 @@ def grave_offers(bot: Bot) -> Offers:
     there = bot.memories.get(game.NETHER)
     if not (there and there.portal and (grave := there.grave)):
         return
-    if is_overworld(bot):
+    if bot.is_in_overworld:
         way, portal = effort(there.portal, grave.cell), portals.known_portal(bot)
         is_ready = bot.count(game.tools("pickaxe", "stone")) and not bot.armour_pieces
         if portal and is_ready and way <= _FURTHEST:

@@ -16,7 +16,7 @@ _AND_BACK = "as long again to come back"
 
 
 def homeward_offers(bot: Bot, outlook: Outlook) -> Offers:
-    if not steps.is_overworld(bot):
+    if not bot.is_in_overworld:
         yield from _home(bot)
     elif bot.senses.cover > steps.SHALLOW and outlook.supplies and (low := _running_low(bot)):
         purpose = spare(ratings.EARLY_CLIMB, f"climbs to the surface for {low}")

@@ -18,7 +18,6 @@ from jevplayer_fsm.worlds.minecraft.offers.steps import (
     DETOUR,
     SHALLOW,
     in_sight,
-    is_overworld,
     risk_of,
     seconds_to,
 )
@@ -53,7 +52,7 @@ def prospecting(
     bot: Bot, outlook: Outlook, seam: game.Seam, found: Callable[[], object], purpose: Purpose
 ) -> Offers:
     """Look for ore underground, until `found` holds or there is something better to do."""
-    if not is_overworld(bot):
+    if not bot.is_in_overworld:
         return
     bot.watch(CAVE_FLOOR)
     if not bot.batches():

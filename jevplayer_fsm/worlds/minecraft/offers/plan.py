@@ -32,7 +32,6 @@ from jevplayer_fsm.worlds.minecraft.offers.steps import (
     hunting,
     in_sight,
     is_near_surface,
-    is_overworld,
     mining_known,
     outdoors,
     searching,
@@ -158,7 +157,7 @@ def leads_away(bot: Bot, step: PlanStep) -> bool:
 
 def seconds_of(bot: Bot, steps: Sequence[PlanStep]) -> float:
     """The work of a plan, with the climb to the surface if a step calls for one."""
-    is_below = is_overworld(bot) and not is_near_surface(bot)
+    is_below = bot.is_in_overworld and not is_near_surface(bot)
     climbs = is_below and any(_is_outdoors(bot, step) for step in steps)
     return sum(map(seconds_for, steps)) + climbs * bot.senses.cover * CLIMB_SECONDS
 
@@ -174,7 +173,7 @@ def _mining(
     bot: Bot, outlook: Outlook, blocks: Names, items: Names, amount: int, purpose: Purpose
 ) -> Offers:
     bot.watch(blocks)
-    if not is_overworld(bot):
+    if not bot.is_in_overworld:
         yield from mining_known(bot, blocks, items, amount, ORE_RANGE, purpose)
         return
     if blocks <= game.STONE:

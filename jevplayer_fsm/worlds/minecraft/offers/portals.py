@@ -27,7 +27,7 @@ def _progress(rating: float, gain: str) -> Purpose:
 
 
 def portal_offers(bot: Bot, *, is_next_step: bool) -> Offers:
-    other = "the Nether" if bot.senses.dimension == game.OVERWORLD else "the overworld"
+    other = "the Nether" if bot.is_in_overworld else "the overworld"
     if is_next_step:
         yield from crossing(bot, _progress(ratings.CROSS_PORTAL, f"reaches {other}"))
     else:

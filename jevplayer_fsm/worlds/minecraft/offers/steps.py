@@ -50,13 +50,8 @@ def describe_items(bot: Bot, items: Names, amount: int) -> str:
     return f"{amount} {more}{next(group, None) or words(max(items))}"
 
 
-def is_overworld(bot: Bot) -> bool:
-    """Elsewhere there is no surface, whatever the cover, and no tree, animal or seam to seek."""
-    return bot.senses.dimension == game.OVERWORLD
-
-
 def is_near_surface(bot: Bot) -> bool:
-    return is_overworld(bot) and bot.senses.cover <= SHALLOW
+    return bot.is_in_overworld and bot.senses.cover <= SHALLOW
 
 
 def seconds_to(bot: Bot, place: Cell | Point) -> float:
@@ -119,7 +114,7 @@ def mining_known(
 
 def searching(bot: Bot, found: Callable[[], object], purpose: Purpose, search: _Search) -> Offers:
     risk = outdoor_risk(bot)
-    if bot.senses.cover > SHALLOW and is_overworld(bot):
+    if bot.senses.cover > SHALLOW and bot.is_in_overworld:
         skill, seconds = partial(travel.climb_out, bot), bot.senses.cover * CLIMB_SECONDS
         purpose = purpose._replace(gain=f"climbs to the surface for {purpose.gain}")
         yield purpose.option("climb_out", seconds, skill, risk=risk)
@@ -129,19 +124,19 @@ def searching(bot: Bot, found: Callable[[], object], purpose: Purpose, search: _
 
 def hunting(bot: Bot, creatures: Names, items: Names, amount: int, purpose: Purpose) -> Offers:
     found, is_farming = partial(gathering.prey, bot, creatures), creatures <= game.FARM_ANIMALS
-    if is_farming and not is_overworld(bot):
+    if is_farming and not bot.is_in_overworld:
         return
     # Monsters are to be had only by night, and a bot that is fit goes out for them.
     if (is_farming or bot.senses.health <= LOW_HEALTH) and purpose.need is not Need.FOOD:
         purpose = outdoors(bot, purpose)
-    is_on_its_level = is_near_surface(bot) or not is_overworld(bot)
+    is_on_its_level = is_near_surface(bot) or not bot.is_in_overworld
     if (target := found()) and (is_on_its_level or target in bot.senses.monsters):
         seconds = seconds_to(bot, target.position) + 5 * amount
         skill = partial(gathering.hunt, bot, creatures, items, amount)
         worth, risk = amount * bot.knowledge.seconds(items), outdoor_risk(bot)
         yield purpose.option("hunt", seconds, skill, limit=180, risk=risk, worth=worth)
     else:
-        search = prowl if creatures == ENDERMAN and is_overworld(bot) else travel.explore
+        search = prowl if creatures == ENDERMAN and bot.is_in_overworld else travel.explore
         yield from searching(bot, found, purpose, travel.forage if is_farming else search)
 
 

@@ -29,7 +29,7 @@ _HURT = 16  # health
 def supply_offers(bot: Bot, outlook: Outlook) -> Offers:
     yield from _cooking(bot)
     yield from furnace_offers(bot, outlook)
-    if not steps.is_overworld(bot):
+    if not bot.is_in_overworld:
         return
     yield from _hunting(bot, outlook)
     if bot.carried.free:

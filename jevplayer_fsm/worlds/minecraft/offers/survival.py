@@ -34,7 +34,7 @@ def survival_offers(bot: Bot, outlook: Outlook) -> Offers:
 
 
 def _loot(bot: Bot) -> Offers:
-    is_abroad = bot.senses.dimension != game.OVERWORLD
+    is_abroad = not bot.is_in_overworld
     if is_abroad and survival.is_healing(bot) and bot.senses.health < _WALL_IN_ABROAD:
         return  # or it would go in and out of its shelter
     if drop := gathering.loot(bot):
@@ -62,7 +62,7 @@ def _is_after_pearls(bot: Bot, outlook: Outlook) -> bool:
 
 def _fit_health(bot: Bot, outlook: Outlook) -> float:
     """With less than this it heals before it goes on. Where fights are many, that is more."""
-    is_dangerous = bot.senses.dimension != game.OVERWORLD or _hunts_monsters(outlook)
+    is_dangerous = not bot.is_in_overworld or _hunts_monsters(outlook)
     return _FIT_TO_FIGHT if is_dangerous else LOW_HEALTH + 1
 
 
@@ -77,7 +77,7 @@ def _shelter(bot: Bot, outlook: Outlook) -> Offers:
     can_heal = survival.is_healing(bot) or survival.best_food(bot) is not None
     is_exposed = bot.is_night and not bot.is_underground
     health, hunts_monsters = bot.senses.health, _hunts_monsters(outlook)
-    is_abroad = bot.senses.dimension != game.OVERWORLD
+    is_abroad = not bot.is_in_overworld
     is_low = health <= LOW_HEALTH and (bot.threat_within(16) or (can_heal and is_exposed))
     is_low = is_low or (is_abroad and can_heal and health < _WALL_IN_ABROAD)
     # There is no running from what shoots, and no safe way to run in the Nether.
@@ -130,6 +130,6 @@ def _upkeep(bot: Bot, outlook: Outlook) -> Offers:
 
     if bot.can("wear") and (pieces := pack.better_armour(bot)):
         gain = f"the {words(pieces[0])} softens blows"
-        is_bare = senses.dimension != game.OVERWORLD and not bot.armour_pieces
+        is_bare = not bot.is_in_overworld and not bot.armour_pieces
         purpose = Purpose(Need.HEALTH, ratings.ARM_ABROAD if is_bare else ratings.WEAR_ARMOUR, gain)
         yield purpose.option("wear_armour", 1, partial(pack.wear_armour, bot))

@@ -153,7 +153,7 @@ class Reader:
         steps = plan(bot.knowledge, bot.stock(), goal.wants)
         gathered = [items for way, items, _ in steps if isinstance(way, Mining | Hunting)]
         foreign = [items for items in gathered if all(map(_OUT_OF_REACH.search, items))]
-        if foreign and bot.senses.dimension == game.OVERWORLD:
+        if foreign and bot.is_in_overworld:
             raise InputError(f"That takes {words(min(foreign[0]))}, from another dimension.")
         return replace(goal, dimension=game.OVERWORLD) if gathered and not foreign else goal
 

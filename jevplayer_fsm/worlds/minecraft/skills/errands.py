@@ -19,7 +19,6 @@ from jevplayer_fsm.worlds.minecraft.body.requests import (
     Surface,
 )
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, must, pause
-from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
 from jevplayer_fsm.worlds.minecraft.facts.knowledge import Names
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.making import clear_spot
@@ -72,7 +71,7 @@ def go_to(bot: Bot, to: Near | Column) -> Skill:
         if across <= _LEG:
             failure = yield from bot.walk(to, min(90, 15 + 2 * effort(bot.feet, to.cell)))
             continue
-        if bot.senses.cover > 3 and bot.senses.dimension == OVERWORLD and across > 2 * _LEG:
+        if bot.senses.cover > 3 and bot.is_in_overworld and across > 2 * _LEG:
             yield from bot.walk(Surface(), seconds=90)
         dx, dz = (round((to.cell[axis] - bot.feet[axis]) * _LEG / across) for axis in (0, 2))
         failure = yield from bot.walk(Column(shift(bot.feet, dx, 0, dz), 8), seconds=40)

@@ -33,7 +33,7 @@ def ahead(bot: Bot, heading: float, blocks: int) -> Cell:
 
 def explore(bot: Bot, found: Callable[[], object]) -> Skill:
     """Cross the surface towards ground that has not been covered, until something is found."""
-    if bot.senses.dimension == "overworld" and bot.senses.cover > 3:
+    if bot.is_in_overworld and bot.senses.cover > 3:
         yield from climb_out(bot)
     memory, start = bot.memory, bot.feet
 
