@@ -148,7 +148,8 @@ def _close_in(bot: Bot, creature: Entity, *, is_close: bool) -> Attempt:
 
     seconds = min(30, 4 + effort(bot.feet, creature.position) / 2)
     is_aloft = foe.flies and creature.distance > _CLOSE  # nearer, it is round a corner
-    goal = Near(cell_of(creature.position), 2.5 if is_aloft else 1.5)
+    is_screened = creature.distance < 3 and not creature.visible  # then only digging gets at it
+    goal = Near(cell_of(creature.position), 2.5 if is_aloft else 0 if is_screened else 1.5)
     # A bridge or a pillar is no place to be hit on.
     builds = not is_threat or (foe.flies and creature.distance > _BOWSHOT and may_bridge(bot))
     failure = yield from bot.walk(goal, seconds, until=is_over, builds=builds)

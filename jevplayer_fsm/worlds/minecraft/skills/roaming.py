@@ -25,13 +25,16 @@ _LEAST_GAIN = 4
 _TUNNEL = 16
 _INSIDE = 9
 _RECENT_MARKS = 4
-_PATROL = 12  # from the nearest brick
+_GROUNDS = 12  # from the nearest brick
 
 
 def fortress_in_sight(bot: Bot) -> Cell | None:
-    """The nearest part of one that the bot has not yet searched."""
+    """The nearest part that it has not searched. Once it has been in one, it does not turn back."""
     memory, feet = bot.memory, bot.feet
-    fresh = (at for _, at in memory.blocks(BRICKS, bot.tick) if not memory.visits[chunk_of(at)])
+    bricks = [at for _, at in memory.blocks(BRICKS, bot.tick)]
+    fresh = [at for at in bricks if not memory.visits[chunk_of(at)]]
+    if len(fresh) < len(bricks):
+        fresh = [at for at in fresh if _onward(bot, at) > math.dist(feet, at) / 2]
     nearest = min(fresh, key=partial(effort, feet), default=None)
     return nearest if nearest and effort(feet, nearest) <= _SIGHT else None
 
@@ -53,6 +56,8 @@ def is_among_blazes(bot: Bot) -> bool:
 
 def reach_fortress(bot: Bot, found: Callable[[], object]) -> Skill:
     start = bot.feet
+    if bricks := fortress_in_sight(bot):  # so that the search goes on through it
+        bot.memory.heading = math.atan2(bricks[2] - start[2], bricks[0] - start[0])
     for _ in range(_LEGS):
         if found() or is_in_fortress(bot) or (bricks := fortress_in_sight(bot)) is None:
             return
@@ -77,7 +82,7 @@ def roam(bot: Bot, found: Callable[[], object]) -> Skill:
         memory.visits[chunk_of(feet)] = memory.visits[chunk_of(feet)] or 1
         rise = max(-_TUNNEL // 2, min(_LEVEL - feet[1], _TUNNEL // 2))
         target = spot or shift(ahead(bot, memory.heading, _TUNNEL), 0, rise, 0)
-        seconds = min(30, 6 + effort(feet, target) / 1.5)
+        seconds = min(24, 5 + effort(feet, target) / (2.5 if spot else 1))
         # One heading is as good as another, so a bridge over lava is the last resort.
         builds = leg == _LEGS - 1 and math.dist(start, feet) < _NEAR and may_bridge(bot)
         until = sampled(bot, found)
@@ -98,20 +103,19 @@ def roam(bot: Bot, found: Callable[[], object]) -> Skill:
 def _next_spot(bot: Bot) -> Cell | None:
     """It keeps to one heading, as fortresses lie far apart. It leaves one that shows no blazes."""
     memory, feet = bot.memory, bot.feet
-    is_patrol = is_in_fortress(bot) or has_just_left_fortress(bot)
+    is_near_fortress = is_in_fortress(bot) or has_just_left_fortress(bot)
     has_blazes = is_among_blazes(bot)
 
     def gain(cell: Cell) -> float:
-        is_unsearched = has_blazes or not memory.visits[chunk_of(cell)]
-        if is_patrol and is_unsearched and memory.nearest(BRICKS, cell, _PATROL, bot.tick):
-            return _FAR
-        dx, dz = cell[0] - feet[0], cell[2] - feet[2]
-        onward = dx * math.cos(memory.heading) + dz * math.sin(memory.heading)
+        onward = _onward(bot, cell)
+        is_worth_a_look = has_blazes or (onward > 0 and not memory.visits[chunk_of(cell)])
+        if is_near_fortress and is_worth_a_look and _is_by_bricks(bot, cell):
+            return _FAR if has_blazes else onward + _NEAR
         return onward + _off_level(feet) - _off_level(cell)
 
     def is_new(cell: Cell) -> bool:
         """Open ground to the side shows more than a tunnel ahead, and wears out no pickaxe."""
-        return not memory.visits[chunk_of(cell)] and gain(cell) > -math.dist(feet, cell) / 3
+        return not memory.visits[chunk_of(cell)] and gain(cell) > 0
 
     def promise(cell: Cell) -> float:
         visits = memory.visits[chunk_of(cell)]
@@ -126,6 +130,15 @@ def _next_spot(bot: Bot) -> Cell | None:
         and (gain(cell) >= _LEAST_GAIN or is_new(cell))  # or it would go round a small cave
     )
     return max(spots, key=promise, default=None)
+
+
+def _onward(bot: Bot, cell: Cell) -> float:
+    dx, dz = cell[0] - bot.feet[0], cell[2] - bot.feet[2]
+    return dx * math.cos(bot.memory.heading) + dz * math.sin(bot.memory.heading)
+
+
+def _is_by_bricks(bot: Bot, cell: Cell) -> bool:
+    return bot.memory.nearest(BRICKS, cell, _GROUNDS, bot.tick) is not None
 
 
 def _off_level(cell: Cell) -> float:
