@@ -51,6 +51,7 @@ _HURT_TICKS = 80
 _TRACK_TICKS = 6
 _TRACKED = ("blaze", "enderman")  # remembered like animals, as they are hunted for what they drop
 _MOST_SHIELD_FAILURES = 2
+_BLAST_RANGE = 6  # what is further off can only have shot
 _FOOD_TO_SPARE, _FOOD_TO_SPARE_ABROAD = 18, 80  # in the Nether it is needed for healing
 _SHUT_IN_TICKS = 200  # then it tries the door again
 _GRACE_TICKS = 40  # past its deadline, for the body's answer to arrive
@@ -77,6 +78,8 @@ class Bot:
         """Whether the running skill has its own answer to being shot at."""
         self.shield_failures = 0
         """How many shots have hurt it through the raised shield."""
+        self.worst_shot = 0.0
+        """The most health that one has cost. On some servers armour takes nothing off."""
         self.track: deque[Point] = deque(maxlen=_TRACK_TICKS)
         """Where it was in the last few ticks."""
         self._watched: Names = frozenset()
@@ -91,9 +94,7 @@ class Bot:
     def perceive(self, senses: Senses) -> None:
         self.tick += 1
         if senses.health < self.senses.health:
-            self._hurt_until = self.tick + _HURT_TICKS
-            near = [f"{each.name} at {each.distance:.0f}" for each in self.threats]
-            logger.trace("Health fell to {:.0f} at {}, near {}", senses.health, senses.feet, near)
+            self._note_wound(senses)
         self.senses = senses
         self.track.append(senses.position)
         if senses.seen or senses.gone:
@@ -115,6 +116,14 @@ class Bot:
             self.carried = senses.inventory
             self.inventory = self._tally(0)
         self.threats = [each for each in senses.monsters if each.visible and self.is_foe(each)]
+
+    def _note_wound(self, senses: Senses) -> None:
+        self._hurt_until = self.tick + _HURT_TICKS
+        near = [f"{each.name} at {each.distance:.0f}" for each in self.threats]
+        logger.trace("Health fell to {:.0f} at {}, near {}", senses.health, senses.feet, near)
+        is_shot = any(map(_is_archer, self.threats)) and not self.threat_within(_BLAST_RANGE)
+        if is_shot and self.senses.on_ground:
+            self.worst_shot = max(self.worst_shot, self.senses.health - senses.health)
 
     def watch(self, blocks: Names = frozenset()) -> None:
         """Have the body report these blocks too. With none, repeat the list for a new one."""
@@ -176,7 +185,8 @@ class Bot:
         """In health, with what the bot holds and wears."""
         foes = [creatures.creature(monster.name) for monster in monsters]
         worn = [item for item in self.carried.worn if item != "shield" or self.has_shield]
-        return creatures.cost_of_fight(foes, self.weapon(), worn)
+        shots = self.worst_shot * sum(map(_is_archer, monsters))  # one each, on the way there
+        return max(shots, creatures.cost_of_fight(foes, self.weapon(), worn))
 
     def is_outclassed_by(self, monster: Entity) -> bool:
         """Whether it would win even against the bot at full health, or may not be struck."""
@@ -331,6 +341,12 @@ class Bot:
         if self.is_busy:
             self._result = Result(self._request, Failure("cancelled", "cancelled"))
             self.send(Cancel())
+
+
+def _is_archer(monster: Entity) -> bool:
+    """One that would get a shot in before the bot reached it."""
+    foe = creatures.creature(monster.name)
+    return foe.shoots and not foe.flies and monster.distance > _BLAST_RANGE
 
 
 def must(attempt: Attempt) -> Skill:

@@ -149,3 +149,25 @@ def test_a_hunt_is_broken_off_at_the_sight_of_two_skeletons():
     show(bot, monsters=[creature("skeleton", 20), creature("skeleton", 22), enderman])
     assert next(hunt, "over") == "over"
     assert not bot.is_busy
+
+
+def shot(lost, distance=14):
+    """A hunter in armour, just after a skeleton's arrow."""
+    bot = equipped(BUCKETS, time=NIGHT, monsters=[creature("skeleton", distance)])
+    carried = {stack.name: stack for stack in bot.carried.stacks}
+    return show(bot, carried, worn=bot.carried.worn, time=NIGHT, health=20 - lost)
+
+
+def test_a_fight_is_judged_by_the_wounds_that_arrows_have_really_made():
+    far, close = creature("skeleton", 14), creature("skeleton", 3)
+    assert shot(1).cost_of_beating(far, far) < 5
+    assert shot(7).cost_of_beating(far, far) == 14
+    assert shot(7).cost_of_beating(close) < 3
+    assert shot(7, distance=3).worst_shot == 0
+
+
+def test_two_such_arrows_from_death_it_heals_behind_walls():
+    bot = shot(7)
+    assert best(bot) == "build_shelter"
+    bot.worst_shot = 2
+    assert best(bot) != "build_shelter"

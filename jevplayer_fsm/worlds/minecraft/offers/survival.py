@@ -12,7 +12,7 @@ from jevplayer_fsm.worlds.minecraft.offers.danger import LOW_HEALTH, danger_offe
 from jevplayer_fsm.worlds.minecraft.offers.grave import grave_offers
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.skills import gathering, pack, survival
-from jevplayer_fsm.worlds.minecraft.skills.fighting import is_outmatched
+from jevplayer_fsm.worlds.minecraft.skills.fighting import foes, is_outmatched
 from jevplayer_fsm.worlds.minecraft.skills.spares import stored
 
 HUNGRY = 14
@@ -79,6 +79,8 @@ def _shelter(bot: Bot, outlook: Outlook) -> Offers:
     health, hunts_monsters = bot.senses.health, _hunts_monsters(outlook)
     is_abroad = not bot.is_in_overworld
     is_low = health <= LOW_HEALTH and (bot.threat_within(16) or (can_heal and is_exposed))
+    is_two_shots_from_death = health <= 2 * bot.worst_shot
+    is_low = is_low or (is_two_shots_from_death and can_heal and is_exposed and not foes(bot))
     is_low = is_low or (is_abroad and can_heal and health < _WALL_IN_ABROAD)
     # There is no running from what shoots, and no safe way to run in the Nether.
     is_cornered = bool(survival.shooters(bot)) or is_abroad
