@@ -12,6 +12,7 @@ from jevplayer_fsm.protocols.orders import Order
 from jevplayer_fsm.protocols.world import Recall
 from jevplayer_fsm.worlds.minecraft.body.messages import Joined
 from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts.game import NETHER
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.manners import Manners
 from jevplayer_fsm.worlds.minecraft.memory import saved
@@ -93,6 +94,8 @@ class Keeper:
         found = None
         if recall == "saved":
             found = await asyncio.to_thread(shelf.find, self._age, problems.append)
+            if not found and self._bot.senses.dimension == NETHER:
+                found = await asyncio.to_thread(shelf.find_by_trail, self._age, self._bot.feet)
         for problem in problems:
             logger.warning("{}", problem)
         if not found:
@@ -127,6 +130,7 @@ class Keeper:
         return SavedWorld(
             format_version=saved.FORMAT_VERSION,
             age=self._age,
+            username=self._shelf.username if self._shelf else "",
             milestones=tuple(sorted(self._agenda.met)),
             order=self._servant.in_hand,
             dimensions={name: SavedDimension.of(it) for name, it in self._bot.memories.items()},

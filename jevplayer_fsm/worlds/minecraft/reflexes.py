@@ -93,6 +93,17 @@ def _escape(bot: Bot) -> Skill:
     yield from bot.do(Dash(refuge), 4)
 
 
+def _leave_lava(bot: Bot) -> Skill:
+    """Lava that flows will follow."""
+    yield from _escape(bot)
+    yield from _back_off(bot, until=lambda: LAVA in bot.senses.touching)
+
+
+def _back_off(bot: Bot, until: Callable[[], object] | None = None) -> Skill:
+    flames = tuple(bot.terrain.find(LAVA + HAZARD))[:40]
+    yield from bot.walk(Away(flames or (bot.feet,), 3), seconds=3, until=until)
+
+
 def _leave_flames(bot: Bot) -> Skill:
     def is_out() -> bool:
         return bot.senses.on_ground and HAZARD not in bot.senses.touching
@@ -107,8 +118,7 @@ def _put_out(bot: Bot) -> Skill:
     if bot.terrain.has(WATER) and (water := _refuge(bot, wet=True)):
         yield from bot.walk(Near(water), seconds=4, until=lambda: not bot.senses.burning)
     else:
-        flames = tuple(bot.terrain.find(LAVA + HAZARD))[:40]
-        yield from bot.walk(Away(flames or (bot.feet,), 3), seconds=3)
+        yield from _back_off(bot)
     yield from pause(60, lambda: not bot.senses.burning or bot.threats)
 
 
@@ -144,7 +154,7 @@ def _defend(bot: Bot) -> Skill:
 
 _Trigger = Callable[[Bot], object]
 _REFLEXES: list[tuple[str, _Trigger, Callable[[Bot], Skill], float]] = [  # the most urgent first
-    ("lava", lambda bot: LAVA in bot.senses.touching, _escape, 6),
+    ("lava", lambda bot: LAVA in bot.senses.touching, _leave_lava, 8),
     ("drowning", lambda bot: bot.senses.air < LOW_AIR and bot.senses.head == WATER, _surface, 16),
     ("buried", lambda bot: bot.senses.head in DIGGABLE, _dig_free, 15),
     ("burning", _is_in_flames, _leave_flames, 12),

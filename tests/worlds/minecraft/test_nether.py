@@ -147,3 +147,16 @@ def test_prey_that_is_remembered_is_tracked_and_not_searched_for_again():
     purpose = Purpose(Need.MILESTONE, 50, "a rod")
     offers = hunting(bot, frozenset({"blaze"}), frozenset({"blaze_rod"}), 1, purpose)
     assert [offer.name for offer in offers] == ["hunt"]  # a search would end at once, for ever
+
+
+def test_a_restart_does_not_send_it_home_for_a_worn_out_iron_pickaxe():
+    bot = bot_with({"iron_sword": 1, "stone_pickaxe": 2}, worn=WORN, dimension=game.NETHER)
+    agenda = Agenda(bot, "blaze_rods")
+    names = [goal.name for goal in agenda.milestones]
+    agenda.recall(names[: names.index("blaze_rods")])
+    assert agenda.current.name == "blaze_rods"
+
+
+def test_with_no_portal_known_it_looks_for_one():
+    options = Menu(Agenda(bot_with(dimension=game.NETHER), None).offers).options(None)
+    assert "portal" in max(options, key=lambda option: option.rating).gain

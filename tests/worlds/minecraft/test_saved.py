@@ -197,3 +197,23 @@ def test_the_portal_and_the_way_back_to_it_are_saved():
     msgspec.json.decode(text, type=SavedDimension).restore(restored)
     assert (restored.site, restored.portal) == (memory.site, memory.portal)
     assert (restored.spares, restored.trail.marks) == (("coal",), [(9, 2, 5)])
+
+
+@pytest.mark.parametrize(
+    ("name", "trail_end", "is_same"),
+    [
+        ("JevPlayer", [9, 70, 5], True),
+        ("JevPlayer", [500, 70, 5], False),
+        ("Other", [9, 70, 5], False),
+    ],
+)
+async def test_a_nether_with_its_own_spawn_point_is_known_by_the_trail(name, trail_end, is_same):
+    async with visiting(Visit("spawn 1,64,1")):
+        pass
+    [file] = files()
+    saved = json.loads(file.read_text())
+    saved["dimensions"]["the_nether"] = {"trail": [[0, 70, 0], trail_end]}
+    file.write_text(json.dumps(saved))
+    async with visiting(Visit("spawn 0,90,0", name=name, dimension="the_nether")):
+        pass
+    assert (files() == [file]) == is_same

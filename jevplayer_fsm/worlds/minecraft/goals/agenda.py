@@ -100,7 +100,10 @@ class Agenda:
         """Carry on from an earlier visit. What `--until` asks for has to be shown again."""
         self.met = frozenset(met).difference([self._target.name] if self._target else [])
         self._passed = {goal for goal in self.milestones if goal.name in self.met}
-        self.restart()
+        if self._bot.is_in_overworld:
+            self.restart()
+        else:  # a worn pickaxe is no reason to give up the trip
+            self.update()
 
     def _is_met(self, goal: Goal) -> bool:
         return (goal.after is None or goal.after in self._passed) and goal.is_met(self._bot)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -25,6 +26,7 @@ FORMAT_VERSION = 1
 MAX_BYTES = 8 * 2**20
 
 _AUTOSAVE_TICKS = 6000  # a server that crashes loses no more than this
+_UNSAVED_WALK = 64  # blocks
 
 
 class SavedDimension(Struct, frozen=True):
@@ -73,6 +75,7 @@ class _Versioned(Struct, frozen=True):
 class SavedWorld(_Versioned, frozen=True):
     age: int
     """That of the world when this was saved, in ticks."""
+    username: str = ""
     milestones: tuple[str, ...] = ()
     order: Order | None = None
     dimensions: dict[str, SavedDimension] = {}
@@ -105,6 +108,20 @@ class Shelf(Struct, frozen=True):
         fitting = [(path, it) for path, it in files if it and could_have_aged(it.age, age)]
         return min(fitting, key=lambda file: abs(file[1].age - age), default=None)
 
+    def find_by_trail(self, age: int, feet: Cell) -> tuple[Path, SavedWorld] | None:
+        """The file whose trail in the Nether ends where the bot stands.
+
+        Some servers give the Nether a spawn point of its own, so that it looks like another world.
+        """
+        for path in sorted(self._folder.glob("*.json")) if self.world.startswith("spawn") else ():
+            with suppress(OSError, ValueError, RecursionError):  # it may be of any other world
+                world = _parse(path)
+                if world and world.username == self.username and could_have_aged(world.age, age):
+                    trail = world.dimensions.get(game.NETHER, SavedDimension()).trail
+                    if trail and math.dist(trail[-1], feet) <= _UNSAVED_WALK:
+                        return path, world
+        return None
+
     def unused_path(self) -> Path:
         paths = (self._folder / f"{self._stem}-{number}.json" for number in count(1))
         return next(path for path in paths if not path.exists())
@@ -117,13 +134,19 @@ def write(path: Path, world: SavedWorld) -> None:
     write_whole(path, msgspec.json.encode(world))
 
 
+def _parse(path: Path) -> SavedWorld | None:
+    """None if it is of a newer format."""
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"it is larger than {MAX_BYTES // 2**20} MiB")
+    document = json.loads(path.read_bytes())
+    is_known = msgspec.convert(document, _Versioned).format_version <= FORMAT_VERSION
+    return msgspec.convert(document, SavedWorld) if is_known else None
+
+
 def _read(path: Path, complain: Callable[[str], None]) -> SavedWorld | None:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ValueError(f"it is larger than {MAX_BYTES // 2**20} MiB")
-        document = json.loads(path.read_bytes())
-        if msgspec.convert(document, _Versioned).format_version <= FORMAT_VERSION:
-            return msgspec.convert(document, SavedWorld)
+        if world := _parse(path):
+            return world
         complain(f"{path} was saved by a newer JevPlayer, and is left as it is.")
     except OSError as error:
         complain(f"{path} cannot be read: {error.strerror}.")

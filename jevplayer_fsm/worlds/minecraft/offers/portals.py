@@ -8,7 +8,7 @@ from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose, spare
-from jevplayer_fsm.worlds.minecraft.skills import buckets, framing, portals, travel
+from jevplayer_fsm.worlds.minecraft.skills import buckets, framing, portals, roaming, travel
 from jevplayer_fsm.worlds.minecraft.skills.depths import seek_lava
 from jevplayer_fsm.worlds.minecraft.skills.flint import sift
 from jevplayer_fsm.worlds.minecraft.skills.framing import OBSIDIAN
@@ -30,6 +30,10 @@ def portal_offers(bot: Bot, *, is_next_step: bool) -> Offers:
     other = "the Nether" if bot.is_in_overworld else "the overworld"
     if is_next_step:
         yield from crossing(bot, _progress(ratings.CROSS_PORTAL, f"reaches {other}"))
+        found = partial(portals.known_portal, bot)
+        if not bot.is_in_overworld and not found():
+            purpose = _progress(ratings.NEXT_STEP, "a portal to the overworld").looking()
+            yield purpose.option("explore", 40, partial(roaming.roam, bot, found))
     else:
         yield from crossing(bot, spare(ratings.NEEDLESS_PORTAL, f"reaches {other}"))
 
