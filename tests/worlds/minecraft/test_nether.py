@@ -160,3 +160,9 @@ def test_a_restart_does_not_send_it_home_for_a_worn_out_iron_pickaxe():
 def test_with_no_portal_known_it_looks_for_one():
     options = Menu(Agenda(bot_with(dimension=game.NETHER), None).offers).options(None)
     assert "portal" in max(options, key=lambda option: option.rating).gain
+
+
+def test_it_does_not_stand_healing_in_the_sight_of_a_blaze():
+    bot = abroad(health=16, monsters=[creature("blaze", 14)])
+    bot.memory.rest(140, bot.tick)  # it could not be reached
+    assert best(bot) == "take_cover"

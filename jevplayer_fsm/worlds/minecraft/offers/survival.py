@@ -99,7 +99,7 @@ def _rest(bot: Bot, outlook: Outlook) -> Offers:
     health, is_sheltered = bot.senses.health, survival.is_sheltered(bot)
     purpose, seconds = spare(ratings.DO_NOTHING, "nothing, no progress"), 5
     fit = _fit_health(bot, outlook)
-    if survival.is_healing(bot) and health < max(fit, _HURT) and not bot.threat_within(12):
+    if survival.is_healing(bot) and health < max(fit, _HURT) and not foes(bot):
         is_due = is_sheltered or health < fit
         rating = ratings.REST_TO_HEAL if is_due else ratings.HEAL_IN_THE_OPEN
         purpose, seconds = Purpose(Need.HEALTH, rating, "5 health back"), 20
