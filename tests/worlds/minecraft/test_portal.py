@@ -135,7 +135,7 @@ def test_a_full_pack_does_not_break_into_a_cast():
 
 @pytest.mark.parametrize(
     ("buckets", "seen", "level"),
-    [(BUCKETS, (), 18), ({"bucket": 2}, (), 52), (BUCKETS, POOL, 52)],
+    [(BUCKETS, (), 13), ({"bucket": 2}, (), 52), (BUCKETS, POOL, 52)],
     ids=["lava to find", "no water yet", "lava known"],
 )
 def test_the_iron_for_the_armour_is_mined_where_lava_may_turn_up(buckets, seen, level):

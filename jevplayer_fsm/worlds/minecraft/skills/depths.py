@@ -15,7 +15,7 @@ from jevplayer_fsm.worlds.minecraft.skills.travel import QUARTER, ahead, reach_f
 from jevplayer_fsm.worlds.minecraft.terrain import shift
 
 _LEGS, _LEG = 6, 6
-_TUNNEL_ABOVE = 7  # blocks over the lava's level, where there are twice as many caves
+_TUNNEL_ABOVE = 2  # blocks over the lava, where a tunnel meets the caves that hold it
 _CAVES_ABOVE = 28
 _NEAR, _FAR = 6, 45
 _AROUND = ((2, 2), (2, -2), (-2, 2), (-2, -2))  # a place beside a known stretch shows nothing new
