@@ -53,6 +53,7 @@ _TRACKED = ("blaze", "enderman")  # remembered like animals, as they are hunted 
 _MOST_SHIELD_FAILURES = 2
 _BLAST_RANGE = 6  # what is further off can only have shot
 _FOOD_TO_SPARE, _FOOD_TO_SPARE_ABROAD = 18, 80  # in the Nether it is needed for healing
+_STONE_KEPT_ABROAD = 24
 _SHUT_IN_TICKS = 200  # then it tries the door again
 _GRACE_TICKS = 40  # past its deadline, for the body's answer to arrive
 
@@ -314,12 +315,17 @@ class Bot:
         sprint = self.sprints(urgent=isinstance(to, Away) or len(avoid) < len(self.threats))
         walk = Walk(
             to,
-            scaffold=game.BUILDING_BLOCKS if builds else (),
+            scaffold=self._scaffold() if builds else (),
             avoid=avoid,
             sprint=sprint,
             life_at_stake=isinstance(to, Air),
         )
         return self.attempt(walk, seconds, until=until)
+
+    def _scaffold(self) -> tuple[str, ...]:
+        """The Nether has no stone for pickaxes, so the last of that is kept there."""
+        is_kept = not self.is_in_overworld and self.count(game.TOOL_STONE) <= _STONE_KEPT_ABROAD
+        return tuple(it for it in game.BUILDING_BLOCKS if not (is_kept and it in game.TOOL_STONE))
 
     @contextmanager
     def minding_shots(self) -> Iterator[None]:

@@ -4,7 +4,7 @@ import pytest
 
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.body.messages import Stack
-from jevplayer_fsm.worlds.minecraft.body.requests import Dash, Guard
+from jevplayer_fsm.worlds.minecraft.body.requests import Dash, Guard, Near
 from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
@@ -166,3 +166,22 @@ def test_it_does_not_stand_healing_in_the_sight_of_a_blaze():
     bot = abroad(health=16, monsters=[creature("blaze", 14)])
     bot.memory.rest(140, bot.tick)  # it could not be reached
     assert best(bot) == "take_cover"
+
+
+@pytest.mark.parametrize(
+    ("portal", "barren_until", "action"),
+    [(5, 0, "cross_portal"), (200, 0, "explore"), (5, 9999, "explore")],
+    ids=["at the portal", "far from it", "no animals at home"],
+)
+def test_it_does_not_set_out_with_two_meals(portal, barren_until, action):
+    bot = abroad({"cooked_beef": 2})
+    bot.memory.portal = (portal, 64, 0)
+    bot.memories[game.OVERWORLD].barren_until = barren_until
+    assert best(bot) == action
+
+
+@pytest.mark.parametrize(("stone", "is_used"), [(64, True), (20, False)])
+def test_the_last_stone_is_kept_for_pickaxes(stone, is_used):
+    bot = abroad({"cobblestone": stone})
+    walk = first_primitive(bot, bot.walk(Near(FEET), 1))
+    assert ("cobblestone" in walk.scaffold) == is_used

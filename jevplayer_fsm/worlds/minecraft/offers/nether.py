@@ -7,6 +7,7 @@ from functools import partial
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.body.messages import Entity
 from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.facts.game import OVERWORLD
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose
@@ -18,6 +19,7 @@ BLAZE = frozenset({"blaze"})
 ROD = frozenset({"blaze_rod"})
 
 _FEWEST_USES = 60  # of pickaxes, to dig the way back with
+_FEWEST_MEALS, _AT_THE_PORTAL = 4, 24
 _FIT = 16  # the health for one more fight, and the way home
 _WORTH_THE_WAY = 95  # blocks of effort
 _RISK = "about 3 health to the Nether's monsters"
@@ -36,7 +38,7 @@ def rod_offers(bot: Bot, missing: int, *, has_spare_pickaxe: bool) -> Offers:
     yield from _searching(bot, found)
     yield from _patrolling(bot, bool if blaze else found)
     if lack := shortage(bot, has_spare_pickaxe=has_spare_pickaxe):
-        gain = f"gets home alive, for the {lack} that ran out"
+        gain = f"gets home alive, for the {lack} running out"
         yield from crossing(bot, Purpose(Need.MILESTONE, ratings.TURN_BACK, gain))
 
 
@@ -72,9 +74,19 @@ def _patrolling(bot: Bot, found: Callable[[], object]) -> Offers:
 
 
 def shortage(bot: Bot, *, has_spare_pickaxe: bool) -> str | None:
-    """What has run out that the Nether cannot make good."""
+    """What is running out that the Nether cannot make good."""
+    if _is_only_a_look(bot):
+        return "food"
     if not bot.food_points() and bot.senses.food < HEALS_FROM - 4:
         return "food"
     if not bot.food_points() and bot.senses.food < HEALS_FROM and bot.senses.health < _FIT:
         return "food"
     return "pickaxes" if bot.pickaxe_uses() < _FEWEST_USES and not has_spare_pickaxe else None
+
+
+def _is_only_a_look(bot: Bot) -> bool:
+    """Whether it has too little food to set out with, and the portal and more food are at hand."""
+    is_barren = bot.tick < bot.memories[OVERWORLD].barren_until
+    is_at_portal = bot.memory.portal and effort(bot.feet, bot.memory.portal) <= _AT_THE_PORTAL
+    is_short = bot.count(bot.meals()) < _FEWEST_MEALS
+    return bool(is_at_portal and is_short and not is_barren)
