@@ -77,6 +77,8 @@ class Bot:
         """By dimension."""
         self.minds_shots = False
         """Whether the running skill has its own answer to being shot at."""
+        self.hurt_at = -_HURT_TICKS
+        """The tick of its last wound."""
         self.shield_failures = 0
         """How many shots have hurt it through the raised shield."""
         self.worst_shot = 0.0
@@ -85,7 +87,6 @@ class Bot:
         """Where it was in the last few ticks."""
         self._watched: Names = frozenset()
         self._may_sprint = sprint
-        self._hurt_until = 0
         self._shut_in_until = 0
         self._request = 0
         self._result: Result | None = Result(0)
@@ -119,7 +120,7 @@ class Bot:
         self.threats = [each for each in senses.monsters if each.visible and self.is_foe(each)]
 
     def _note_wound(self, senses: Senses) -> None:
-        self._hurt_until = self.tick + _HURT_TICKS
+        self.hurt_at = self.tick
         near = [f"{each.name} at {each.distance:.0f}" for each in self.threats]
         logger.trace("Health fell to {:.0f} at {}, near {}", senses.health, senses.feet, near)
         is_shot = any(map(_is_archer, self.threats)) and not self.threat_within(_BLAST_RANGE)
@@ -155,7 +156,7 @@ class Bot:
 
     @property
     def is_under_attack(self) -> bool:
-        return self.tick < self._hurt_until and bool(self.threats)
+        return self.tick < self.hurt_at + _HURT_TICKS and bool(self.threats)
 
     @property
     def is_shut_in(self) -> bool:

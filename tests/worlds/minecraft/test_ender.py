@@ -10,7 +10,7 @@ from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.memory.site import Site
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
-from jevplayer_fsm.worlds.minecraft.skills import gathering
+from jevplayer_fsm.worlds.minecraft.skills import fighting, gathering
 from jevplayer_fsm.worlds.minecraft.skills.prowling import best_heading
 from tests.worlds.minecraft.fakes import bot_with, creature, show
 from tests.worlds.minecraft.test_portal import BUCKETS, best, equipped
@@ -171,3 +171,17 @@ def test_two_such_arrows_from_death_it_heals_behind_walls():
     assert best(bot) == "build_shelter"
     bot.worst_shot = 2
     assert best(bot) != "build_shelter"
+
+
+def test_it_does_not_stop_to_block_an_arrow_that_has_struck():
+    archer = creature("skeleton", 14, firing=True)
+    bot = equipped(monsters=[archer])
+    assert fighting.shot_at(bot) == archer
+    assert not fighting.shot_at(show(bot, worn=bot.carried.worn, health=15, monsters=[archer]))
+
+
+def test_it_draws_no_bow_in_a_crowd():
+    crowd = [creature("creeper", 7), creature("zombie", 10)]
+    armed = {"carried": {"bow": 1, "arrow": 16}, "time": NIGHT}
+    assert choice(monsters=crowd[:1], **armed)[1] == "shoot"
+    assert choice(monsters=crowd, **armed)[1] != "shoot"

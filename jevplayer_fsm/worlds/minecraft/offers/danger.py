@@ -19,6 +19,7 @@ from jevplayer_fsm.worlds.minecraft.skills.fighting import (
     POINT_BLANK,
     foes,
     has_clear_shot,
+    is_crowded,
     is_near,
     is_outmatched,
     shoot,
@@ -131,6 +132,7 @@ def _archery(bot: Bot, close: Sequence[Entity], need: Need) -> Offers:
     foe, arrows = creature(target.name), math.ceil(arrows_for(target))
     # Arrows are few, and are kept for what the sword is bad against.
     is_wise = (foe.explodes or not _is_level(bot, target)) and not is_outmatched(bot)
+    is_wise &= not is_crowded(bot, target)
     is_due = need is Need.DANGER or _is_firing(target)
     rating = ratings.CLEAR_SHOT if is_wise and is_due else ratings.UNWISE_FIGHT
     lost = bot.cost_of_beating(*(each for each in close if each is not target or foe.shoots))

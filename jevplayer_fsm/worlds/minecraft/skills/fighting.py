@@ -33,6 +33,7 @@ _DODGED = -4  # rested like a target, under a number that no creature has
 _ASIDE = 0.4  # blocks in a quarter of a second
 _PINNED_TICKS = 40
 _VOLLEY_TICKS = 40
+_ARROW_TICKS = 25  # for which a shooter counts as firing
 _RAISING_TICKS = 7  # to turn, and for the shield to take effect
 _BURN = 4  # the health that a fire still takes, on average
 
@@ -170,7 +171,9 @@ def shot_at(bot: Bot) -> Entity | None:
     """The nearest whose shot could be stopped or dodged, unless a blow is the nearer danger."""
     if bot.threat_within(_CLOSE):
         return None
-    firing = (each for each in bot.threats if each.firing)
+    # A fireball is one of a volley, but an arrow that has just struck is spent.
+    is_spent = bot.tick < bot.hurt_at + _ARROW_TICKS and not bot.senses.burning
+    firing = (it for it in bot.threats if it.firing and (facts_of(it.name).flies or not is_spent))
     return next((each for each in firing if _can_block(bot, each) or _can_dodge(bot, each)), None)
 
 
@@ -287,6 +290,11 @@ def _off_line(point: Point, start: Point, through: Point) -> float:
     return math.dist(point, [a + part * w for a, w in zip(start, way, strict=True)])
 
 
+def is_crowded(bot: Bot, target: Entity) -> bool:
+    """Whether others would get at the bot while it stood drawing its bow."""
+    return any(each.id != target.id for each in foes(bot))
+
+
 def shoot(bot: Bot, target: Entity) -> Attempt:
     """Loose arrows until it dies, or comes near enough for the sword."""
 
@@ -295,7 +303,7 @@ def shoot(bot: Bot, target: Entity) -> Attempt:
         is_blocked = (
             now and now.visible and "arrow" in bot.inventory and not has_clear_shot(bot, now)
         )
-        return bool(is_blocked or _must_break_off(bot))
+        return bool(is_blocked or _must_break_off(bot) or is_crowded(bot, target))
 
     with bot.minding_shots():
         yield from take_footing(bot)
