@@ -56,6 +56,7 @@ from jevplayer_fsm.worlds.minecraft.orders.servant import MinecraftServant
 from jevplayer_fsm.worlds.minecraft.reflexes import Reflexes
 from jevplayer_fsm.worlds.minecraft.scene import Scene
 from jevplayer_fsm.worlds.minecraft.skills import buckets, framing, portals, roaming, travel
+from jevplayer_fsm.worlds.minecraft.skills.depths import LAVA_SOUND
 from jevplayer_fsm.worlds.minecraft.skills.fighting import is_near
 from jevplayer_fsm.worlds.minecraft.terrain import FLOOR, LAVA, WATER
 from jevplayer_fsm.worlds.minecraft.whispers import Whispers
@@ -65,8 +66,16 @@ _ALERT_TICKS = 80  # a monster that ducks out of view is still a threat
 _FIRST_LOOK_TICKS = 20
 _AGE_TICKS = 100
 _APPRAISE_TICKS = 10
-_ALWAYS_WATCHED = game.STONE.union(
-    game.STATIONS, CHESTS, travel.PORTAL_BLOCK, buckets.LIQUIDS, framing.OBSIDIAN, roaming.BRICKS
+_ALWAYS_WATCHED = (
+    game.STONE.union(
+        game.STATIONS,
+        CHESTS,
+        travel.PORTAL_BLOCK,
+        buckets.LIQUIDS,
+        framing.OBSIDIAN,
+        roaming.BRICKS,
+    )
+    | LAVA_SOUND
 )
 
 

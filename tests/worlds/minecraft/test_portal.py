@@ -2,20 +2,17 @@
 
 import math
 import random
-from unittest.mock import Mock
 
 import pytest
 
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.body.messages import Stack
-from jevplayer_fsm.worlds.minecraft.bot import Bot
-from jevplayer_fsm.worlds.minecraft.facts import game
 from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.site import Site
 from jevplayer_fsm.worlds.minecraft.memory.trail import Trail
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu
 from jevplayer_fsm.worlds.minecraft.terrain import SIDES, beside
-from tests.worlds.minecraft.fakes import FEET, bot_with, knowledge, show
+from tests.worlds.minecraft.fakes import FEET, bot_with
 
 WORN = ("iron_helmet", "iron_chestplate", "iron_leggings", "shield")
 KIT = {
@@ -131,17 +128,6 @@ def test_a_full_pack_does_not_break_into_a_cast():
     menu = Menu(Agenda(bot, "portal").offers)
     assert "make_room" in [option.name for option in menu.options(None)]
     assert "make_room" not in [option.name for option in menu.options("cast_portal")]
-
-
-@pytest.mark.parametrize(
-    ("buckets", "seen", "level"),
-    [(BUCKETS, (), 13), ({"bucket": 2}, (), 52), (BUCKETS, POOL, 52)],
-    ids=["lava to find", "no water yet", "lava known"],
-)
-def test_the_iron_for_the_armour_is_mined_where_lava_may_turn_up(buckets, seen, level):
-    bot = show(Bot(knowledge("1.12.2"), Mock(), sprint=True), KIT | buckets, seen=seen)
-    iron = game.seam("iron_ore", deep_world=False)
-    assert Agenda(bot, "nether").outlook().best_level(iron).best == level
 
 
 def test_with_a_diamond_pickaxe_casting_and_mining_are_both_progress():

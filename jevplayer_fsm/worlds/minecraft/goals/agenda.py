@@ -213,7 +213,6 @@ class Agenda:
             later=self._plan([*_wants(due), *supplies]),
             wants=[*_wants([*self._ahead(), self._last]), *supplies, *EVERYDAY],
             supplies=supplies,
-            levels=[level for goal in due if (level := goal.search_level(self._bot)) is not None],
         )
 
     # The menu

@@ -69,10 +69,6 @@ class Goal:
         """Whether later goals should go first for now."""
         return False
 
-    def search_level(self, bot: Bot) -> int | None:
-        """Where it will have to tunnel, so that the mines for earlier goals can be dug there."""
-        return None
-
     def offers(self, bot: Bot) -> Offers:
         """Its own menu entries, beside those for the plan's steps."""
         return iter(())

@@ -16,8 +16,6 @@ from jevplayer_fsm.worlds.minecraft.goals.provisions import (
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers
 from jevplayer_fsm.worlds.minecraft.offers.portals import flint_offers, frame_offers, water_offers
 from jevplayer_fsm.worlds.minecraft.planner import Want, plan, want
-from jevplayer_fsm.worlds.minecraft.skills import buckets
-from jevplayer_fsm.worlds.minecraft.skills.depths import tunnel_level
 from jevplayer_fsm.worlds.minecraft.skills.framing import OBSIDIAN, blocks_missing
 from jevplayer_fsm.worlds.minecraft.skills.portals import known_portal
 
@@ -51,13 +49,6 @@ class Portal(Goal):
         if bot.count(OBSIDIAN) >= blocks_missing(bot):
             return (*lighter(bot),)
         return (_BUCKETS, FLINT_AND_STEEL if bot.count(_FIRE) else want("iron_ingot"))
-
-    def search_level(self, bot: Bot) -> int | None:
-        """It goes down only with what would otherwise take a climb back."""
-        seam = game.seam("obsidian", deep_world=bot.knowledge.deep_world)
-        is_stocked = "water_bucket" in bot.inventory and bot.sticks() >= _FEWEST_STICKS
-        is_sought = not (self.can_wait(bot) or bot.memory.site or buckets.source(bot, "lava"))
-        return tunnel_level(seam.best) if seam and is_stocked and is_sought else None
 
     def offers(self, bot: Bot) -> Offers:
         if not plan(bot.knowledge, bot.stock(), [*self.kit(bot), *self.requires(bot)]):

@@ -52,13 +52,6 @@ class Outlook(NamedTuple):
     wants: Sequence[Want]
     """What those goals ask for."""
     supplies: Sequence[Want]
-    levels: Sequence[int]
-    """At which those goals will have to tunnel."""
-
-    def best_level(self, seam: game.Seam) -> game.Seam:
-        """The same seam, to be mined lower down if one tunnel can then serve two searches."""
-        shared = (level for level in self.levels if level >= seam.lowest)
-        return seam._replace(best=min([seam.best, *shared]))
 
     def needed(self, knowledge: Knowledge) -> Names:
         """What the goals ahead ask for, and all that goes into it."""

@@ -55,8 +55,6 @@ def prospecting(
     if not bot.is_in_overworld:
         return
     bot.watch(CAVE_FLOOR)
-    if not bot.batches():
-        seam = outlook.best_level(seam)
     others = useful_ores(bot, outlook)
     had_pickaxe, was_burning = _has_pickaxe(bot), seconds_left(bot)
 

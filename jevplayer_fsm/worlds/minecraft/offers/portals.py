@@ -9,7 +9,7 @@ from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose, spare
 from jevplayer_fsm.worlds.minecraft.skills import buckets, framing, portals, roaming, travel
-from jevplayer_fsm.worlds.minecraft.skills.depths import seek_lava
+from jevplayer_fsm.worlds.minecraft.skills.depths import heard, seek_lava
 from jevplayer_fsm.worlds.minecraft.skills.flint import sift
 from jevplayer_fsm.worlds.minecraft.skills.framing import OBSIDIAN
 
@@ -129,5 +129,8 @@ def _lava_search(bot: Bot) -> Offers:
     if seam := game.seam("obsidian", deep_world=bot.knowledge.deep_world):
         purpose = _progress(ratings.NEXT_STEP - 1, "lava, to make the portal's obsidian").looking()
         seconds = 60 + steps.CLIMB_SECONDS * max(0, bot.feet[1] - seam.best)
+        if sound := heard(bot):
+            purpose = purpose._replace(gain=f"{purpose.gain}, where it was heard")
+            seconds = 10 + 3 * steps.seconds_to(bot, sound)
         skill = partial(seek_lava, bot, seam.best, found)
         yield purpose.option("seek_lava", seconds, skill, limit=240)

@@ -1,4 +1,4 @@
-"""Looking for lava. It lies at the bottom of caves, and a tunnel is dug only to meet one."""
+"""Looking for lava: towards its sound, down through caves, or else along a tunnel."""
 
 import math
 from collections.abc import Callable
@@ -7,23 +7,25 @@ from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.body.requests import Below, Column, Near, Tunnel
-from jevplayer_fsm.worlds.minecraft.bot import Bot
+from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort, stretch
 from jevplayer_fsm.worlds.minecraft.skills.light import light_the_way
 from jevplayer_fsm.worlds.minecraft.skills.prospecting import CAVE_FLOOR
 from jevplayer_fsm.worlds.minecraft.skills.travel import QUARTER, ahead, reach_free_ground, sampled
 from jevplayer_fsm.worlds.minecraft.terrain import shift
 
+LAVA_SOUND = frozenset({"lava_sound"})
+"""No block of the game: the body's name for about where lava was heard to pop."""
+SHUNNED_TICKS = 1800 * TICKS_PER_SECOND
+"""Lava that was too little, or not to be got at, stays so."""
+
 _LEGS, _LEG = 6, 6
-_TUNNEL_ABOVE = 2  # blocks over the lava, where a tunnel meets the caves that hold it
+_TUNNEL_ABOVE = 5  # blocks over the lava's level, which is then within earshot
+_WORTH_THE_WAY = 110  # to where lava was heard, in blocks of effort
 _CAVES_ABOVE = 28
 _NEAR, _FAR = 6, 45
 _AROUND = ((2, 2), (2, -2), (-2, 2), (-2, -2))  # a place beside a known stretch shows nothing new
 _FIT_FOR_CAVES = 12  # health
-
-
-def tunnel_level(lava_level: int) -> int:
-    return lava_level + _TUNNEL_ABOVE
 
 
 def seek_lava(bot: Bot, level: int, found: Callable[[], object]) -> Skill:
@@ -32,19 +34,39 @@ def seek_lava(bot: Bot, level: int, found: Callable[[], object]) -> Skill:
         yield from reach_free_ground(bot)
     start = bot.feet
     for _ in range(_LEGS):
-        if spot := _deeper_cave(bot, level):
-            seconds = 5 + effort(bot.feet, spot) / 2
-            yield from bot.walk(Near(spot, 2), seconds, until=sampled(bot, found))
+        if sound := heard(bot):
+            yield from _dig_towards(bot, sound, found)
+        elif spot := _deeper_cave(bot, level):
+            seconds, until = 5 + effort(bot.feet, spot) / 2, lambda: found() or heard(bot)
+            yield from bot.walk(Near(spot, 2), seconds, until=sampled(bot, until))
             bot.memory.tunnelled.add(stretch(spot))  # reached or not, it is no place to try again
         else:
             yield from _dig_on(
-                bot, tunnel_level(level), lambda: found() or _deeper_cave(bot, level)
+                bot,
+                level + _TUNNEL_ABOVE,
+                lambda: found() or heard(bot) or _deeper_cave(bot, level),
             )
         if found():
             return
         yield from light_the_way(bot)
     if math.dist(start, bot.feet) < 3:
         raise SkillFailed("the rock here cannot be tunnelled")
+
+
+def heard(bot: Bot) -> Cell | None:
+    nearest = bot.nearest(LAVA_SOUND, _WORTH_THE_WAY)
+    return nearest and nearest[1]
+
+
+def _dig_towards(bot: Bot, sound: Cell, found: Callable[[], object]) -> Skill:
+    """From above, since the rock beside lava cannot be dug."""
+    for rise in (2, 0):
+        goal, before = Near(shift(sound, 0, rise, 0), 1.5), effort(bot.feet, sound)
+        seconds = min(35, 8 + 1.5 * before)
+        failure = yield from bot.walk(goal, seconds, until=sampled(bot, found), builds=False)
+        if found() or (failure and effort(bot.feet, sound) < before - 8):
+            return
+    bot.memory.rest(sound, bot.tick, SHUNNED_TICKS)
 
 
 def _deeper_cave(bot: Bot, level: int) -> Cell | None:

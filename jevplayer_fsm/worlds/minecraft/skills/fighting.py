@@ -202,7 +202,14 @@ def evade(bot: Bot) -> Skill:
     else:
         bot.memory.rest(_DODGED, bot.tick, _VOLLEY_TICKS)
         if spot := sidestep(bot, shooter):
-            yield from bot.attempt(Dash(shift(spot, 0, -1, 0)), 1.2)
+            started = bot.tick  # from where a blast throws it, the same run may lead over a brink
+            yield from bot.attempt(
+                Dash(shift(spot, 0, -1, 0)), 1.2, until=lambda: _is_thrown(bot, started)
+            )
+
+
+def _is_thrown(bot: Bot, since: int) -> bool:
+    return bot.hurt_at > since and not bot.senses.on_ground
 
 
 def _block(bot: Bot, shooter: Entity) -> Skill:

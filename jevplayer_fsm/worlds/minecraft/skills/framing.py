@@ -7,10 +7,11 @@ from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill, Waiting
 from jevplayer_fsm.worlds.minecraft.body.messages import Cell
 from jevplayer_fsm.worlds.minecraft.body.requests import Centre, Dig, Near, Place, Pour, Scoop
-from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot, pause
+from jevplayer_fsm.worlds.minecraft.bot import Bot, pause
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.memory.site import FRAME_BLOCKS, Site
 from jevplayer_fsm.worlds.minecraft.skills import buckets
+from jevplayer_fsm.worlds.minecraft.skills.depths import LAVA_SOUND, SHUNNED_TICKS
 from jevplayer_fsm.worlds.minecraft.skills.errands import go_to
 from jevplayer_fsm.worlds.minecraft.skills.portals import light
 from jevplayer_fsm.worlds.minecraft.skills.siting import choose_site, to_dig, to_fill
@@ -33,7 +34,6 @@ _HARDEN_TICKS = 40
 _LONGEST_CARRY = 40  # of all the lava, in blocks of effort; a frame that is nearly done gets more
 _FAULTS_BORNE = 3
 _SLOTS_FOR_BUCKETS = 2  # empty ones stack, and full ones do not
-_SHUNNED_TICKS = 1800 * TICKS_PER_SECOND  # a puddle of lava does not grow
 
 
 def missing(bot: Bot) -> list[Cell]:
@@ -82,7 +82,7 @@ def _is_pool(bot: Bot) -> Generator[Waiting | None, None, bool]:
     if math.dist(bot.feet, lava) > 6:
         return False
     if not (is_enough := buckets.lava_around(bot, lava) >= _FEWEST_SOURCES):
-        bot.memory.rest_around(lava, 6, bot.tick, ["lava"], _SHUNNED_TICKS)
+        bot.memory.rest_around(lava, 6, bot.tick, ["lava", *LAVA_SOUND], SHUNNED_TICKS)
     return is_enough
 
 

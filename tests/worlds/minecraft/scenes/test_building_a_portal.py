@@ -72,6 +72,21 @@ async def test_rods_and_pearls_wait_in_the_chest_until_there_are_enough(server, 
     assert (carried["blaze_rod"], carried["ender_pearl"]) == (6, 12)
 
 
+async def test_lava_behind_rock_is_found_by_its_sound(server, bot):
+    server.fill("stone", (-12, 64, -12), (12, 72, 12))
+    server.fill("air", (0, 64, 0), (0, 65, 0))
+    server.fill("lava", (-2, 63, -9), (3, 63, -5))
+    server.fill("air", (-2, 64, -9), (3, 65, -5))
+    equip(server, bucket=1, water_bucket=1, flint_and_steel=1, oak_log=8, chest=1)
+    await bot.join(until="portal")
+    assert "cast_portal" not in bot.menu(), "lava that is only heard is no target"
+    await bot.until(lambda: any("heard" in each.gain for each in bot.match.world.menu(None)))
+    await bot.perform("seek_lava")
+    assert "cast_portal" in bot.menu()
+    assert len(server.journal("dug")) < 20
+    assert server.journal("hurt") == []
+
+
 async def test_lava_is_quenched_for_obsidian_to_mine(server, bot):
     server.fill("stone", (2, 62, -2), (6, 63, 2))
     server.fill("lava", (3, 63, -1), (5, 63, 1))

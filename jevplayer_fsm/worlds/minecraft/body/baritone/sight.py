@@ -6,6 +6,7 @@ around from there could have seen it.
 
 import math
 from collections import deque
+from random import random
 
 import numpy as np
 
@@ -32,6 +33,7 @@ _REPORT_AGAIN_TICKS = 600
 _MOST_PER_TICK = 24
 _CAVE, _CAVE_RANGE, _CAVE_ROOF = "cave_floor", 32, 5
 _LIQUID_RANGE = 40
+_POPS, _POPS_RANGE, _POPS_TRIED = "lava_sound", 12, 8  # the game plays it up to 16 blocks away
 _ARRIVED = 4  # at a peak
 
 
@@ -88,8 +90,21 @@ class Sight:
         for cell in changed:
             if math.dist(eye, centre_of(cell)) <= _CLOSE + 1 and self._terrain.handles(eye, cell):
                 self._note(self._terrain.at(*cell), cell, _CLOSE)
+        if _POPS in self.watched and not self._is_nether:
+            self._listen(cell_of(eye))
         if not self._is_fair:
             self._look_through_rock(eye)
+
+    def _listen(self, ear: Cell) -> None:
+        """As in the game, random blocks may sound. An ear places one only to within a cube."""
+        for _ in range(_POPS_TRIED):
+            x, y, z = (axis + round((2 * random() - 1) * _POPS_RANGE) for axis in ear)
+            block, key = self._terrain.at(x, y, z), (_POPS, False, x >> 2, y >> 2, z >> 2)
+            if block.name != "lava" or not block.is_source or key in self._reported:
+                continue
+            if self._terrain.kind(x, y + 1, z) == AIR and math.dist(ear, (x, y, z)) <= _POPS_RANGE:
+                self._reported.add(key)
+                self._seen.append((_POPS, (x & ~3) + 2, (y & ~3) + 2, (z & ~3) + 2))
 
     def _look_around(self, eye: Point) -> None:
         blocks, wet_ray = self._terrain.blocks, -1

@@ -13,6 +13,7 @@ const MAX_PER_TICK = 24
 const USED_AS_FOUND = /^(nether_portal|nether_bricks|chest|barrel)$/
 const LIQUID = { name: /^(water|lava)$/, range: 40 }
 const CAVE = { name: 'cave_floor', range: 32, roof: 5 }
+const POPS = { name: 'lava_sound', range: 12, tries: 16 } // the game plays that sound up to 16 blocks away
 const FACES = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]]
 const MAP_RADIUS = 16
 const MAP_COLUMNS = 60000
@@ -85,7 +86,23 @@ class Sight {
     }
     for (const cell of this.cleared.splice(0)) this.lookInto(cell)
     for (const cell of this.changed.splice(0)) if (terrain.handle(eye, cell, CLOSE + 1)) this.note(terrain.at(...cell).name, ...cell, CLOSE)
+    if (this.watched.has(POPS.name) && this.body.bot.game.dimension === 'overworld') this.listen()
     if (!options.fair) this.lookThroughRock()
+  }
+
+  /** As in the game, random blocks nearby get the chance to make a sound. An ear places one only to within a 4 x 4 x 4 cube. */
+  listen () {
+    const { terrain } = this.body
+    const [atX, atY, atZ] = terrain.feet()
+    const stray = () => Math.round((2 * Math.random() - 1) * POPS.range)
+    for (let i = 0; i < POPS.tries; i++) {
+      const x = atX + stray(); const y = atY + stray(); const z = atZ + stray()
+      if (terrain.kind(x, y, z) !== Kind.LAVA || terrain.kind(x, y + 1, z) !== Kind.AIR || !terrain.isSource(x, y, z)) continue
+      const key = `${POPS.name}~${x >> 2} ${y >> 2} ${z >> 2}`
+      if (this.reported.has(key) || Math.hypot(x - atX, y - atY, z - atZ) > POPS.range) continue
+      this.reported.add(key)
+      this.seen.push([POPS.name, (x & ~3) + 2, (y & ~3) + 2, (z & ~3) + 2])
+    }
   }
 
   /** The rays are slow to find the walls of a narrow hole, where a player's eyes would go first. @param {import('./terrain').Cell} hole */
