@@ -13,10 +13,10 @@ from jevplayer_fsm.worlds.minecraft.skills.fighting import may_bridge
 from jevplayer_fsm.worlds.minecraft.skills.travel import sampled
 
 _SHORTEST, _LONGEST = 110, 170  # as the crow flies; a monster vanishes 128 blocks from a player
-_MARKS_AT_ONCE = 24
+_MARKS_AT_ONCE = 12
 _MOST_FAILURES = 3
 _PATROL = -5  # rested like a target, under a number that no creature has
-_BREAK_TICKS = 40 * TICKS_PER_SECOND  # in which the trail is made longer
+_BREAK_SECONDS, _LONG_BREAK_SECONDS = 40, 150  # in which the trail is made longer
 
 
 def next_round(bot: Bot) -> list[Cell]:
@@ -25,7 +25,7 @@ def next_round(bot: Bot) -> list[Cell]:
     if trail.round or bot.memory.is_resting(_PATROL, bot.tick):
         return trail.round
     back, span = list[Cell](), 0.0
-    for mark in reversed(trail.marks):
+    for mark in trail.marks[::-2]:
         back.append(mark)
         if (span := max(span, math.dist(mark[::2], bot.feet[::2]))) >= _LONGEST:
             break
@@ -38,16 +38,16 @@ def patrol(bot: Bot, found: Callable[[], object]) -> Skill:
     for _ in range(_MARKS_AT_ONCE):
         if not marks:
             break
-        seconds, until = 4 + effort(bot.feet, marks[0]) / 1.5, sampled(bot, found)
-        failure = yield from bot.walk(
-            Near(marks[0], 2), min(30, seconds), until=until, builds=may_bridge(bot)
-        )
+        limit, until = min(30, 4 + effort(bot.feet, marks[0]) / 1.5), sampled(bot, found)
+        failure = yield from bot.walk(Near(marks[0], 3), limit, until=until, builds=may_bridge(bot))
         if found():
             return
         del marks[0]
         if (failures := failures + 1 if failure else 0) == _MOST_FAILURES:
             marks.clear()
     if not marks:
-        bot.memory.rest(_PATROL, bot.tick, _BREAK_TICKS)
+        has_paid = any(each.name == "blaze" for each in bot.memory.animals(bot.tick))
+        seconds = _BREAK_SECONDS if has_paid else _LONG_BREAK_SECONDS
+        bot.memory.rest(_PATROL, bot.tick, seconds * TICKS_PER_SECOND)
     if failures == _MOST_FAILURES:
         raise SkillFailed("the trail is cut")
