@@ -84,10 +84,6 @@ def test_it_does_not_turn_back_for_more_of_a_fortress_that_showed_no_blazes():
     assert roaming.fortress_in_sight(bot) is None
 
 
-def test_a_ghast_is_walked_past():
-    assert best(abroad(monsters=[creature("ghast", 14)])) == "explore"
-
-
 def test_a_worn_pickaxe_is_replaced_from_the_pack():
     assert best(abroad({"iron_pickaxe": Stack("iron_pickaxe", 1, 30)})) == "craft_essentials"
 
@@ -178,6 +174,17 @@ def test_it_does_not_set_out_with_two_meals(portal, barren_until, action):
     bot.memory.portal = (portal, 64, 0)
     bot.memories[game.OVERWORLD].barren_until = barren_until
     assert best(bot) == action
+
+
+def test_the_last_meal_is_kept_for_the_way_home():
+    bot = abroad({"cooked_beef": 1})
+    bot.memory.portal = (200, 64, 0)
+    assert best(bot) == "cross_portal"
+
+
+@pytest.mark.parametrize(("distance", "action"), [(6, "fight"), (14, "explore")])
+def test_a_ghast_is_walked_past_unless_it_is_nearly_within_reach(distance, action):
+    assert best(abroad(monsters=[creature("ghast", distance)])) == action
 
 
 @pytest.mark.parametrize(("stone", "is_used"), [(64, True), (20, False)])

@@ -29,6 +29,7 @@ LOW_HEALTH = 10
 
 _BLOCKS_PER_SECOND = 4
 _ARROW_DAMAGE, _SECONDS_PER_ARROW = 7, 1.3
+_GHAST_AT_HAND = 8  # too near to dodge, and two blows kill it
 _LONG_SHOT = 40  # from here, every other arrow misses
 
 
@@ -86,7 +87,9 @@ def _targets(bot: Bot, monsters: Iterable[Entity]) -> list[Entity]:
 def _is_level(bot: Bot, monster: Entity) -> bool:
     """Whether it is a short run away, with no climb. A blaze is reached from under it."""
     rise = monster.position[1] - bot.feet[1]
-    return -3 < rise < (5 if creature(monster.name).flies else 3) and monster.name != "ghast"
+    if monster.name == "ghast" and monster.distance > _GHAST_AT_HAND:
+        return False
+    return -3 < rise < (5 if creature(monster.name).flies else 3)
 
 
 def _kill_words(target: Entity) -> str:

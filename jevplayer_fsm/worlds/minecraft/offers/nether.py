@@ -19,7 +19,8 @@ BLAZE = frozenset({"blaze"})
 ROD = frozenset({"blaze_rod"})
 
 _FEWEST_USES = 60  # of pickaxes, to dig the way back with
-_FEWEST_MEALS, _AT_THE_PORTAL = 4, 24
+_MEALS_TO_SET_OUT, _MEALS_TO_GO_ON = 4, 2
+_AT_THE_PORTAL = 24
 _FIT = 16  # the health for one more fight, and the way home
 _WORTH_THE_WAY = 95  # blocks of effort
 _RISK = "about 3 health to the Nether's monsters"
@@ -75,7 +76,7 @@ def _patrolling(bot: Bot, found: Callable[[], object]) -> Offers:
 
 def shortage(bot: Bot, *, has_spare_pickaxe: bool) -> str | None:
     """What is running out that the Nether cannot make good."""
-    if _is_only_a_look(bot):
+    if _is_short_of_meals(bot):
         return "food"
     if not bot.food_points() and bot.senses.food < HEALS_FROM - 4:
         return "food"
@@ -84,9 +85,9 @@ def shortage(bot: Bot, *, has_spare_pickaxe: bool) -> str | None:
     return "pickaxes" if bot.pickaxe_uses() < _FEWEST_USES and not has_spare_pickaxe else None
 
 
-def _is_only_a_look(bot: Bot) -> bool:
-    """Whether it has too little food to set out with, and the portal and more food are at hand."""
-    is_barren = bot.tick < bot.memories[OVERWORLD].barren_until
-    is_at_portal = bot.memory.portal and effort(bot.feet, bot.memory.portal) <= _AT_THE_PORTAL
-    is_short = bot.count(bot.meals()) < _FEWEST_MEALS
-    return bool(is_at_portal and is_short and not is_barren)
+def _is_short_of_meals(bot: Bot) -> bool:
+    """The last one is for healing on the way home. At the portal, more are easily fetched."""
+    if bot.tick < bot.memories[OVERWORLD].barren_until or not (portal := bot.memory.portal):
+        return False
+    is_at_portal = effort(bot.feet, portal) <= _AT_THE_PORTAL
+    return bot.count(bot.meals()) < (_MEALS_TO_SET_OUT if is_at_portal else _MEALS_TO_GO_ON)
