@@ -114,7 +114,7 @@ def retrace(bot: Bot, found: Callable[[], object]) -> Skill:
         fruitless = 0 if len(marks) < before else fruitless + 1
         if fruitless > _FRUITLESS_LEGS:
             raise SkillFailed("the trail is cut")
-    if len(marks) <= 1:
+    if not found():
         bot.memory.heading += QUARTER  # or the next search would lead out along the same trail
 
 
