@@ -100,8 +100,9 @@ def _leave_lava(bot: Bot) -> Skill:
 
 
 def _back_off(bot: Bot, until: Callable[[], object] | None = None) -> Skill:
-    flames = tuple(bot.terrain.find(LAVA + HAZARD))[:40]
-    yield from bot.walk(Away(flames or (bot.feet,), 3), seconds=3, until=until)
+    flames = sorted(bot.terrain.find(LAVA + HAZARD), key=partial(math.dist, bot.feet))[:30]
+    downstream = [shift(cell, 0, -3, 0) for cell in flames if bot.terrain[cell] == LAVA]
+    yield from bot.walk(Away((*flames, *downstream) or (bot.feet,), 3), seconds=3, until=until)
 
 
 def _leave_flames(bot: Bot) -> Skill:

@@ -238,6 +238,7 @@ class MinecraftWorld(World):
         bot = self._bot
         self._death = _cause_of_death(bot)
         self._journey.note_death(self._death)
+        self._agenda.forfeit()
         # What lies in lava is burnt, and what lies under water is not worth drowning for.
         if bot.count(game.tools("pickaxe")) and self._death not in ("lava", "drowning"):
             gone_at, last = bot.tick + game.DROP_TICKS, bot.memory.grave

@@ -79,7 +79,7 @@ class Agenda:
         self._ticks[self.current] += bot.tick - self._updated_at
         self._updated_at = bot.tick
         for goal in self.milestones:
-            if goal not in self._passed and self._is_met(goal):
+            if goal not in self._passed and bot.senses.alive and self._is_met(goal):
                 self._passed.add(goal)
                 self.met |= {goal.name}
             elif goal.can_be_lost and not self._is_met(goal):
@@ -88,10 +88,14 @@ class Agenda:
         picked = None if self._order in ahead else self._choice.picked(ahead)
         self.current = picked or next(filter(self._is_timely, ahead), self._last)
 
-    def restart(self) -> None:
-        """After a death, judge again from what is carried."""
+    def forfeit(self) -> None:
+        """At a death, and so before waking in the overworld could pass for the way home."""
         lasting = {goal for goal in self._passed if goal.is_lasting}
         self._passed = lasting | {goal.after for goal in lasting if goal.after}
+
+    def restart(self) -> None:
+        """After a death, judge again from what is carried."""
+        self.forfeit()
         self._ticks.clear()
         self._choice = Choice(self._bot)
         self.update()

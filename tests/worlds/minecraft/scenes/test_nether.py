@@ -36,3 +36,14 @@ async def test_a_portal_that_was_put_out_is_found_and_lit_again(server, bot):
     server.fill("air", (0, 64, 0), (1, 66, 0), dimension=NETHER)
     await bot.perform("cross_portal")
     assert server.body().dimension == "overworld"
+
+
+async def test_dying_in_the_nether_is_no_way_home(server, bot):
+    server.become(dimension=NETHER)
+    await bot.join(until="nether_return")
+    await bot.until(lambda: bot.events("milestone_reached", milestone="nether"))
+    server.order("hurt", damage=100)
+    await bot.until(lambda: bot.events("body_returned"))
+    await bot.idle(20)
+    assert server.body().dimension == "overworld"
+    assert not bot.events("milestone_reached", milestone="nether_return")
