@@ -66,6 +66,7 @@ _ALERT_TICKS = 80  # a monster that ducks out of view is still a threat
 _FIRST_LOOK_TICKS = 20
 _AGE_TICKS = 100
 _APPRAISE_TICKS = 10
+_DEADLY_PLUNGE = 3  # blocks in a quarter of a second
 _ALWAYS_WATCHED = (
     game.STONE.union(
         game.STATIONS,
@@ -348,10 +349,12 @@ def _cause_of_death(bot: Bot) -> str:
         "lava": LAVA in senses.touching,
         "drowning": senses.head == WATER and senses.air < 1,
         "suffocation": senses.head in FLOOR,
+        "fall": bot.track[0][1] - senses.position[1] > _DEADLY_PLUNGE,
         monster.name if monster else "": monster and monster.distance < 5,
         "fire": senses.burning,
         "starvation": senses.food == 0,
+        "fireball": any(creature(each.name).flies for each in bot.threats),
         "arrow": any(creature(each.name).shoots for each in bot.threats),
-        "fall": not senses.on_ground,
     }
-    return next((cause for cause, fits in causes.items() if fits), "unknown")
+    otherwise = "unknown" if senses.on_ground else "fall"
+    return next((cause for cause, fits in causes.items() if fits), otherwise)

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from msgspec.structs import replace
 
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.body.messages import Stack
@@ -13,6 +14,7 @@ from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu, Purpose
 from jevplayer_fsm.worlds.minecraft.offers.steps import hunting
 from jevplayer_fsm.worlds.minecraft.skills import fighting, footing, roaming
+from jevplayer_fsm.worlds.minecraft.world import _cause_of_death
 from tests.worlds.minecraft.fakes import FEET, bot_with, creature, ground, show
 
 WORN = ("iron_helmet", "iron_chestplate", "iron_leggings", "iron_boots", "shield")
@@ -189,3 +191,27 @@ def test_the_last_stone_is_kept_for_pickaxes(stone, is_used):
     bot = abroad({"cobblestone": stone})
     walk = first_primitive(bot, bot.walk(Near(FEET), 1))
     assert ("cobblestone" in walk.scaffold) == is_used
+
+
+@pytest.mark.parametrize(("health", "on_rock"), [(16, "hold"), (9, "build_shelter")])
+def test_it_does_not_stop_on_a_bridge_in_the_sight_of_a_ghast(health, on_rock):
+    scene = {"health": health, "monsters": [creature("ghast", 30)]}
+    span = range(-4, 5)
+    gulf = {(x, y, z): "." for x in span for y in range(60, 63) for z in span}
+    assert best(abroad(**scene)) == on_rock
+    assert best(abroad(terrain=ground(gulf), **scene)) == "explore"
+
+
+def test_a_blaze_that_has_sunk_in_the_sea_of_lava_is_left():
+    blaze = creature("blaze", 8, visible=False)
+    at_sea = {"position": (0.5, 33, 0.5), "feet": (0, 33, 0)}
+    for level, action in ((33, "hunt"), (25, "explore")):
+        assert best(abroad(monsters=[replace(blaze, position=(8, level, 0))], **at_sea)) == action
+
+
+@pytest.mark.parametrize(("speed", "cause"), [(0, "fireball"), (1.5, "fall")])
+def test_a_death_in_the_sight_of_a_ghast_is_told_from_a_fall(speed, cause):
+    bot = abroad()
+    for tick in range(6):
+        show(bot, position=(0.5, 64 - speed * tick, 0.5), monsters=[creature("ghast", 20)])
+    assert _cause_of_death(bot) == cause

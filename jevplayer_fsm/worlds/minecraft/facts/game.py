@@ -79,6 +79,7 @@ CHANCE_DROPS = {"gravel": "flint", "oak_leaves": "apple", "short_grass": "wheat_
 
 FULL_HEALTH = 20
 TROPHIES = frozenset({"blaze_rod", "ender_pearl"})
+LAVA_SEA = 31  # the level of its surface in the Nether
 DUSK, DAWN = 12_600, 23_300
 DROP_TICKS = 6000  # a dropped item lasts this long
 

@@ -24,6 +24,7 @@ from jevplayer_fsm.worlds.minecraft.skills.fighting import (
     is_outmatched,
     shoot,
 )
+from jevplayer_fsm.worlds.minecraft.skills.footing import may_lose_the_ground
 
 LOW_HEALTH = 10
 
@@ -151,7 +152,7 @@ def _cover(bot: Bot, close: Sequence[Entity], need: Need) -> Offers:
     is_of_use = is_outmatched(bot) or any(creature(each.name).flies for each in them)
     is_wise = need is Need.DANGER and is_of_use and not survival.has_tried_cover(bot)
     others = [each for each in close if each not in them]
-    is_wise &= not any(is_near(bot, each) for each in others)
+    is_wise &= not any(is_near(bot, each) for each in others) and not may_lose_the_ground(bot)
     rating = ratings.TAKE_COVER if is_wise else ratings.NEEDLESS_FLIGHT
     gain = f"out of the {words(them[0].name)}'s line of fire, so that it has to come close"
     risk = _health_words(bot, 1 + bot.cost_of_beating(*others))

@@ -13,6 +13,7 @@ from jevplayer_fsm.worlds.minecraft.offers.grave import grave_offers
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Outlook, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.skills import gathering, pack, survival
 from jevplayer_fsm.worlds.minecraft.skills.fighting import foes, is_outmatched
+from jevplayer_fsm.worlds.minecraft.skills.footing import may_lose_the_ground
 from jevplayer_fsm.worlds.minecraft.skills.spares import stored
 
 HUNGRY = 14
@@ -86,7 +87,7 @@ def _shelter(bot: Bot, outlook: Outlook) -> Offers:
     is_cornered = bool(survival.shooters(bot)) or is_abroad
     is_losing = is_cornered and can_heal and health < _FIT_TO_FIGHT and is_outmatched(bot)
     purpose = spare(ratings.NEEDLESS_SHELTER, "a shelter that nothing calls for, no progress")
-    if is_low or is_losing:
+    if (is_low or is_losing) and not may_lose_the_ground(bot):
         gain = "shelter from the danger, to heal in"
         purpose = Purpose(Need.DANGER, ratings.SHELTER_TO_HEAL, gain)
     elif is_exposed and len(bot.threats) > 1 and not hunts_monsters:
@@ -99,7 +100,8 @@ def _rest(bot: Bot, outlook: Outlook) -> Offers:
     health, is_sheltered = bot.senses.health, survival.is_sheltered(bot)
     purpose, seconds = spare(ratings.DO_NOTHING, "nothing, no progress"), 5
     fit = _fit_health(bot, outlook)
-    if survival.is_healing(bot) and health < max(fit, _HURT) and not foes(bot):
+    is_safe = not foes(bot) and not may_lose_the_ground(bot)
+    if survival.is_healing(bot) and health < max(fit, _HURT) and is_safe:
         is_due = is_sheltered or health < fit
         rating = ratings.REST_TO_HEAL if is_due else ratings.HEAL_IN_THE_OPEN
         purpose, seconds = Purpose(Need.HEALTH, rating, "5 health back"), 20

@@ -59,6 +59,12 @@ def firmer_ground(bot: Bot) -> Cell | None:
     return best if _exposure(bot.terrain, best) <= here / 2 else None
 
 
+def may_lose_the_ground(bot: Bot) -> bool:
+    """Whether one of a ghast's blasts would leave nothing to stand on here."""
+    is_thin = any(bot.terrain[shift(bot.feet, 0, -down, 0)] not in FLOOR for down in (2, 3))
+    return is_thin and any(each.name == "ghast" for each in bot.threats)
+
+
 def sidestep(bot: Bot, shooter: Entity) -> Cell | None:
     """The end of a straight run on safe ground that leads furthest out of its line of fire."""
     terrain, (x, _, z) = bot.terrain, bot.senses.position

@@ -202,6 +202,7 @@ def prey(bot: Bot, creatures: Names) -> Entity | None:
             and not (each.name in endermen.ENDERMAN and endermen.is_beset(bot))
             and not (each in bot.senses.monsters and bot.is_outclassed_by(each))
             and not (each.in_water and each.name in game.FARM_ANIMALS)  # its drops would be lost
+            and not (each.name == "blaze" and each.position[1] < game.LAVA_SEA - 1)
         ),
         key=lambda each: effort(bot.feet, each.position) + (0 if each in now else _NEXT_PREY),
         default=None,
