@@ -45,11 +45,12 @@ def keep_spares(bot: Bot, site: Site) -> Skill:
 
 def keep_trophies(bot: Bot, site: Site) -> Skill:
     yield from _go_to_chest(bot, site)
-    before = _trophies(bot)
+    memory, carried = bot.memory, _trophies(bot)
+    memory.trophies += carried  # beforehand, or the rods would for a moment seem lost
     try:
-        yield from stow(bot, site.chest, dict.fromkeys(sorted(before), 0))
+        yield from stow(bot, site.chest, dict.fromkeys(sorted(carried), 0))
     finally:
-        stored(bot).update(before - _trophies(bot))
+        memory.trophies -= _trophies(bot) & carried
 
 
 def _go_to_chest(bot: Bot, site: Site) -> Skill:
