@@ -106,6 +106,8 @@ class Bot:
         if self.tick % 10 == 0 and (senses.animals or senses.monsters):
             tracked = (each for each in senses.monsters if each.name in _TRACKED)
             self.memory.note_animals((*senses.animals, *tracked), self.tick)
+            if any(each.name == "blaze" for each in senses.monsters):
+                self.memory.haunt = senses.feet
         if senses.terrain:
             if senses.cover:
                 self.memory.tunnelled.add(stretch(senses.feet))

@@ -50,7 +50,7 @@ ACTIONS = (
     *("craft_essentials", "smelt", "hunt", "eat", "fight", "flee", "build_shelter", "hold"),
     *("place_torch", "sleep", "wear_armour", "make_room", "pick_up", "recover_items"),
     *("fetch_water", "sift_gravel", "seek_lava", "cast_portal", "quench_lava", "mine_obsidian"),
-    *("build_portal", "light_portal", "cross_portal", "reach_fortress", "retrace"),
+    *("build_portal", "light_portal", "cross_portal", "reach_fortress", "patrol"),
     *("keep_spares", "fetch_spares", "keep_trophies", "fetch_trophies"),
     *("shoot", "take_cover", "take_loot"),
 )

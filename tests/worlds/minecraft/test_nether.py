@@ -1,7 +1,5 @@
 """Judgement in the Nether: where to search, what to fight, and what to do after a death."""
 
-import math
-
 import pytest
 from msgspec.structs import replace
 
@@ -13,7 +11,7 @@ from jevplayer_fsm.worlds.minecraft.goals.agenda import Agenda
 from jevplayer_fsm.worlds.minecraft.memory.sightings import Grave
 from jevplayer_fsm.worlds.minecraft.offers.menu import Menu, Purpose
 from jevplayer_fsm.worlds.minecraft.offers.steps import hunting
-from jevplayer_fsm.worlds.minecraft.skills import fighting, footing, roaming
+from jevplayer_fsm.worlds.minecraft.skills import fighting, footing, patrolling, roaming
 from jevplayer_fsm.worlds.minecraft.world import _cause_of_death
 from tests.worlds.minecraft.fakes import FEET, bot_with, creature, ground, show
 
@@ -62,18 +60,23 @@ def test_a_rod_waits_until_the_bot_has_healed_in_its_shelter():
     assert best(abroad(health=14, **scene)) == "take_loot"
 
 
-def test_with_most_of_its_rods_it_searches_on_the_way_home():
-    for rods, action in ((1, "explore"), (4, "retrace")):
-        bot = abroad({"blaze_rod": rods})
-        bot.memory.trail.marks = [(x, 64, 0) for x in range(-480, 1, 8)]
-        assert best(bot) == action
-
-
-@pytest.mark.parametrize("heading", [2, math.pi, -2])
-def test_the_search_leads_away_from_the_portal_however_it_was_turned(heading):
+@pytest.mark.parametrize(
+    ("haunt", "length", "action"),
+    [((-40, 64, 0), 320, "patrol"), (None, 320, "explore"), ((-40, 64, 0), 80, "explore")],
+    ids=["blazes met", "none met", "too short for any to spawn afresh"],
+)
+def test_the_trail_is_patrolled_once_it_has_shown_blazes(haunt, length, action):
     bot = abroad()
-    bot.memory.portal, bot.memory.heading = (-100, 64, 0), heading
-    assert first_primitive(bot, roaming.roam(bot, bool)).to.cell[0] > 8
+    bot.memory.haunt = haunt
+    bot.memory.trail.marks = [(x, 64, 0) for x in range(-length, 1, 8)]
+    assert best(bot) == action
+
+
+def test_a_patrol_turns_short_of_a_far_portal_and_ends_where_it_began():
+    bot = abroad()
+    bot.memory.trail.marks = [(x, 64, 0) for x in range(-320, 1, 8)]
+    marks = patrolling.next_round(bot)
+    assert (marks[0], min(marks), marks[-1]) == (FEET, (-176, 64, 0), FEET)
 
 
 def test_it_does_not_turn_back_for_more_of_a_fortress_that_showed_no_blazes():

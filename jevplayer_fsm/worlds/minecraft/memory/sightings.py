@@ -63,7 +63,7 @@ class Memory:
         self.barren_until = 0
         """The tick before which another search for animals is not worth it."""
         self.haunt: Cell | None = None
-        """Where it last hunted an enderman."""
+        """Where it last met a blaze, or hunted an enderman."""
         self.own: dict[Cell, str] = {}
         """The blocks that it has placed, the latest last. Some may be gone."""
         self.protected: list[tuple[Cell, Cell]] = []

@@ -12,6 +12,8 @@ _MOST = 500
 class Trail:
     def __init__(self) -> None:
         self.marks: list[Cell] = []
+        self.round: list[Cell] = []
+        """The marks that a patrol is still to pass."""
 
     def extend(self, feet: Cell) -> None:
         """Coming back to an earlier mark cuts out the loop."""

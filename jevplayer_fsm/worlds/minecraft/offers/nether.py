@@ -12,7 +12,7 @@ from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose
 from jevplayer_fsm.worlds.minecraft.offers.portals import crossing
-from jevplayer_fsm.worlds.minecraft.skills import gathering, portals, roaming
+from jevplayer_fsm.worlds.minecraft.skills import gathering, patrolling, roaming
 from jevplayer_fsm.worlds.minecraft.skills.survival import HEALS_FROM
 
 BLAZE = frozenset({"blaze"})
@@ -23,7 +23,6 @@ _MEALS_TO_SET_OUT, _MEALS_TO_GO_ON = 4, 2
 _AT_THE_PORTAL = 24
 _FIT = 16  # the health for one more fight, and the way home
 _WORTH_THE_WAY = 95  # blocks of effort
-_HOMEWARD_RODS, _FAR_FROM_HOME = 2, 400
 _RISK = "about 3 health to the Nether's monsters"
 
 
@@ -38,8 +37,7 @@ def rod_offers(bot: Bot, missing: int, *, has_spare_pickaxe: bool) -> Offers:
             "hunt", seconds, skill, limit=180, risk=risk
         )
     yield from _searching(bot, found)
-    if missing <= _HOMEWARD_RODS:
-        yield from _searching_homewards(bot, bool if blaze else found)
+    yield from _patrolling(bot, bool if blaze else found)
     if lack := shortage(bot, has_spare_pickaxe=has_spare_pickaxe):
         gain = f"gets home alive, for the {lack} running out"
         yield from crossing(bot, Purpose(Need.MILESTONE, ratings.TURN_BACK, gain))
@@ -66,12 +64,13 @@ def _searching(bot: Bot, found: Callable[[], object]) -> Offers:
     yield Purpose(Need.MILESTONE, ratings.NEXT_STEP, gain).option("explore", 40, skill, risk=_RISK)
 
 
-def _searching_homewards(bot: Bot, found: Callable[[], object]) -> Offers:
-    """Monsters spawn afresh along the trail, and that way is dug and has to be gone anyway."""
-    if bot.memory.trail.length() > _FAR_FROM_HOME and not roaming.is_among_blazes(bot):
-        gain = "looks for blazes on the way home"
+def _patrolling(bot: Bot, found: Callable[[], object]) -> Offers:
+    """It pays only where blazes have shown, and not while they still do."""
+    has_met_blazes = bot.memory.haunt or bot.count(ROD)
+    if has_met_blazes and patrolling.next_round(bot) and not roaming.is_among_blazes(bot):
+        gain = "looks for blazes along the way that it came"
         yield Purpose(Need.MILESTONE, ratings.NEXT_STEP + 1.5, gain).option(
-            "retrace", 40, partial(portals.retrace, bot, found), risk=_RISK
+            "patrol", 40, partial(patrolling.patrol, bot, found), risk=_RISK
         )
 
 

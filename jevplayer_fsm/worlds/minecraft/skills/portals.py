@@ -1,7 +1,6 @@
 """Going to a portal, lighting it, and crossing it."""
 
 import math
-from collections.abc import Callable
 
 from jevplayer_fsm.errors import SkillFailed
 from jevplayer_fsm.protocols.world import Skill
@@ -10,15 +9,15 @@ from jevplayer_fsm.worlds.minecraft.body.requests import Away, Ignite, Near, Rea
 from jevplayer_fsm.worlds.minecraft.bot import Bot, pause
 from jevplayer_fsm.worlds.minecraft.facts.game import DROP_TICKS, NETHER
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
+from jevplayer_fsm.worlds.minecraft.memory.trail import Trail
 from jevplayer_fsm.worlds.minecraft.skills.errands import go_to
-from jevplayer_fsm.worlds.minecraft.skills.travel import PORTAL_BLOCK, QUARTER, sampled
+from jevplayer_fsm.worlds.minecraft.skills.travel import PORTAL_BLOCK
 from jevplayer_fsm.worlds.minecraft.terrain import PORTAL, cell_of, shift
 
 _RANGE = 300
 _BESIDE = 3
 _SHORTCUT = 20  # blocks of effort; a mark this near is made for directly
 _FRUITLESS_LEGS = 4
-_MARKS_AT_ONCE = 16
 _CROSSING_TICKS = 200
 
 
@@ -74,7 +73,7 @@ def cross_portal(bot: Bot, portal: Cell) -> Skill:
 def mark_the_way(bot: Bot) -> None:
     """After each step in the Nether, so that no fight at the portal makes the bot lose it."""
     if bot.terrain[bot.feet] == PORTAL and bot.terrain.has_floor(bot.feet):
-        bot.memory.portal, bot.memory.trail.marks[:] = bot.feet, []
+        bot.memory.portal, bot.memory.trail = bot.feet, Trail()
     if bot.memory.portal and bot.senses.on_ground:
         bot.memory.trail.extend(bot.feet)
 
@@ -101,21 +100,6 @@ def _mark_behind(bot: Bot, fruitless: int) -> Cell:
     marks, reach = bot.memory.trail.marks, _SHORTCUT if fruitless == 0 else 0
     near = (index for index, mark in enumerate(marks) if effort(bot.feet, mark) <= reach)
     return marks[max(0, min(next(near, len(marks)), len(marks) - 2 - fruitless // 2))]
-
-
-def retrace(bot: Bot, found: Callable[[], object]) -> Skill:
-    """Go some way back along the trail, on the lookout."""
-    marks, fruitless = bot.memory.trail.marks, 0
-    end = max(1, len(marks) - _MARKS_AT_ONCE)
-    while len(marks) > end and not found():
-        before, mark = len(marks), Near(_mark_behind(bot, fruitless), 2)
-        yield from bot.walk(mark, seconds=30, until=sampled(bot, found))
-        yield None
-        fruitless = 0 if len(marks) < before else fruitless + 1
-        if fruitless > _FRUITLESS_LEGS:
-            raise SkillFailed("the trail is cut")
-    if not found():
-        bot.memory.heading += QUARTER  # or the next search would lead out along the same trail
 
 
 def _relight(bot: Bot, sill: Cell) -> Skill:

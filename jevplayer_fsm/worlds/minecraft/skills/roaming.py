@@ -22,7 +22,6 @@ _LEGS = 3
 _NEAR, _FAR = 10, 48
 _LEVEL, _LEEWAY = 64, 10  # most open ground, and most fortresses, lie about here
 _LEAST_GAIN = 4
-_MOST_VEER = math.radians(65)
 _TUNNEL = 16
 _INSIDE = 9
 _RECENT_MARKS = 4
@@ -59,7 +58,6 @@ def reach_fortress(bot: Bot, found: Callable[[], object]) -> Skill:
     start = bot.feet
     if bricks := fortress_in_sight(bot):  # so that the search goes on through it
         bot.memory.heading = math.atan2(bricks[2] - start[2], bricks[0] - start[0])
-        _keep_outward(bot)
     for _ in range(_LEGS):
         if found() or is_in_fortress(bot) or (bricks := fortress_in_sight(bot)) is None:
             return
@@ -80,7 +78,6 @@ def roam(bot: Bot, found: Callable[[], object]) -> Skill:
     bot.watch(CAVE_FLOOR)
     memory, start = bot.memory, bot.feet
     for leg in range(_LEGS):
-        _keep_outward(bot)
         feet, spot = bot.feet, _next_spot(bot)
         memory.visits[chunk_of(feet)] = memory.visits[chunk_of(feet)] or 1
         rise = max(-_TUNNEL // 2, min(_LEVEL - feet[1], _TUNNEL // 2))
@@ -101,15 +98,6 @@ def roam(bot: Bot, found: Callable[[], object]) -> Skill:
             memory.heading += QUARTER / (2 if spot else 1)
     if math.dist(start, bot.feet) < 4:
         raise SkillFailed("no way on from here")
-
-
-def _keep_outward(bot: Bot) -> None:
-    """Turn by turn it would come round in a circle, to ground whose monsters it has met."""
-    memory, (x, _, z) = bot.memory, bot.feet
-    if memory.portal and math.dist(memory.portal[::2], (x, z)) > _FAR:
-        outward = math.atan2(z - memory.portal[2], x - memory.portal[0])
-        if abs(veer := math.remainder(memory.heading - outward, math.tau)) > _MOST_VEER:
-            memory.heading = outward - math.copysign(_MOST_VEER / 2, veer)
 
 
 def _next_spot(bot: Bot) -> Cell | None:
