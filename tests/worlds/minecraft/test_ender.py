@@ -77,6 +77,17 @@ def test_rods_and_pearls_are_left_in_the_chest(stand, time, action):
     assert choice(stand=stand, time=time)[1] == action
 
 
+def test_it_does_not_set_off_for_the_chest_without_a_pickaxe():
+    bare = {"iron_pickaxe": 0, "stone_pickaxe": 0, "oak_log": 0}
+    assert choice(stand=(0, 20, 0), time=NOON, carried=bare)[1] != "keep_trophies"
+
+
+def test_it_stays_in_its_mine_on_a_night_when_it_could_not_heal():
+    below = {"time": NIGHT, "cover": 30, "light": 12, "food": 15}
+    assert choice(**below)[1] == "climb_out"
+    assert choice(carried={"cooked_beef": 0}, **below)[1] == "branch_mine"
+
+
 @pytest.mark.parametrize(("pearls", "action"), [(4, "explore"), (5, "fetch_trophies")])
 def test_the_chest_is_emptied_once_the_pearls_add_up(pearls, action):
     home = {"stand": (90, 64, 0), "stored": {"blaze_rod": 6, "ender_pearl": 7}, "time": NIGHT}

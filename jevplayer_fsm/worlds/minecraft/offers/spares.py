@@ -5,6 +5,7 @@ from functools import partial
 from jevplayer_fsm.protocols.world import Need
 from jevplayer_fsm.worlds.minecraft.bot import Bot
 from jevplayer_fsm.worlds.minecraft.facts import game
+from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.offers import ratings, steps
 from jevplayer_fsm.worlds.minecraft.offers.menu import Offers, Purpose, spare, words
 from jevplayer_fsm.worlds.minecraft.skills import spares
@@ -36,7 +37,9 @@ def safekeeping_offers(bot: Bot, *, has_time: bool) -> Offers:
     if not (site and carried and spares.can_stow(bot, site)):
         return
     seconds = steps.seconds_to(bot, site.stand)
+    can_dig_there = bot.pickaxe_uses() >= effort(bot.feet, site.stand) / 2
     is_worth_it = has_time and carried >= _WORTH_A_TRIP and seconds <= _LONGEST_TRIP
+    is_worth_it &= can_dig_there
     if seconds <= _BESIDE_SECONDS or is_worth_it:
         rating = ratings.QUICK_STEP if seconds > _BESIDE_SECONDS else ratings.KEEP_TROPHIES
         purpose = Purpose(Need.MILESTONE, rating, f"{carried} rods and pearls safe from a death")

@@ -21,7 +21,7 @@ from jevplayer_fsm.worlds.minecraft.skills import gathering, travel
 from jevplayer_fsm.worlds.minecraft.skills.endermen import ENDERMAN
 from jevplayer_fsm.worlds.minecraft.skills.prowling import prowl
 from jevplayer_fsm.worlds.minecraft.skills.smelting import charges, load, total
-from jevplayer_fsm.worlds.minecraft.skills.survival import is_sheltered
+from jevplayer_fsm.worlds.minecraft.skills.survival import HEALS_FROM, is_sheltered
 
 DETOUR = 12
 SHALLOW = 6  # with no more cover than this, the surface is a few steps away
@@ -127,7 +127,9 @@ def hunting(bot: Bot, creatures: Names, items: Names, amount: int, purpose: Purp
     if is_farming and not bot.is_in_overworld:
         return
     # Monsters are to be had only by night, and a bot that is fit goes out for them.
-    if (is_farming or bot.senses.health <= LOW_HEALTH) and purpose.need is not Need.FOOD:
+    can_heal = bot.food_points() > 0 or bot.senses.food >= HEALS_FROM
+    is_fit = bot.senses.health > LOW_HEALTH and can_heal
+    if (is_farming or not is_fit) and purpose.need is not Need.FOOD:
         purpose = outdoors(bot, purpose)
     is_on_its_level = is_near_surface(bot) or not bot.is_in_overworld
     if (target := found()) and (is_on_its_level or target in bot.senses.monsters):
