@@ -76,11 +76,9 @@ def _patrolling(bot: Bot, found: Callable[[], object]) -> Offers:
 
 def shortage(bot: Bot, *, has_spare_pickaxe: bool) -> str | None:
     """What is running out that the Nether cannot make good."""
-    if _is_short_of_meals(bot):
-        return "food"
-    if not bot.food_points() and bot.senses.food < HEALS_FROM - 4:
-        return "food"
-    if not bot.food_points() and bot.senses.food < HEALS_FROM and bot.senses.health < _FIT:
+    hungry_below = HEALS_FROM if bot.senses.health < _FIT else HEALS_FROM - 4
+    is_going_hungry = not bot.food_points() and bot.senses.food < hungry_below
+    if is_going_hungry or _is_short_of_meals(bot):
         return "food"
     return "pickaxes" if bot.pickaxe_uses() < _FEWEST_USES and not has_spare_pickaxe else None
 

@@ -10,6 +10,7 @@ from jevplayer_fsm.worlds.minecraft.body.requests import Near
 from jevplayer_fsm.worlds.minecraft.bot import TICKS_PER_SECOND, Bot
 from jevplayer_fsm.worlds.minecraft.memory.sightings import effort
 from jevplayer_fsm.worlds.minecraft.skills.fighting import may_bridge
+from jevplayer_fsm.worlds.minecraft.skills.roaming import has_lately_met_blaze
 from jevplayer_fsm.worlds.minecraft.skills.travel import sampled
 
 _SHORTEST, _LONGEST = 110, 170  # as the crow flies; a monster vanishes 128 blocks from a player
@@ -46,8 +47,7 @@ def patrol(bot: Bot, found: Callable[[], object]) -> Skill:
         if (failures := failures + 1 if failure else 0) == _MOST_FAILURES:
             marks.clear()
     if not marks:
-        has_paid = any(each.name == "blaze" for each in bot.memory.animals(bot.tick))
-        seconds = _BREAK_SECONDS if has_paid else _LONG_BREAK_SECONDS
+        seconds = _BREAK_SECONDS if has_lately_met_blaze(bot) else _LONG_BREAK_SECONDS
         bot.memory.rest(_PATROL, bot.tick, seconds * TICKS_PER_SECOND)
     if failures == _MOST_FAILURES:
         raise SkillFailed("the trail is cut")

@@ -48,10 +48,13 @@ def has_just_left_fortress(bot: Bot) -> bool:
     return any(bot.memory.nearest(BRICKS, mark, _INSIDE, bot.tick) for mark in marks)
 
 
+def has_lately_met_blaze(bot: Bot) -> bool:
+    return any(each.name == "blaze" for each in bot.memory.animals(bot.tick))
+
+
 def is_among_blazes(bot: Bot) -> bool:
     """Whether it is in a fortress that has lately shown one, where more are likely to spawn."""
-    has_seen = any(each.name == "blaze" for each in bot.memory.animals(bot.tick))
-    return has_seen and is_in_fortress(bot)
+    return has_lately_met_blaze(bot) and is_in_fortress(bot)
 
 
 def reach_fortress(bot: Bot, found: Callable[[], object]) -> Skill:
